@@ -1,0 +1,72 @@
+package io.cairngraph.cli;
+
+import java.nio.file.FileSystemException;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.apache.tinkerpop.gremlin.util.Gremlin;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. A command reports a failure by throwing: its message is printed, and the exit status is 1. */
+@Command(
+        name = "cairn",
+        description = "A durable Gremlin graph database.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Cairn.Version.class,
+        usageHelpAutoWidth = true,
+        subcommands = {
+            CommandLine.HelpCommand.class,
+        })
+public final class Cairn {
+    @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Print the stack trace of a failure.")
+    private boolean debug;
+
+    private Cairn() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    /** The whole command, for tests to run with their own output and error writers. */
+    public static CommandLine commandLine() {
+        Cairn cairn = new Cairn();
+        return new CommandLine(cairn)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    command.getOut().flush();
+                    command.getErr().println("cairn: " + describe(failure));
+                    if (cairn.debug) {
+                        failure.printStackTrace(command.getErr());
+                    }
+                    command.getErr().flush();
+                    return 1;
+                });
+    }
+
+    private static String describe(Throwable failure) {
+        Throwable cause = failure.getCause();
+        boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
+        if (cause != null && (wrapper || cause.toString().equals(failure.getMessage()))) {
+            return describe(cause);
+        }
+        if (failure instanceof FileSystemException) {
+            // Its message is often just the path.
+            return failure.getMessage() + " (" + failure.getClass().getSimpleName() + ")";
+        }
+        return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version =
+                    Objects.requireNonNullElse(Cairn.class.getPackage().getImplementationVersion(), "(unpackaged)");
+            return new String[] {"Cairn " + version + ", TinkerPop " + Gremlin.version()};
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.cairngraph.cli;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.commons.configuration2.BaseConfiguration;
+import org.apache.commons.configuration2.Configuration;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.util.GraphFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that name a graph on disk, mixed into every command that opens one. */
+final class GraphOptions {
+    private static final String DIRECTORY = "cairn.directory";
+    private static final String SPACE = "cairn.space";
+
+    @Option(names = "--data", paramLabel = "DIR", description = "The data folder.")
+    private @Nullable Path data;
+
+    @Option(names = "--space", paramLabel = "NAME", description = "The space, if not the default one.")
+    private @Nullable String space;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A properties file of settings.")
+    private @Nullable Path file;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "One setting, such as cairn.memory=2g.")
+    private Map<String, String> overrides = new LinkedHashMap<>();
+
+    /** Opens the space, creating it if need be. The caller closes it. */
+    Graph open() {
+        return GraphFactory.open(configuration());
+    }
+
+    Path directory() {
+        return Path.of(configuration().getString(DIRECTORY));
+    }
+
+    /** The graph's settings, without those of the server that a shared file may hold. */
+    Configuration configuration() {
+        Configuration settings = allSettings();
+        if (!settings.containsKey(DIRECTORY)) {
+            throw new IllegalArgumentException("Name the data folder with --data DIR.");
+        }
+        settings.subset("cairn.server").clear();
+        return settings;
+    }
+
+    /** The file's settings, under those of {@code --set}, under {@code --data} and {@code --space}. */
+    Configuration allSettings() {
+        Configuration settings = new BaseConfiguration();
+        settings.setProperty(Graph.GRAPH, "io.cairngraph.CairnGraph");
+        if (file != null) {
+            read(file).forEach((key, value) -> settings.setProperty(key.toString(), value));
+        }
+        overrides.forEach(settings::setProperty);
+        if (data != null) {
+            settings.setProperty(DIRECTORY, data.toString());
+        }
+        if (space != null) {
+            settings.setProperty(SPACE, space);
+        }
+        return settings;
+    }
+
+    private static Properties read(Path file) {
+        Properties properties = new Properties();
+        try (Reader reader = Files.newBufferedReader(file)) {
+            properties.load(reader);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return properties;
+    }
+}
