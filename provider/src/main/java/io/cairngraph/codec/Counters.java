@@ -1,0 +1,37 @@
+package io.cairngraph.codec;
+
+import org.jspecify.annotations.Nullable;
+
+/** Names the exact counts that change in the same commit as the data, each as one number. */
+public final class Counters {
+    /** Elements whose supplied id looks like a generated one. While there are none, generating an id needs no check. */
+    public static final long LOOKALIKE_IDS = of(0, 0, 0);
+
+    private Counters() {}
+
+    public static long elements(int labelId) {
+        return of(1, labelId, 0);
+    }
+
+    /** Elements of a label that have a value in a column. */
+    public static long owners(int labelId, int columnId) {
+        return of(2, labelId, columnId);
+    }
+
+    public static long entries(int indexId) {
+        return of(3, indexId, 0);
+    }
+
+    /** A counter's stored value. One at zero has no key. */
+    public static long decode(byte @Nullable [] value) {
+        return value == null ? 0 : Bytes.longLittle(value, 0);
+    }
+
+    public static byte[] encode(long count) {
+        return new Bytes(8).putLongLittle(count).finish();
+    }
+
+    private static long of(long kind, long id, int subId) {
+        return kind << 56 | id << 28 | subId;
+    }
+}

@@ -1,0 +1,60 @@
+package io.cairngraph.store;
+
+import io.cairngraph.store.Store.Change;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The most recent commits' writes, with no gaps. */
+final class ChangeLog {
+    private static final int MAX_COMMITS = 4096;
+
+    private final long maxBytes;
+    private final ArrayDeque<Change> changes = new ArrayDeque<>();
+    private long bytes;
+
+    ChangeLog(long maxBytes) {
+        this.maxBytes = maxBytes;
+    }
+
+    synchronized void add(long number, Writes writes, long oldestSnapshot) {
+        changes.addLast(new Change(number, writes));
+        bytes += writes.bytes();
+        while (!changes.isEmpty()
+                && (bytes > maxBytes
+                        || changes.size() > MAX_COMMITS
+                        || changes.getFirst().number() <= oldestSnapshot)) {
+            bytes -= changes.removeFirst().writes().bytes();
+        }
+    }
+
+    /** For a commit whose writes cannot be listed. */
+    synchronized void forget() {
+        changes.clear();
+        bytes = 0;
+    }
+
+    synchronized @Nullable List<Change> between(long after, long upTo) {
+        if (after >= upTo) {
+            return List.of();
+        }
+        if (changes.isEmpty() || changes.getFirst().number() > after + 1) {
+            return null;
+        }
+        List<Change> found = new ArrayList<>();
+        for (Iterator<Change> newestFirst = changes.descendingIterator(); newestFirst.hasNext(); ) {
+            Change change = newestFirst.next();
+            if (change.number() <= after) {
+                break;
+            }
+            if (change.number() <= upTo) {
+                found.add(change);
+            }
+        }
+        Collections.reverse(found);
+        return found;
+    }
+}

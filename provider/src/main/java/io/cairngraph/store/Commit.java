@@ -1,0 +1,65 @@
+package io.cairngraph.store;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** All that one commit does: ranges to delete, then writes, then counter changes, and the guards that must hold. */
+public final class Commit {
+    /** How a guard treats the commits that took the same guard after its {@code since}. */
+    public enum Mode {
+        /** Fails on an exclusive one, and leaves no trace for later commits. */
+        CHECK,
+        /** Fails on an exclusive one. */
+        SHARED,
+        /** Fails on an exclusive or a shared one. */
+        EXCLUSIVE
+    }
+
+    /** A claim on a name that the caller makes up; it need not stand for a key. */
+    public record Guard(long name, Mode mode, long since) {}
+
+    private final UUID id = new UUID(
+            ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong());
+    private final Writes writes = new Writes();
+    private final List<KeyRange> deletedRanges = new ArrayList<>(0);
+    private final LongLongHashMap counters = new LongLongHashMap();
+    private final List<Guard> guards = new ArrayList<>();
+
+    /** Lets a store that lost the answer find out whether it applied this commit. */
+    public UUID id() {
+        return id;
+    }
+
+    public Writes writes() {
+        return writes;
+    }
+
+    /** Makes the commit's changes unknown, which empties every cache: for large deletions only. */
+    public void deleteRange(KeyRange range) {
+        deletedRanges.add(range);
+    }
+
+    /** Adds to one of {@link Counters}. Counters never conflict. */
+    public void count(long counter, long delta) {
+        counters.addTo(counter, delta);
+    }
+
+    public void guard(long name, Mode mode, long since) {
+        guards.add(new Guard(name, mode, since));
+    }
+
+    public List<KeyRange> deletedRanges() {
+        return deletedRanges;
+    }
+
+    public LongLongHashMap counters() {
+        return counters;
+    }
+
+    public List<Guard> guards() {
+        return guards;
+    }
+}

@@ -1,0 +1,61 @@
+package io.cairngraph.store;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import io.cairngraph.store.Commit.Guard;
+import io.cairngraph.store.Commit.Mode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers which commit last took each guard. It keeps two generations and forgets the older one when no open snapshot
+ * precedes it, or when an idle transaction would make it grow without end. Not thread-safe.
+ */
+final class GuardTable {
+    private static final int SMALL = 1 << 12;
+    private static final int LARGE = 1 << 20;
+
+    private static final class Generation {
+        final LongLongHashMap shared = new LongLongHashMap();
+        final LongLongHashMap exclusive = new LongLongHashMap();
+        long lastCommit;
+
+        boolean refuses(Guard guard) {
+            return lastCommit > guard.since()
+                    && (exclusive.get(guard.name()) > guard.since()
+                            || (guard.mode() == Mode.EXCLUSIVE && shared.get(guard.name()) > guard.since()));
+        }
+    }
+
+    private Generation young = new Generation();
+    private Generation old = new Generation();
+    private long horizon;
+
+    @Nullable
+    GuardViolation check(List<Guard> guards) {
+        for (Guard guard : guards) {
+            if (guard.since() < horizon || young.refuses(guard) || old.refuses(guard)) {
+                return new GuardViolation(guard.name(), guard.since() < horizon);
+            }
+        }
+        return null;
+    }
+
+    void record(List<Guard> guards, long number, long oldestSnapshot) {
+        int size = young.shared.size() + young.exclusive.size();
+        if (size > LARGE || (size > SMALL && old.lastCommit <= oldestSnapshot)) {
+            horizon = Math.max(horizon, old.lastCommit);
+            old = young;
+            young = new Generation();
+        }
+        young.lastCommit = number;
+        for (Guard guard : guards) {
+            if (guard.mode() != Mode.CHECK) {
+                (guard.mode() == Mode.SHARED ? young.shared : young.exclusive).put(guard.name(), number);
+            }
+        }
+    }
+
+    void failAllBefore(long number) {
+        horizon = number;
+    }
+}

@@ -1,0 +1,56 @@
+package io.cairngraph.store;
+
+import io.cairngraph.codec.Keys;
+import java.util.Properties;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.Options;
+import org.rocksdb.WALRecoveryMode;
+
+/** The one place where RocksDB's options are chosen, for a live store and for files that it will ingest. */
+final class RocksOptions implements AutoCloseable {
+    private final BloomFilter filter = new BloomFilter(10);
+    final Options options;
+
+    RocksOptions(NativeMemory memory, boolean create) {
+        // Otherwise a seek shorter than the prefix finds nothing once the data is flushed. It has no setter.
+        Properties totalOrder = new Properties();
+        totalOrder.setProperty("prefix_seek_opt_in_only", "true");
+        try (DBOptions database = DBOptions.getDBOptionsFromProps(totalOrder);
+                ColumnFamilyOptions family = new ColumnFamilyOptions()) {
+            options = new Options(database, family);
+        }
+        options.setCreateIfMissing(create)
+                // The default mode drops every commit after a damaged record, and reports nothing.
+                .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+                .setWriteBufferManager(memory.memtables)
+                .setWriteBufferSize(memory.memtableSize())
+                .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setBottommostCompressionType(CompressionType.ZSTD_COMPRESSION)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setKeepLogFileNum(3)
+                .setStatsDumpPeriodSec(0)
+                .setStatsPersistPeriodSec(0)
+                .useCappedPrefixExtractor(Keys.VERTEX_PREFIX_LENGTH)
+                .setMemtablePrefixBloomSizeRatio(0.02)
+                .setTableFormatConfig(new BlockBasedTableConfig()
+                        .setBlockCache(memory.blocks)
+                        .setFilterPolicy(filter)
+                        // A filter on whole keys would cost more than a byte for each copy of each edge.
+                        .setWholeKeyFiltering(false)
+                        .setCacheIndexAndFilterBlocks(true)
+                        .setCacheIndexAndFilterBlocksWithHighPriority(true)
+                        .setPinL0FilterAndIndexBlocksInCache(true));
+    }
+
+    @Override
+    public void close() {
+        options.close();
+        filter.close();
+    }
+}

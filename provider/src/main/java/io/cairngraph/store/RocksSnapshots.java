@@ -1,0 +1,231 @@
+package io.cairngraph.store;
+
+import io.cairngraph.StorageException;
+import io.cairngraph.store.RocksCursor.Style;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+
+/** Owns every native snapshot and iterator of a database, so that none is used after release and none is left over. */
+final class RocksSnapshots {
+    private static final int MAX_IDLE_CURSORS = 32;
+
+    private final RocksDB database;
+    private final NativeGate gate;
+    private final Set<State> open = new LinkedHashSet<>();
+    private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
+    private volatile State published;
+    private volatile long oldest;
+
+    RocksSnapshots(RocksDB database, NativeGate gate, long number) {
+        this.database = database;
+        this.gate = gate;
+        this.published = capture(number);
+    }
+
+    /** The caller holds back writes meanwhile, then publishes or releases the result. */
+    State capture(long number) {
+        State state = new State(number, database.getSnapshot());
+        synchronized (open) {
+            if (open.isEmpty()) {
+                oldest = number;
+            }
+            open.add(state);
+        }
+        return state;
+    }
+
+    void publish(State state) {
+        State replaced = published;
+        published = state;
+        replaced.release();
+    }
+
+    long publishedNumber() {
+        return published.number;
+    }
+
+    long oldest() {
+        return oldest;
+    }
+
+    Snapshot newest() {
+        gate.checkOpen();
+        while (true) {
+            State state = published;
+            if (state.retain()) {
+                return new Handle(state);
+            }
+        }
+    }
+
+    /** Once the gate is closed. */
+    void freeAll() {
+        synchronized (open) {
+            open.forEach(State::free);
+            open.clear();
+        }
+    }
+
+    /** One native snapshot, shared by all who read at its number. */
+    final class State {
+        private final long number;
+        private final org.rocksdb.Snapshot snapshot;
+        private final ReadOptions options;
+        private final AtomicInteger holders = new AtomicInteger(1);
+        private final List<RocksCursor> idle = new ArrayList<>();
+
+        private State(long number, org.rocksdb.Snapshot snapshot) {
+            this.number = number;
+            this.snapshot = snapshot;
+            this.options = new ReadOptions().setSnapshot(snapshot);
+        }
+
+        private boolean retain() {
+            for (int count = holders.get(); count > 0; count = holders.get()) {
+                if (holders.compareAndSet(count, count + 1)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        void release() {
+            if (holders.decrementAndGet() > 0 || !gate.tryEnter()) {
+                return;
+            }
+            try {
+                synchronized (open) {
+                    open.remove(this);
+                    oldest = open.iterator().next().number;
+                }
+                free();
+            } finally {
+                gate.leave();
+            }
+        }
+
+        private synchronized void free() {
+            idle.forEach(this::discard);
+            options.close();
+            database.releaseSnapshot(snapshot);
+        }
+
+        private RocksCursor borrow(Style style) {
+            synchronized (this) {
+                for (int i = idle.size() - 1; i >= 0; i--) {
+                    if (idle.get(i).style == style) {
+                        return idle.remove(i);
+                    }
+                }
+            }
+            return new RocksCursor(database, snapshot, style, spareBuffers.poll());
+        }
+
+        private synchronized void giveBack(RocksCursor cursor, boolean sound) {
+            if (sound && idle.size() < MAX_IDLE_CURSORS) {
+                idle.add(cursor);
+            } else {
+                discard(cursor);
+            }
+        }
+
+        private void discard(RocksCursor cursor) {
+            cursor.close();
+            spareBuffers.add(cursor.boundBuffer());
+        }
+    }
+
+    /** One caller's hold on a state. Each read takes a hold of its own, since another thread may close this one. */
+    private final class Handle implements Snapshot {
+        private final State state;
+        private final AtomicBoolean closed = new AtomicBoolean();
+
+        Handle(State state) {
+            this.state = state;
+        }
+
+        @Override
+        public long number() {
+            return state.number;
+        }
+
+        @Override
+        public byte @Nullable [] get(byte[] key) {
+            enter();
+            try {
+                return database.get(state.options, key);
+            } catch (RocksDBException e) {
+                throw unreadable(e);
+            } finally {
+                leave();
+            }
+        }
+
+        @Override
+        public boolean scan(KeyRange range, Visitor visitor) {
+            return scan(range, visitor, RocksCursor.styleFor(range));
+        }
+
+        @Override
+        public boolean scanBackward(KeyRange range, Visitor visitor) {
+            return scan(range, visitor, Style.BACKWARD);
+        }
+
+        private boolean scan(KeyRange range, Visitor visitor, Style style) {
+            if (range.isEmpty()) {
+                return true;
+            }
+            enter();
+            try {
+                RocksCursor cursor = state.borrow(style);
+                boolean sound = false;
+                try {
+                    boolean finished = cursor.scan(range, visitor, gate);
+                    sound = true;
+                    return finished;
+                } finally {
+                    state.giveBack(cursor, sound);
+                }
+            } catch (RocksDBException e) {
+                throw unreadable(e);
+            } finally {
+                leave();
+            }
+        }
+
+        private void enter() {
+            gate.enter();
+            if (closed.get() || !state.retain()) {
+                gate.leave();
+                throw new IllegalStateException("The transaction has ended");
+            }
+        }
+
+        private void leave() {
+            state.release();
+            gate.leave();
+        }
+
+        private StorageException unreadable(RocksDBException cause) {
+            return new StorageException("Cannot read " + database.getName() + ": " + cause.getMessage(), cause);
+        }
+
+        @Override
+        public void close() {
+            if (closed.compareAndSet(false, true)) {
+                state.release();
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.cairngraph.store;
+
+import io.cairngraph.StorageException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.rocksdb.EnvOptions;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.SstFileWriter;
+
+/** An SST file on its way into the store. For one thread at a time. */
+final class RocksSortedFile implements Store.SortedFile {
+    private interface Write {
+        void to(SstFileWriter writer) throws RocksDBException;
+    }
+
+    private final Path path;
+    private final EnvOptions environment = new EnvOptions();
+    private final SstFileWriter writer;
+    private boolean empty = true;
+    private boolean finished;
+
+    RocksSortedFile(Path path, Options options) {
+        this.path = path;
+        this.writer = new SstFileWriter(environment, options);
+    }
+
+    @Override
+    public void put(byte[] key, byte[] value) {
+        write(file -> file.put(key, value));
+    }
+
+    @Override
+    public void put(ByteBuffer key, ByteBuffer value) {
+        write(file -> file.put(key, value));
+    }
+
+    @Override
+    public void delete(byte[] key) {
+        write(file -> file.delete(key));
+    }
+
+    private void write(Write write) {
+        if (finished) {
+            throw new IllegalStateException("The sorted file is finished");
+        }
+        try {
+            if (empty) {
+                writer.open(path.toString());
+                empty = false;
+            }
+            write.to(writer);
+        } catch (RocksDBException e) {
+            throw new StorageException("Cannot write " + path + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void finish() {
+        if (!empty && !finished) {
+            write(SstFileWriter::finish);
+        }
+        free();
+    }
+
+    /** Empty if nothing was written, since RocksDB refuses an empty file. */
+    Optional<String> finishedPath() {
+        finish();
+        return empty ? Optional.empty() : Optional.of(path.toString());
+    }
+
+    private void free() {
+        finished = true;
+        writer.close();
+        environment.close();
+    }
+
+    @Override
+    public void close() {
+        free();
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            throw new StorageException("Cannot delete " + path, e);
+        }
+    }
+}

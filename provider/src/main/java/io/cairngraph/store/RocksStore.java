@@ -1,0 +1,368 @@
+package io.cairngraph.store;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.cursors.LongLongCursor;
+import io.cairngraph.OutcomeUnknownException;
+import io.cairngraph.StorageException;
+import io.cairngraph.codec.Counters;
+import io.cairngraph.codec.Keys;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * The store on one RocksDB.
+ *
+ * <p>A commit is checked and written, unsynced, under a short lock. Then one waiting thread captures a snapshot, syncs
+ * the log for all who have written so far, and only then publishes that snapshot. So concurrent commits share a sync,
+ * and no reader ever sees data that a power cut could take back.
+ */
+public final class RocksStore implements Store {
+    private static final byte[] COMMIT_NUMBER = {-1, -1, -1, -2};
+    private static final String STAGED_PREFIX = "staged-";
+
+    private final Path directory;
+    private final boolean sync;
+    private final RocksOptions options;
+    private final WriteOptions unsynced = new WriteOptions();
+    private final RocksDB database;
+    private final NativeGate gate = new NativeGate();
+    private final RocksSnapshots snapshots;
+    private final ChangeLog log;
+    private final AtomicLong stagedFiles = new AtomicLong();
+
+    private final ReentrantReadWriteLock ingestFence = new ReentrantReadWriteLock();
+    private final Object writeLock = new Object();
+    private final GuardTable guards = new GuardTable();
+    private final LongLongHashMap counters = new LongLongHashMap();
+    private volatile long written;
+
+    private final ReentrantLock syncLock = new ReentrantLock();
+    private final Condition syncEnded = syncLock.newCondition();
+    private boolean syncing;
+    private volatile @Nullable RocksDBException syncFailure;
+
+    private RocksStore(
+            Path directory, NativeMemory memory, boolean sync, RocksOptions options, RocksDB database, long number) {
+        this.directory = directory;
+        this.sync = sync;
+        this.options = options;
+        this.database = database;
+        this.written = number;
+        this.log = new ChangeLog(memory.changeLogSize());
+        this.snapshots = new RocksSnapshots(database, gate, number);
+    }
+
+    /** Opens the database in a folder, or with {@code create} makes one if there is none. */
+    public static RocksStore open(Path directory, NativeMemory memory, boolean sync, boolean create) {
+        RocksOptions options = new RocksOptions(memory, create);
+        RocksDB database = null;
+        try {
+            database = RocksDB.open(options.options, directory.toString());
+            try (DirectoryStream<Path> abandoned = Files.newDirectoryStream(directory, STAGED_PREFIX + "*")) {
+                for (Path file : abandoned) {
+                    Files.delete(file);
+                }
+            }
+            return new RocksStore(
+                    directory, memory, sync, options, database, Counters.decode(database.get(COMMIT_NUMBER)));
+        } catch (RocksDBException | IOException e) {
+            if (database != null) {
+                database.close();
+            }
+            options.close();
+            throw new StorageException("Cannot open " + directory + ": " + diagnose(e), e);
+        }
+    }
+
+    private static String diagnose(Exception e) {
+        String message = String.valueOf(e.getMessage());
+        if (message.contains("/LOCK")) {
+            return "it is locked, because this or another process has it open.";
+        }
+        boolean damaged = e instanceof RocksDBException rocks
+                && rocks.getStatus() != null
+                && (rocks.getStatus().getCode() != Status.Code.IOError || message.contains("No such file"));
+        return damaged ? "it is damaged (" + message + "). Restore it from a backup." : message;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return snapshots.newest();
+    }
+
+    @Override
+    public long commit(Commit commit) throws GuardViolation {
+        return commit(commit, true);
+    }
+
+    @Override
+    public long commitLazily(Commit commit) throws GuardViolation {
+        return commit(commit, false);
+    }
+
+    private long commit(Commit commit, boolean wait) throws GuardViolation {
+        commit.writes().sort();
+        gate.enter();
+        try {
+            long number = write(commit);
+            if (wait) {
+                awaitPublished(number);
+            }
+            return number;
+        } catch (GuardViolation violation) {
+            awaitPublished(written);
+            throw violation;
+        } finally {
+            gate.leave();
+        }
+    }
+
+    private long write(Commit commit) throws GuardViolation {
+        ingestFence.readLock().lock();
+        try (WriteBatch batch = RocksBatch.of(commit)) {
+            synchronized (writeLock) {
+                checkWritable();
+                GuardViolation violation = guards.check(commit.guards());
+                if (violation != null) {
+                    throw violation;
+                }
+                long number = written + 1;
+                Writes totals = totals(commit, number);
+                for (int i = 0; i < totals.size(); i++) {
+                    if (totals.kind(i) == Writes.Kind.DELETE) {
+                        batch.delete(totals.key(i));
+                    } else {
+                        batch.put(totals.key(i), totals.value(i));
+                    }
+                }
+                database.write(unsynced, batch);
+                applied(commit, number, commit.deletedRanges().isEmpty());
+                return number;
+            }
+        } catch (RocksDBException e) {
+            throw outcomeUnknown(e);
+        } finally {
+            ingestFence.readLock().unlock();
+        }
+    }
+
+    /** The counters and the commit number as this commit leaves them. */
+    private Writes totals(Commit commit, long number) throws RocksDBException {
+        Writes totals = new Writes();
+        for (LongLongCursor delta : commit.counters()) {
+            if (delta.value == 0) {
+                continue;
+            }
+            byte[] key = Keys.counter(delta.key);
+            if (!counters.containsKey(delta.key)) {
+                counters.put(delta.key, Counters.decode(database.get(key)));
+            }
+            long total = counters.get(delta.key) + delta.value;
+            if (total == 0) {
+                totals.delete(key);
+            } else {
+                totals.put(key, Counters.encode(total));
+            }
+        }
+        totals.put(COMMIT_NUMBER, Counters.encode(number));
+        return totals;
+    }
+
+    private void applied(Commit commit, long number, boolean writesAreKnown) {
+        guards.record(commit.guards(), number, snapshots.oldest());
+        if (writesAreKnown) {
+            for (LongLongCursor delta : commit.counters()) {
+                if (delta.value != 0) {
+                    counters.addTo(delta.key, delta.value);
+                }
+            }
+            log.add(number, commit.writes(), snapshots.oldest());
+        } else {
+            counters.clear();
+            log.forget();
+        }
+        written = number;
+    }
+
+    private void awaitPublished(long number) {
+        syncLock.lock();
+        try {
+            while (syncing && snapshots.publishedNumber() < number) {
+                syncEnded.awaitUninterruptibly();
+            }
+            if (snapshots.publishedNumber() >= number) {
+                return;
+            }
+            RocksDBException failure = syncFailure;
+            if (failure != null) {
+                throw outcomeUnknown(failure);
+            }
+            syncing = true;
+        } finally {
+            syncLock.unlock();
+        }
+        try {
+            syncAndPublish();
+        } finally {
+            syncLock.lock();
+            try {
+                syncing = false;
+                syncEnded.signalAll();
+            } finally {
+                syncLock.unlock();
+            }
+        }
+    }
+
+    private void syncAndPublish() {
+        RocksSnapshots.State state;
+        synchronized (writeLock) {
+            state = snapshots.capture(written);
+        }
+        try {
+            if (sync) {
+                database.syncWal();
+            }
+        } catch (RocksDBException e) {
+            syncFailure = e;
+            state.release();
+            throw outcomeUnknown(e);
+        }
+        snapshots.publish(state);
+    }
+
+    private void checkWritable() {
+        RocksDBException failure = syncFailure;
+        if (failure != null) {
+            throw new StorageException(
+                    "Writes to " + directory + " stopped when a sync failed (" + failure.getMessage()
+                            + "). Mend the disk, then reopen the graph.",
+                    failure);
+        }
+    }
+
+    private OutcomeUnknownException outcomeUnknown(RocksDBException cause) {
+        return new OutcomeUnknownException(
+                "Cannot write to " + directory + " (" + cause.getMessage()
+                        + "). The outcome of the commit is unknown until the graph is reopened.",
+                cause);
+    }
+
+    @Override
+    public @Nullable List<Change> changes(long after, long upTo) {
+        return log.between(after, upTo);
+    }
+
+    @Override
+    public long oldestSnapshot() {
+        return snapshots.oldest();
+    }
+
+    @Override
+    public SortedFile newSortedFile() {
+        gate.enter();
+        try {
+            return new RocksSortedFile(
+                    directory.resolve(STAGED_PREFIX + stagedFiles.incrementAndGet()), options.options);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare) {
+        gate.enter();
+        ingestFence.writeLock().lock();
+        try {
+            awaitPublished(written);
+            Commit commit;
+            try (Snapshot newest = snapshot()) {
+                commit = prepare.apply(newest);
+            }
+            if (!commit.deletedRanges().isEmpty()) {
+                throw new IllegalArgumentException("An ingest cannot delete a range");
+            }
+            // The commit number must not run ahead of lazy commits that only the log holds.
+            awaitPublished(written);
+            long number = ingest(files, commit);
+            awaitPublished(number);
+            return number;
+        } finally {
+            ingestFence.writeLock().unlock();
+            gate.leave();
+        }
+    }
+
+    private long ingest(List<SortedFile> files, Commit commit) {
+        synchronized (writeLock) {
+            checkWritable();
+            long number = written + 1;
+            try (SortedFile writes = newSortedFile();
+                    SortedFile totals = newSortedFile();
+                    IngestExternalFileOptions moving = new IngestExternalFileOptions().setMoveFiles(true)) {
+                copy(commit.writes(), writes);
+                copy(totals(commit, number), totals);
+                database.ingestExternalFile(
+                        Stream.concat(files.stream(), Stream.of(writes, totals))
+                                .flatMap(file -> ((RocksSortedFile) file).finishedPath().stream())
+                                .toList(),
+                        moving);
+            } catch (RocksDBException e) {
+                throw outcomeUnknown(e);
+            }
+            applied(commit, number, false);
+            guards.failAllBefore(number);
+            return number;
+        }
+    }
+
+    private static void copy(Writes writes, SortedFile file) {
+        writes.sort();
+        for (int i = 0; i < writes.size(); i++) {
+            if (writes.kind(i) == Writes.Kind.DELETE) {
+                file.delete(writes.key(i));
+            } else {
+                file.put(writes.key(i), writes.value(i));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!gate.close()) {
+            return;
+        }
+        snapshots.freeAll();
+        try (options;
+                unsynced;
+                database;
+                FlushOptions waiting = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+            // A long log would be replayed at the next open; a short one is cheaper left as it is.
+            if (database.getLongProperty("rocksdb.num-entries-active-mem-table") > 10_000 && syncFailure == null) {
+                database.flush(waiting);
+            } else if (syncFailure == null && (!sync || written > snapshots.publishedNumber())) {
+                database.syncWal();
+            }
+            database.closeE();
+        } catch (RocksDBException e) {
+            throw new StorageException("Cannot close " + directory + " cleanly: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.cairngraph.store;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ordered keys and values, changed by atomic commits that are numbered in order. Safe for many threads. After
+ * {@link #close} every call, also on a snapshot, throws {@link IllegalStateException}; a fault of the storage is a
+ * {@link StorageException}, never a missing key.
+ */
+public interface Store extends AutoCloseable {
+    /** The writes of one commit, sorted and without its counters. */
+    record Change(long number, Writes writes) {}
+
+    /** A file of ascending, distinct keys for {@link #ingest}. Closing it discards it, unless it was ingested. */
+    interface SortedFile extends AutoCloseable {
+        void put(byte[] key, byte[] value);
+
+        /** As {@link #put(byte[], byte[])}, from two direct buffers, which it consumes. */
+        void put(ByteBuffer key, ByteBuffer value);
+
+        void delete(byte[] key);
+
+        /** Ends the file and frees its buffers. {@link #ingest} does so for a file that is still open. */
+        void finish();
+
+        @Override
+        void close();
+    }
+
+    /** The newest durable state. The caller closes it. */
+    Snapshot snapshot();
+
+    /**
+     * Applies all of a commit or none, and returns its number once it is durable and in every new snapshot.
+     *
+     * @throws GuardViolation if a guard fails; the commit that won is in every new snapshot by then
+     * @throws OutcomeUnknownException if the storage failed on the way
+     */
+    long commit(Commit commit) throws GuardViolation;
+
+    /**
+     * As {@link #commit}, but may return earlier: the commit is durable and visible no later than any that follows it.
+     */
+    long commitLazily(Commit commit) throws GuardViolation;
+
+    /**
+     * The commits after one number up to and including another, in order; null if they are not all known. They are kept,
+     * within a size limit, while a snapshot that precedes them is open.
+     */
+    @Nullable
+    List<Change> changes(long after, long upTo);
+
+    /** The number of the oldest snapshot that is open in this process. */
+    long oldestSnapshot();
+
+    SortedFile newSortedFile();
+
+    /**
+     * Applies files and a commit as one commit. Other commits wait while {@code prepare} runs on the newest state; it may
+     * add to {@code files}, and throw to give up. Later files win over earlier ones, and the commit over all. Every guard
+     * from before fails afterwards, and {@link #changes} does not know what was written.
+     */
+    long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare);
+
+    /** Waits for calls under way, then releases every snapshot. May be called twice. */
+    @Override
+    void close();
+}
