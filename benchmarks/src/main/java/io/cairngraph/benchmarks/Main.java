@@ -1,0 +1,24 @@
+package io.cairngraph.benchmarks;
+
+import io.cairngraph.benchmarks.social.RivalsCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code benchmarks/run}. A benchmark exits with 1 if answers differ or Cairn fails. */
+@Command(
+        name = "benchmarks/run",
+        description = "Times Cairn beside its rivals.",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        scope = ScopeType.INHERIT,
+        subcommands = {
+            RivalsCommand.class,
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Main()).execute(arguments));
+    }
+}

@@ -1,0 +1,18 @@
+package io.cairngraph.benchmarks.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+
+/** A folder for one run. It lies in the work folder, since the system's temporary one may be memory. */
+public record Scratch(Path path) implements AutoCloseable {
+    public static Scratch in(Options options) throws IOException {
+        return new Scratch(Files.createTempDirectory(Files.createDirectories(options.work()), "scratch"));
+    }
+
+    @Override
+    public void close() throws IOException {
+        FileUtils.deleteDirectory(path.toFile());
+    }
+}

@@ -1,0 +1,71 @@
+package io.cairngraph.benchmarks.harness;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Times an operation on the calling thread, in microseconds. */
+public final class Timer {
+    private static final int SLICES = 5;
+
+    private final Operation operation;
+    private final long budget;
+    private int turn;
+
+    private Timer(Operation operation, double seconds) {
+        this.operation = operation;
+        this.budget = (long) (seconds * 1e9);
+    }
+
+    /**
+     * Warms up for the given time, then measures for as long. The figure is the median of five slices' means, so that
+     * one pause or late compilation doesn't decide it.
+     *
+     * @param checkedTurns how many of the first turns make up the answer
+     */
+    public static Measurement measure(
+            String row, double seconds, int checkedTurns, boolean ordered, Operation operation) throws Exception {
+        Timer timer = new Timer(operation, seconds);
+        List<List<?>> results = new ArrayList<>();
+        long start = System.nanoTime();
+        while (timer.turn < checkedTurns) {
+            results.add(operation.run(timer.turn++));
+        }
+        double first = microsecondsSince(start) / checkedTurns;
+        // Work that takes this long has warmed itself up.
+        boolean once = first > Math.max(5, 2 * seconds) * 1e6;
+        return new Measurement(row, once ? first : timer.steadyTime(start), Answers.fingerprint(results, ordered));
+    }
+
+    /** Times the first turn alone. */
+    public static Measurement once(String row, Operation operation) throws Exception {
+        long start = System.nanoTime();
+        List<?> results = operation.run(0);
+        return new Measurement(row, microsecondsSince(start), Answers.fingerprint(List.of(results), false));
+    }
+
+    public static double microsecondsSince(long nanoTime) {
+        return (System.nanoTime() - nanoTime) / 1e3;
+    }
+
+    private double steadyTime(long warmUpStart) throws Exception {
+        while (System.nanoTime() - warmUpStart < budget) {
+            operation.run(turn++);
+        }
+        List<Double> means = new ArrayList<>();
+        long start = System.nanoTime();
+        do {
+            means.add(slice());
+        } while (System.nanoTime() - start < budget);
+        means.sort(null);
+        return means.get((means.size() - 1) / 2);
+    }
+
+    private double slice() throws Exception {
+        int firstTurn = turn;
+        long start = System.nanoTime();
+        do {
+            operation.run(turn++);
+        } while (System.nanoTime() - start < budget / SLICES);
+        return microsecondsSince(start) / (turn - firstTurn);
+    }
+}
