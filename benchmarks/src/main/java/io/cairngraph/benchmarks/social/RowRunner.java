@@ -55,10 +55,16 @@ record RowRunner(Engine engine, Path folder, SocialGraph data, double seconds, C
             contender = Contenders.load(engine, folder, data);
             System.gc();
         }
+        boolean warm = false;
         for (Row row : rows) {
-            if (row != Row.FIRST_QUERY) {
+            if (row != Row.FIRST_QUERY && row != Row.OPEN) {
+                if (!warm) {
+                    // The first row waits for the compilation of all that the rows share.
+                    time(contender, row);
+                    warm = true;
+                }
                 time(contender, row).ifPresent(sink);
-            } else if (engine.usesDisk()) {
+            } else if (row == Row.FIRST_QUERY && engine.usesDisk()) {
                 // Preparing the statement is part of a first query.
                 sink.accept(Timer.once(
                         row.toString(),
