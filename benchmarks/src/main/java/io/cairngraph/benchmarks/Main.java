@@ -1,6 +1,8 @@
 package io.cairngraph.benchmarks;
 
 import io.cairngraph.benchmarks.social.RivalsCommand;
+import io.cairngraph.benchmarks.width.WidthCommand;
+import io.cairngraph.benchmarks.writes.WritesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -14,6 +16,8 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             RivalsCommand.class,
+            WidthCommand.class,
+            WritesCommand.class,
         })
 public final class Main {
     private Main() {}

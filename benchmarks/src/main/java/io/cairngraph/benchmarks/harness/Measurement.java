@@ -1,5 +1,6 @@
 package io.cairngraph.benchmarks.harness;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -21,6 +22,15 @@ public record Measurement(String row, double value, String answer) {
 
     public String toLine() {
         return MARK + row + "\t" + value + "\t" + answer;
+    }
+
+    /** The figure of a row that must be among them. */
+    public static double valueOf(List<Measurement> measurements, String row) {
+        return measurements.stream()
+                .filter(measurement -> measurement.row.equals(row))
+                .findFirst()
+                .orElseThrow()
+                .value;
     }
 
     /** Empty for any other line: some engines log to standard output. */

@@ -14,7 +14,7 @@ public final class Options {
             description = "Folder that keeps loaded databases, figures and logs between runs.")
     Path work = Path.of("");
 
-    @Option(names = "--seconds", description = "Time to measure each row, after a warm-up as long.")
+    @Option(names = "--seconds", description = "Time to measure each row, after a warm-up at least as long.")
     double seconds = 1;
 
     @Option(

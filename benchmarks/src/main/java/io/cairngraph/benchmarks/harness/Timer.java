@@ -1,11 +1,15 @@
 package io.cairngraph.benchmarks.harness;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Times an operation on the calling thread, in microseconds. */
 public final class Timer {
     private static final int SLICES = 5;
+    private static final int MOST_WARM_UP_ROUNDS = 4;
 
     private final Operation operation;
     private final long budget;
@@ -17,7 +21,7 @@ public final class Timer {
     }
 
     /**
-     * Warms up for the given time, then measures for as long. The figure is the median of five slices' means, so that
+     * Warms up for at least the given time, then measures for as long. The figure is the median of five slices' means, so that
      * one pause or late compilation doesn't decide it.
      *
      * @param checkedTurns how many of the first turns make up the answer
@@ -48,9 +52,7 @@ public final class Timer {
     }
 
     private double steadyTime(long warmUpStart) throws Exception {
-        while (System.nanoTime() - warmUpStart < budget) {
-            operation.run(turn++);
-        }
+        warmUp(warmUpStart);
         List<Double> means = new ArrayList<>();
         long start = System.nanoTime();
         do {
@@ -58,6 +60,20 @@ public final class Timer {
         } while (System.nanoTime() - start < budget);
         means.sort(null);
         return means.get((means.size() - 1) / 2);
+    }
+
+    /** Goes on, round by round, while the JIT compiler is busy for more than a third of a round. */
+    private void warmUp(long start) throws Exception {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (int round = 1; round <= MOST_WARM_UP_ROUNDS; round++) {
+            long compiled = compiler.getTotalCompilationTime();
+            while (System.nanoTime() - start < round * budget) {
+                operation.run(turn++);
+            }
+            if (TimeUnit.MILLISECONDS.toNanos(compiler.getTotalCompilationTime() - compiled) <= budget / 3) {
+                return;
+            }
+        }
     }
 
     private double slice() throws Exception {

@@ -1,6 +1,7 @@
 package io.cairngraph.benchmarks.social;
 
 import io.cairngraph.benchmarks.harness.Engine;
+import io.cairngraph.benchmarks.harness.Figures;
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.geom.Ellipse2D;
@@ -28,17 +29,17 @@ final class Chart {
 
     private Chart() {}
 
-    static void draw(Results results, List<Row> rows, Path file) throws IOException {
+    static void draw(Figures figures, List<Row> rows, Path file) throws IOException {
         DefaultCategoryDataset times = new DefaultCategoryDataset();
         LineAndShapeRenderer dots = new LineAndShapeRenderer(false, true);
-        for (Engine engine : results.engines()) {
+        for (Engine engine : figures.engines()) {
             int series = times.getRowCount();
             dots.setSeriesPaint(series, new Color(COLOURS[engine.ordinal()]));
             double radius = engine == Engine.CAIRN ? 7 : 5;
             dots.setSeriesShape(series, new Ellipse2D.Double(-radius, -radius, 2 * radius, 2 * radius));
             for (Row row : rows) {
                 if (row != Row.SIZE) {
-                    Double time = results.get(engine, row)
+                    Double time = figures.get(engine, row)
                             .filter(measurement -> Comparison.competes(engine, row))
                             .map(measurement -> measurement.value())
                             .orElse(null);

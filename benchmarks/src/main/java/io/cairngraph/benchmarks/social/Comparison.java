@@ -1,6 +1,7 @@
 package io.cairngraph.benchmarks.social;
 
 import io.cairngraph.benchmarks.harness.Engine;
+import io.cairngraph.benchmarks.harness.Figures;
 import io.cairngraph.benchmarks.harness.Measurement;
 import io.cairngraph.benchmarks.harness.Table;
 import java.util.ArrayList;
@@ -9,15 +10,15 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Sets Cairn's figures and answers against the rivals'. */
-record Comparison(Results results, List<Row> rows) {
+record Comparison(Figures figures, List<Row> rows) {
     Table table() {
         List<String> headings = new ArrayList<>(List.of("µs"));
-        results.engines().forEach(engine -> headings.add(engine.title()));
+        figures.engines().forEach(engine -> headings.add(engine.title()));
         headings.addAll(List.of("vs Gremlin rivals", "vs all rivals", "Target"));
         Table table = new Table(headings);
         for (Row row : rows) {
             List<String> cells = new ArrayList<>(List.of(row.title()));
-            results.engines().forEach(engine -> cells.add(cell(engine, row)));
+            figures.engines().forEach(engine -> cells.add(cell(engine, row)));
             cells.add(ratio(row, Engine::speaksGremlin).map(Table::ratio).orElse(""));
             cells.add(ratio(row, engine -> true).map(Table::ratio).orElse(""));
             cells.add(verdict(row));
@@ -30,8 +31,8 @@ record Comparison(Results results, List<Row> rows) {
     List<String> disagreements() {
         List<String> lines = new ArrayList<>();
         for (Row row : rows) {
-            List<Engine> engines = results.engines().stream()
-                    .filter(engine -> results.get(engine, row).isPresent())
+            List<Engine> engines = figures.engines().stream()
+                    .filter(engine -> figures.get(engine, row).isPresent())
                     .toList();
             if (engines.stream().map(engine -> answer(engine, row)).distinct().count() > 1) {
                 engines.forEach(engine -> lines.add(row + ", " + engine.title() + ": " + answer(engine, row)));
@@ -41,11 +42,11 @@ record Comparison(Results results, List<Row> rows) {
     }
 
     private String answer(Engine engine, Row row) {
-        return results.get(engine, row).orElseThrow().answer();
+        return figures.get(engine, row).orElseThrow().answer();
     }
 
     private String cell(Engine engine, Row row) {
-        return results.get(engine, row)
+        return figures.get(engine, row)
                 .map(measurement -> Table.figure(measurement.value()))
                 .map(figure -> competes(engine, row) ? figure : "(" + figure + ")")
                 .orElse("");
@@ -60,14 +61,14 @@ record Comparison(Results results, List<Row> rows) {
     }
 
     private Optional<Double> ratio(Row row, Predicate<Engine> among) {
-        return results.get(Engine.CAIRN, row)
+        return figures.get(Engine.CAIRN, row)
                 .flatMap(cairn -> fastestRival(row, among).map(rival -> rival / cairn.value()));
     }
 
     private Optional<Double> fastestRival(Row row, Predicate<Engine> among) {
-        return results.engines().stream()
+        return figures.engines().stream()
                 .filter(engine -> engine != Engine.CAIRN && competes(engine, row) && among.test(engine))
-                .flatMap(engine -> results.get(engine, row).stream())
+                .flatMap(engine -> figures.get(engine, row).stream())
                 .map(Measurement::value)
                 .min(Double::compare);
     }

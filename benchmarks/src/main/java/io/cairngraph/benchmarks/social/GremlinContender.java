@@ -54,7 +54,7 @@ public abstract class GremlinContender extends Contender {
         return false;
     }
 
-    protected final Graph graph() {
+    public final Graph graph() {
         return Objects.requireNonNull(graph);
     }
 
@@ -231,7 +231,7 @@ public abstract class GremlinContender extends Contender {
         vertex(among.from(edge)).addEdge(label, vertex(among.to(edge)), "since", among.since(edge));
     }
 
-    private Vertex vertex(int person) {
+    public final Vertex vertex(int person) {
         return graph().vertices(ids.get(person)).next();
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.cairngraph.benchmarks.harness.Engine;
 import io.cairngraph.benchmarks.harness.EngineAbsentException;
+import io.cairngraph.benchmarks.harness.Figures;
 import io.cairngraph.benchmarks.harness.Jvm;
 import io.cairngraph.benchmarks.harness.Measurement;
 import io.cairngraph.benchmarks.harness.Options;
@@ -44,7 +45,7 @@ public final class RivalsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path folder = options.work().resolve("results-" + people);
-        Results results = new Results(folder);
+        Figures figures = new Figures(folder);
         List<String> notes = new ArrayList<>();
         boolean failed = false;
         for (Engine engine : engines) {
@@ -58,11 +59,11 @@ public final class RivalsCommand implements Callable<Integer> {
                 failed |= engine == Engine.CAIRN;
             }
             if (!loadOnly) {
-                results.replace(engine, rows, measurements);
+                figures.replace(engine, rows, measurements);
             }
         }
         if (!loadOnly) {
-            failed |= !report(results, folder.resolve("chart.png"));
+            failed |= !report(figures, folder.resolve("chart.png"));
         }
         notes.forEach(System.out::println);
         return failed ? 1 : 0;
@@ -90,16 +91,16 @@ public final class RivalsCommand implements Callable<Integer> {
     }
 
     /** Returns whether the answers agree. */
-    private boolean report(Results results, Path chart) throws IOException {
-        Comparison comparison = new Comparison(results, rows);
+    private boolean report(Figures figures, Path chart) throws IOException {
+        Comparison comparison = new Comparison(figures, rows);
         System.out.println(comparison.table());
-        results.engines().stream()
+        figures.engines().stream()
                 .filter(engine -> !engines.contains(engine))
                 .forEach(engine -> System.out.println(engine.title() + ": figures of an earlier run"));
         List<String> disagreements = comparison.disagreements();
         System.out.println(disagreements.isEmpty() ? "All answers agree." : "ANSWERS DIFFER:");
         disagreements.forEach(System.out::println);
-        Chart.draw(results, rows, chart);
+        Chart.draw(figures, rows, chart);
         System.out.println("Chart: " + chart);
         return disagreements.isEmpty();
     }

@@ -56,7 +56,7 @@ public enum Row {
         this.target = target;
     }
 
-    String title() {
+    public String title() {
         return title;
     }
 

@@ -1,7 +1,5 @@
-package io.cairngraph.benchmarks.social;
+package io.cairngraph.benchmarks.harness;
 
-import io.cairngraph.benchmarks.harness.Engine;
-import io.cairngraph.benchmarks.harness.Measurement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,11 +11,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The latest figure of each engine on each row, kept in a folder so that one engine can be timed again alone. */
-final class Results {
+public final class Figures {
     private final Path folder;
     private final Map<Engine, Map<String, Measurement>> figures = new EnumMap<>(Engine.class);
 
-    Results(Path folder) throws IOException {
+    public Figures(Path folder) throws IOException {
         this.folder = Files.createDirectories(folder);
         for (Engine engine : Engine.values()) {
             if (Files.exists(file(engine))) {
@@ -29,7 +27,7 @@ final class Results {
     }
 
     /** Forgets the engine's figures on these rows, and keeps the given ones. */
-    void replace(Engine engine, List<Row> rows, List<Measurement> measurements) throws IOException {
+    public void replace(Engine engine, List<?> rows, List<Measurement> measurements) throws IOException {
         rows.forEach(row -> of(engine).remove(row.toString()));
         measurements.forEach(measurement -> of(engine).put(measurement.row(), measurement));
         Files.write(
@@ -37,12 +35,13 @@ final class Results {
                 of(engine).values().stream().map(Measurement::toLine).toList());
     }
 
-    Optional<Measurement> get(Engine engine, Row row) {
+    /** A row is known by its {@code toString()}. */
+    public Optional<Measurement> get(Engine engine, Object row) {
         return Optional.ofNullable(of(engine).get(row.toString()));
     }
 
     /** Those with any figure. */
-    List<Engine> engines() {
+    public List<Engine> engines() {
         return Stream.of(Engine.values())
                 .filter(engine -> !of(engine).isEmpty())
                 .toList();
