@@ -178,7 +178,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.arguments} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.cairngraph</arg>
+                    <arg>${errorprone.arguments} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.cairngraph -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

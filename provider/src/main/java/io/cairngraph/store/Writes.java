@@ -34,7 +34,7 @@ public final class Writes {
                     "A commit may write at most 1 GB. Split the work into smaller transactions.");
         }
         if (size == offsets.length) {
-            offsets = Arrays.copyOf(offsets, size + (size >> 1));
+            offsets = Arrays.copyOf(offsets, size + (size >> 1) + 8);
         }
         offsets[size++] = packed.size();
         packed.putIntLittle(kind.ordinal() << KIND_SHIFT | key.length)

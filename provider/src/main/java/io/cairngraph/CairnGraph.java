@@ -1,0 +1,129 @@
+package io.cairngraph;
+
+import io.cairngraph.engine.DataFolder;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.Memory;
+import io.cairngraph.process.service.Services;
+import io.cairngraph.structure.BaseGraph;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.configuration2.BaseConfiguration;
+import org.apache.commons.configuration2.Configuration;
+import org.apache.tinkerpop.gremlin.process.computer.GraphComputer;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
+import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
+
+/**
+ * A Gremlin graph in a folder. It is safe for any number of threads, each of which has its own transaction.
+ *
+ * <pre>{@code
+ * try (CairnGraph graph = CairnGraph.open(Path.of("data"))) {
+ *     GraphTraversalSource g = graph.traversal();
+ *     g.addV("person").property("name", "Ada").iterate();
+ *     g.tx().commit();
+ * }
+ * }</pre>
+ */
+@Graph.OptIn(Graph.OptIn.SUITE_STRUCTURE_STANDARD)
+@Graph.OptIn("org.apache.tinkerpop.gremlin.process.ProcessEmbeddedStandardSuite")
+public final class CairnGraph extends BaseGraph {
+    private final Configuration configuration;
+    private final ServiceRegistry services;
+    private final Runnable release;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    /** @param release gives up the engine, and whatever else only this graph uses */
+    CairnGraph(Engine engine, Configuration configuration, Settings settings, Runnable release) {
+        super(engine, settings.defaultCardinality(), settings.optimize());
+        this.configuration = configuration;
+        this.services = new Services();
+        this.release = release;
+    }
+
+    private CairnGraph(CairnGraph parent) {
+        super(parent);
+        this.configuration = parent.configuration;
+        this.services = parent.services;
+        this.release = () -> {};
+    }
+
+    /** Opens the graph in a folder with the default settings, and makes it if the folder is missing or empty. */
+    public static CairnGraph open(Path directory) {
+        Configuration configuration = new BaseConfiguration();
+        configuration.setProperty(Graph.GRAPH, CairnGraph.class.getName());
+        configuration.setProperty(Settings.DIRECTORY, directory.toString());
+        return open(configuration);
+    }
+
+    /**
+     * Opens a graph as {@code GraphFactory} does.
+     *
+     * @throws IllegalArgumentException if a setting is unknown or wrong
+     * @throws StorageException if the folder is locked, damaged, not Cairn's, or from a newer release
+     */
+    public static CairnGraph open(Configuration configuration) {
+        Settings settings = Settings.of(configuration);
+        DataFolder folder = DataFolder.claim(settings.directory());
+        Memory memory = new Memory(settings.memory());
+        DataFolder.OpenSpace space;
+        try {
+            space = folder.open(settings.space(), memory, settings.sync(), settings.partitions());
+        } catch (RuntimeException e) {
+            memory.close();
+            throw e;
+        }
+        return new CairnGraph(space.engine(), configuration, settings, () -> {
+            try (memory) {
+                space.close();
+            }
+        });
+    }
+
+    public Schema schema() {
+        return new Schema(this);
+    }
+
+    @Override
+    public ServiceRegistry getServiceRegistry() {
+        return services;
+    }
+
+    @Override
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    @Override
+    public <C extends GraphComputer> C compute(Class<C> computerClass) {
+        throw Exceptions.graphComputerNotSupported();
+    }
+
+    @Override
+    public GraphComputer compute() {
+        throw Exceptions.graphComputerNotSupported();
+    }
+
+    @Override
+    protected BaseGraph inNewTransaction() {
+        return new CairnGraph(this);
+    }
+
+    /** Ends the calling thread's transaction as {@code tx().close()} does, and rolls back all others. */
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            try {
+                tx().close();
+            } finally {
+                tx().shutDown();
+                release.run();
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return StringFactory.graphString(this, String.valueOf(configuration.getProperty(Settings.DIRECTORY)));
+    }
+}

@@ -1,0 +1,109 @@
+package io.cairngraph;
+
+import io.cairngraph.engine.DataFolder;
+import io.cairngraph.engine.Memory;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.configuration2.Configuration;
+import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
+
+/** A graph's configuration, checked as a whole before anything is opened. docs/settings.md describes each setting. */
+public record Settings(
+        Path directory,
+        String space,
+        long memory,
+        OptionalInt partitions,
+        boolean sync,
+        boolean optimize,
+        Cardinality defaultCardinality) {
+    public static final String DIRECTORY = "cairn.directory";
+    public static final String SPACE = "cairn.space";
+    public static final String MEMORY = "cairn.memory";
+    public static final String PARTITIONS = "cairn.partitions";
+    public static final String SYNC = "cairn.sync";
+    public static final String OPTIMIZE = "cairn.optimize";
+    public static final String DEFAULT_CARDINALITY = "cairn.defaultCardinality";
+    public static final String STORE = "cairn.store";
+
+    private static final List<String> NAMES =
+            List.of(DIRECTORY, SPACE, MEMORY, PARTITIONS, SYNC, OPTIMIZE, DEFAULT_CARDINALITY, STORE);
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?) ?(?:([kmgt])i?)?b?");
+    private static final long LEAST_MEMORY = 8 << 20;
+    private static final int MAX_PARTITIONS = 1024;
+
+    /** Throws {@link IllegalArgumentException} for a setting that is unknown, missing or has a wrong value. */
+    public static Settings of(Configuration configuration) {
+        configuration.getKeys().forEachRemaining(name -> {
+            if (!NAMES.contains(name) && !name.startsWith("gremlin.")) {
+                throw new IllegalArgumentException(
+                        "Unknown setting " + name + ". The settings are " + String.join(", ", NAMES) + ".");
+            }
+        });
+        choice(configuration, STORE, "rocksdb");
+        String space = text(configuration, SPACE).orElse(DataFolder.DEFAULT_SPACE);
+        DataFolder.checkSpaceName(space);
+        return new Settings(
+                text(configuration, DIRECTORY)
+                        .filter(directory -> !directory.isEmpty())
+                        .map(Path::of)
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "The setting " + DIRECTORY + " is missing: it names the graph's folder.")),
+                space,
+                text(configuration, MEMORY).map(Settings::size).orElseGet(Memory::defaultBytes),
+                text(configuration, PARTITIONS).stream()
+                        .mapToInt(Settings::partitionCount)
+                        .findFirst(),
+                Boolean.parseBoolean(choice(configuration, SYNC, "true", "false")),
+                Boolean.parseBoolean(choice(configuration, OPTIMIZE, "true", "false")),
+                Cardinality.valueOf(choice(configuration, DEFAULT_CARDINALITY, "single", "list", "set")));
+    }
+
+    private static Optional<String> text(Configuration configuration, String name) {
+        Object value = configuration.getProperty(name);
+        if (value instanceof Collection<?>) {
+            throw invalid(name, value, "given once");
+        }
+        return Optional.ofNullable(value instanceof String ? configuration.getString(name) : value)
+                .map(each -> each.toString().strip());
+    }
+
+    /** The first of the allowed values is the default. */
+    private static String choice(Configuration configuration, String name, String... allowed) {
+        String value = text(configuration, name).orElse(allowed[0]).toLowerCase(Locale.ROOT);
+        if (!List.of(allowed).contains(value)) {
+            throw invalid(name, value, String.join(" or ", allowed));
+        }
+        return value;
+    }
+
+    private static long size(String text) {
+        Matcher matcher = SIZE.matcher(text.toLowerCase(Locale.ROOT));
+        double bytes = !matcher.matches()
+                ? 0
+                : Math.scalb(
+                        Double.parseDouble(matcher.group(1)),
+                        matcher.group(2) == null ? 0 : 10 * ("kmgt".indexOf(matcher.group(2)) + 1));
+        if (bytes < LEAST_MEMORY) {
+            throw invalid(MEMORY, text, "a size of at least 8m, such as 512m or 2g");
+        }
+        return (long) bytes;
+    }
+
+    private static int partitionCount(String text) {
+        int count = text.matches("\\d{1,4}") ? Integer.parseInt(text) : 0;
+        if (count < 1 || count > MAX_PARTITIONS) {
+            throw invalid(PARTITIONS, text, "a number from 1 to " + MAX_PARTITIONS);
+        }
+        return count;
+    }
+
+    private static IllegalArgumentException invalid(String name, Object value, String expected) {
+        return new IllegalArgumentException("The setting " + name + " must be " + expected + ", but is " + value + ".");
+    }
+}

@@ -1,0 +1,345 @@
+package io.cairngraph.catalog;
+
+import io.cairngraph.StorageException;
+import io.cairngraph.codec.Bytes;
+import io.cairngraph.codec.Counters;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.codec.ValueType;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
+import io.cairngraph.store.Writes;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names and definitions of one space, kept in step with the store by replaying its catalog rows. Keys, labels and
+ * columns are only ever added, so the newest catalog describes every snapshot.
+ */
+public final class Catalog {
+    /** Every commit checks this guard, and whatever changes what a commit must derive or check takes it. */
+    public static final long RULES_GUARD = 2;
+
+    public static final int MAX_NAME_LENGTH = 4096;
+    public static final int MAX_KEYS = 1 << Ids.KEY_BITS;
+    public static final int MAX_LABELS = 1 << 16;
+
+    private static final int MAX_ROW_COLUMNS = 64;
+
+    private final Keys keys;
+    private final Ids ids;
+    private final Journal journal;
+    private final Ordinals ordinals;
+    private final Sequence sequence;
+    private final Map<String, Integer> keyIds = new ConcurrentHashMap<>();
+    private final Map<Integer, String> keyNames = new ConcurrentHashMap<>();
+    private final Map<String, Label> vertexLabelsByName = new ConcurrentHashMap<>();
+    private final Map<String, Label> edgeLabelsByName = new ConcurrentHashMap<>();
+    private final AtomicInteger version = new AtomicInteger();
+    private volatile List<Label> labels = List.of();
+    private volatile List<Label> vertexLabels = List.of();
+    private volatile List<Label> edgeLabels = List.of();
+    private volatile Indexes indexes = Indexes.NONE;
+    private volatile int nextKeyId = Reserved.FIRST_USER_KEY;
+    private volatile int nextIndexId = 1;
+
+    /** @param catchUp replays the store's newest commits into this catalog, and gives the number of the last */
+    public Catalog(Store store, SpaceHeader header, LongSupplier catchUp) {
+        this.keys = new Keys(header.partitions());
+        this.ids = new Ids(header.idBase());
+        this.journal = new Journal(store, catchUp, row -> apply(row, 0));
+        this.ordinals = new Ordinals(journal);
+        this.sequence = new Sequence(journal);
+        Reserved.NAMES.forEach(this::nameKey);
+    }
+
+    public Keys keys() {
+        return keys;
+    }
+
+    public Ids ids() {
+        return ids;
+    }
+
+    public Ordinals ordinals() {
+        return ordinals;
+    }
+
+    /** The source of ranks and occurrence numbers. */
+    public Sequence sequence() {
+        return sequence;
+    }
+
+    /** Changes whenever a key, label, column or index does. */
+    public int version() {
+        return version.get();
+    }
+
+    /** {@link Reserved#UNKNOWN} unless the name is that of a user's key. */
+    public int keyId(@Nullable String name) {
+        Integer id = name == null ? null : keyIds.get(name);
+        return id == null || id < Reserved.FIRST_USER_KEY ? Reserved.UNKNOWN : id;
+    }
+
+    public String keyName(int keyId) {
+        String name = keyNames.get(keyId);
+        if (name == null) {
+            throw new StorageException("The graph is damaged: the catalog has no key " + keyId);
+        }
+        return name;
+    }
+
+    public List<String> keyNames(IndexDefinition index) {
+        return index.keyIds().stream().map(this::keyName).toList();
+    }
+
+    /** The id of a user's key, or of {@code ~from} or {@code ~to}. */
+    public int ensureKey(String name) {
+        if (!keyIds.containsKey(name)) {
+            journal.append(() -> keyIds.containsKey(name)
+                    ? List.of()
+                    : List.of(new CatalogRow(
+                            CatalogRow.KEY,
+                            below(MAX_KEYS, nextKeyId, "property keys"),
+                            0,
+                            Map.of("name", checked(name)))));
+        }
+        return Objects.requireNonNull(keyIds.get(name));
+    }
+
+    public @Nullable Label label(ElementKind kind, @Nullable String name) {
+        return name == null ? null : byName(kind).get(name);
+    }
+
+    public Label label(int id) {
+        Label label = labelOrNull(id);
+        if (label == null) {
+            throw new StorageException("The graph is damaged: the catalog has no label " + id);
+        }
+        return label;
+    }
+
+    public @Nullable Label labelOrNull(int id) {
+        List<Label> all = labels;
+        return id < 1 || id > all.size() ? null : all.get(id - 1);
+    }
+
+    public List<Label> labels(ElementKind kind) {
+        return kind == ElementKind.VERTEX ? vertexLabels : edgeLabels;
+    }
+
+    public Label ensureLabel(ElementKind kind, String name) {
+        if (label(kind, name) == null) {
+            journal.append(() -> label(kind, name) != null
+                    ? List.of()
+                    : List.of(new CatalogRow(
+                            CatalogRow.LABEL,
+                            below(MAX_LABELS, labels.size() + 1, "labels"),
+                            0,
+                            Map.of("name", checked(name), "kind", kind.name()))));
+        }
+        return Objects.requireNonNull(label(kind, name));
+    }
+
+    /** The row column for a key and type; null if there is none and the row has no room for more. */
+    public @Nullable Column ensureRowColumn(Label label, int keyId, ValueType type) {
+        Column column = label.rows().find(keyId, type);
+        if (column != null || !hasRoom(label, keyId)) {
+            return column;
+        }
+        journal.append(() -> label.rows().find(keyId, type) != null || !hasRoom(label, keyId)
+                ? List.of()
+                : newColumn(label, keyId, type, label.rows().size()));
+        return label.rows().find(keyId, type);
+    }
+
+    /** Records that a label has values of this key and type outside its rows. */
+    public void ensureOutsideColumn(Label label, int keyId, ValueType type) {
+        if (label.outsideColumn(keyId, type) == null) {
+            journal.append(() -> label.outsideColumn(keyId, type) != null
+                    ? List.of()
+                    : newColumn(label, keyId, type, Column.OUTSIDE_ROW));
+        }
+    }
+
+    private static boolean hasRoom(Label label, int keyId) {
+        return keyId < Reserved.FIRST_USER_KEY || label.rows().size() < MAX_ROW_COLUMNS;
+    }
+
+    private static List<CatalogRow> newColumn(Label label, int keyId, ValueType type, int position) {
+        return List.of(new CatalogRow(
+                CatalogRow.COLUMN,
+                label.id(),
+                label.columnCount(),
+                Map.of("key", keyId, "type", type.code(), "position", position)));
+    }
+
+    public Indexes indexes() {
+        return indexes;
+    }
+
+    /** Ids are never reused, so that no old snapshot can mistake one index for another. */
+    public int nextIndexId() {
+        return nextIndexId;
+    }
+
+    /**
+     * Stores what {@code plan} makes of the current definitions, if anything. Commits under way are derived again, even
+     * if the definition is the same as before.
+     */
+    public void defineIndex(Function<Indexes, Optional<IndexDefinition>> plan) {
+        changeRules(commit -> plan.apply(indexes).stream()
+                .map(index -> new CatalogRow(
+                        CatalogRow.INDEX,
+                        index.id(),
+                        0,
+                        Map.of(
+                                "name", checked(index.name()),
+                                "label", index.label().id(),
+                                "keys",
+                                        index.keyIds().stream()
+                                                .mapToInt(Integer::intValue)
+                                                .toArray(),
+                                "unique", index.unique(),
+                                "state", index.state().name())))
+                .toList());
+    }
+
+    /** Removes a definition together with its entries. */
+    public void dropIndex(int id) {
+        changeRules(commit -> {
+            for (int partition = 1; partition <= keys.partitions(); partition++) {
+                commit.deleteRange(KeyRange.withPrefix(Keys.indexPrefix(partition, id, Bytes.EMPTY)));
+            }
+            commit.writes().delete(Keys.counter(Counters.entries(id)));
+            return List.of(new CatalogRow(CatalogRow.INDEX, id, 0, Map.of("dropped", true)));
+        });
+    }
+
+    private void changeRules(Function<Commit, List<CatalogRow>> plan) {
+        journal.change(commit -> {
+            commit.guard(RULES_GUARD, Commit.Mode.EXCLUSIVE, Long.MAX_VALUE);
+            return plan.apply(commit);
+        });
+    }
+
+    /** Reads the whole catalog, at the start or when the store cannot say what changed. */
+    public void load(Snapshot snapshot) {
+
+        snapshot.scan(KeyRange.withPrefix(Keys.typePrefix(Keys.CATALOG)), entry -> {
+            apply(CatalogRow.decode(entry.key(), entry.value()), snapshot.number());
+            return true;
+        });
+    }
+
+    public void apply(Store.Change change) {
+        Writes writes = change.writes();
+        byte[] prefix = Keys.typePrefix(Keys.CATALOG);
+        for (int i = writes.find(prefix); writes.startsWith(i, prefix); i++) {
+            apply(CatalogRow.decode(writes.key(i), writes.value(i)), change.number());
+        }
+    }
+
+    /** A row that the journal appended comes a second time with its commit, so applying must be idempotent. */
+    private synchronized void apply(CatalogRow row, long number) {
+        switch (row.kind()) {
+            case CatalogRow.SPACE -> {}
+            case CatalogRow.KEY -> nameKey(row.id(), row.get("name", String.class));
+            case CatalogRow.LABEL -> nameLabel(row);
+            case CatalogRow.COLUMN ->
+                label(row.id())
+                        .add(new Column(
+                                row.subId(),
+                                row.get("key", Integer.class),
+                                ValueType.ofCode(row.get("type", Integer.class)),
+                                row.get("position", Integer.class)));
+            case CatalogRow.EXTENTS -> ordinals.applyExtents(row, label(row.get("label", Integer.class)));
+            case CatalogRow.UNUSED_ORDINALS -> ordinals.applyUnused(row);
+            case CatalogRow.SEQUENCE -> sequence.apply(row);
+            case CatalogRow.INDEX -> applyIndex(row, number);
+            default ->
+                throw new StorageException("The catalog is damaged: it has a row of the unknown kind " + row.kind());
+        }
+        version.incrementAndGet();
+    }
+
+    private void nameKey(int id, String name) {
+        String former = keyNames.put(id, name);
+        keyIds.put(name, id);
+        if (former != null && !former.equals(name)) {
+            keyIds.remove(former, id);
+        }
+        nextKeyId = Math.max(nextKeyId, id + 1);
+    }
+
+    private void nameLabel(CatalogRow row) {
+        String name = row.get("name", String.class);
+        Label label = labelOrNull(row.id());
+        if (label == null) {
+            label = new Label(row.id(), ElementKind.valueOf(row.get("kind", String.class)), name);
+            labels = Stream.concat(labels.stream(), Stream.of(label)).toList();
+            vertexLabels = labels.stream()
+                    .filter(each -> each.kind() == ElementKind.VERTEX)
+                    .toList();
+            edgeLabels = labels.stream()
+                    .filter(each -> each.kind() == ElementKind.EDGE)
+                    .toList();
+        } else if (!label.name().equals(name)) {
+            byName(label.kind()).remove(label.name(), label);
+            label.rename(name);
+        }
+        byName(label.kind()).put(name, label);
+    }
+
+    private void applyIndex(CatalogRow row, long number) {
+        nextIndexId = Math.max(nextIndexId, row.id() + 1);
+        if (row.fields().containsKey("dropped")) {
+            indexes = indexes.replacing(row.id(), null);
+            return;
+        }
+        IndexDefinition.State state = IndexDefinition.State.valueOf(row.get("state", String.class));
+        long since = indexes.withId(row.id())
+                .filter(known -> known.state() == state)
+                .map(IndexDefinition::since)
+                .orElse(number);
+        indexes = indexes.replacing(
+                row.id(),
+                new IndexDefinition(
+                        row.id(),
+                        row.get("name", String.class),
+                        label(row.get("label", Integer.class)),
+                        Arrays.stream(row.get("keys", int[].class)).boxed().toList(),
+                        row.get("unique", Boolean.class),
+                        state,
+                        since));
+    }
+
+    private Map<String, Label> byName(ElementKind kind) {
+        return kind == ElementKind.VERTEX ? vertexLabelsByName : edgeLabelsByName;
+    }
+
+    private static String checked(String name) {
+        if (name.length() > MAX_NAME_LENGTH) {
+            throw new IllegalArgumentException("A label, key or index name may have at most " + MAX_NAME_LENGTH
+                    + " characters, but the one that starts \"" + name.substring(0, 40) + "\" has " + name.length());
+        }
+        return name;
+    }
+
+    private static int below(int limit, int id, String things) {
+        if (id >= limit) {
+            throw new IllegalStateException("A graph may have fewer than " + limit + " distinct " + things);
+        }
+        return id;
+    }
+}

@@ -1,0 +1,14 @@
+package io.cairngraph.catalog;
+
+import java.util.Locale;
+
+/** Vertex labels and edge labels are separate namespaces. */
+public enum ElementKind {
+    VERTEX,
+    EDGE;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

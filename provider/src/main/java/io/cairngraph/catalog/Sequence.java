@@ -1,0 +1,49 @@
+package io.cairngraph.catalog;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Numbers from 1 that ascend and are never reused. They are leased in blocks, so drawing one rarely writes. */
+public final class Sequence {
+    private static final long FIRST_LEASE = 1 << 10;
+    private static final long LARGEST_LEASE = 1 << 24;
+
+    private final Journal journal;
+    private final AtomicLong leasedUpTo = new AtomicLong(1);
+    private long next;
+    private long end;
+    private long leaseSize = FIRST_LEASE;
+
+    Sequence(Journal journal) {
+        this.journal = journal;
+    }
+
+    public long next() {
+        return reserve(1);
+    }
+
+    /** The first of {@code count} consecutive numbers. */
+    public synchronized long reserve(long count) {
+        if (end - next < count) {
+            long size = Math.max(count, leaseSize);
+            end = journal.append(() ->
+                            List.of(new CatalogRow(CatalogRow.SEQUENCE, 0, 0, Map.of("end", leasedUpTo.get() + size))))
+                    .get(0)
+                    .get("end", Long.class);
+            next = end - size;
+            leaseSize = Math.min(LARGEST_LEASE, leaseSize * 4);
+        }
+        next += count;
+        return next - count;
+    }
+
+    /** Above every number drawn so far, and not above any that this process will draw. */
+    public synchronized long mark() {
+        return next == end ? leasedUpTo.get() : next;
+    }
+
+    void apply(CatalogRow row) {
+        leasedUpTo.accumulateAndGet(row.get("end", Long.class), Math::max);
+    }
+}

@@ -1,0 +1,198 @@
+package io.cairngraph.engine;
+
+import com.carrotsearch.hppc.IntHashSet;
+import io.cairngraph.codec.Bytes;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.store.Writes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The edges of one vertex, type and direction, in the order of their ranks. Immutable; a longer version may share the
+ * arrays, so that adding to a supernode copies nothing.
+ *
+ * <p>A list with rows knows every rank. A bare one, which is what hops use, knows only the other ends of its first
+ * {@code head} edges, and the ranks of those added since it was read: just enough to keep the store's order.
+ */
+final class Adjacency {
+    static final int[] NO_TARGETS = {};
+    static final long[] NO_RANKS = {};
+    static final byte[][] NO_ROWS = {};
+
+    private static final int ROW_OVERHEAD = 20;
+
+    final int[] targets;
+    final long[] ranks;
+    final byte[][] rows;
+    final int size;
+    private final boolean withRows;
+    private final int head;
+    /** No edge of the head has a higher rank. */
+    private final long headRank;
+
+    private final long rowBytes;
+
+    private Adjacency(Builder builder) {
+        this.targets = builder.targets;
+        this.ranks = builder.ranks;
+        this.rows = builder.rows;
+        this.size = builder.size;
+        this.withRows = builder.withRows;
+        this.head = builder.head;
+        this.headRank = builder.headRank;
+        this.rowBytes = builder.rowBytes;
+    }
+
+    static Adjacency bare(int[] targets, long highestRank) {
+        Builder builder = new Builder(false);
+        builder.targets = targets;
+        builder.size = targets.length;
+        builder.head = targets.length;
+        builder.headRank = highestRank;
+        return new Adjacency(builder);
+    }
+
+    long weight() {
+        return 96 + 4L * targets.length + 8L * ranks.length + 4L * rows.length + rowBytes;
+    }
+
+    boolean shares(Object other) {
+        return other instanceof Adjacency list && list.targets == targets;
+    }
+
+    /** Applies the writes at some positions, all of this list. Null where a bare list cannot tell which edge is meant. */
+    @Nullable
+    Adjacency patch(Writes writes, int from, int to) {
+        long lastRank = size > head ? ranks[size - head - 1] : headRank;
+        if (Keys.rank(writes.key(from)) > lastRank) {
+            return merge(extend(), size, writes, from, to);
+        }
+        IntHashSet goneFromHead = new IntHashSet();
+        int gone = 0;
+        int at = from;
+        for (; at < to && Keys.rank(writes.key(at)) <= headRank; at++) {
+            if (writes.kind(at) == Writes.Kind.INSERT) {
+                return null;
+            }
+            if (writes.kind(at) == Writes.Kind.DELETE) {
+                goneFromHead.add(Keys.otherVertex(writes.key(at)));
+                gone++;
+            }
+        }
+        if (at == to && gone == 0) {
+            return this;
+        }
+        Builder builder = new Builder(withRows);
+        builder.reserve(size + to - at);
+        for (int i = 0; i < head; i++) {
+            if (gone == 0 || !goneFromHead.contains(targets[i])) {
+                builder.addStored(targets[i], headRank, Bytes.EMPTY);
+            }
+        }
+        builder.headRank = headRank;
+        // More went than were deleted: there are parallel edges, and which of them stays is unknown.
+        return builder.size == head - gone ? merge(builder, head, writes, at, to) : null;
+    }
+
+    private Adjacency merge(Builder builder, int firstKept, Writes writes, int from, int to) {
+        int kept = firstKept;
+        for (int at = from; at < to; at++) {
+            byte[] key = writes.key(at);
+            long rank = Keys.rank(key);
+            for (; kept < size && ranks[kept - head] <= rank; kept++) {
+                if (ranks[kept - head] < rank) {
+                    copyTo(builder, kept);
+                }
+            }
+            if (writes.kind(at) != Writes.Kind.DELETE) {
+                builder.add(Keys.otherVertex(key), rank, withRows ? writes.value(at) : Bytes.EMPTY);
+            }
+        }
+        for (; kept < size; kept++) {
+            copyTo(builder, kept);
+        }
+        return new Adjacency(builder);
+    }
+
+    private void copyTo(Builder builder, int index) {
+        builder.add(targets[index], ranks[index - head], withRows ? rows[index] : Bytes.EMPTY);
+    }
+
+    /** Only the newest version is ever extended, and once, so nobody else writes past its end. */
+    private Builder extend() {
+        Builder builder = new Builder(withRows);
+        builder.targets = targets;
+        builder.ranks = ranks;
+        builder.rows = rows;
+        builder.size = size;
+        builder.head = head;
+        builder.headRank = headRank;
+        builder.rowBytes = rowBytes;
+        return builder;
+    }
+
+    /** Collects edges in the order of their ranks. What was added is never overwritten. */
+    static final class Builder {
+        final boolean withRows;
+        int[] targets = NO_TARGETS;
+        long[] ranks = NO_RANKS;
+        byte[][] rows = NO_ROWS;
+        int size;
+        long headRank;
+        private int head;
+        private long rowBytes;
+
+        Builder(boolean withRows) {
+            this.withRows = withRows;
+        }
+
+        /** An edge read from the store, whose rank a bare list lets go. */
+        void addStored(int target, long rank, byte[] row) {
+            if (withRows) {
+                add(target, rank, row);
+                return;
+            }
+            reserve(size + 1);
+            targets[size++] = target;
+            head = size;
+            headRank = rank;
+        }
+
+        void add(int target, long rank, byte[] row) {
+            reserve(size + 1);
+            if (size - head == ranks.length) {
+                ranks = Arrays.copyOf(ranks, withRows ? targets.length : grown(ranks.length));
+            }
+            ranks[size - head] = rank;
+            if (withRows) {
+                rows[size] = row;
+                rowBytes += ROW_OVERHEAD + row.length;
+            }
+            targets[size++] = target;
+        }
+
+        long weight() {
+            return (withRows ? 16L : 4L) * size + rowBytes;
+        }
+
+        Adjacency build() {
+            if (size < targets.length) {
+                targets = Arrays.copyOf(targets, size);
+                ranks = withRows ? Arrays.copyOf(ranks, size) : ranks;
+                rows = withRows ? Arrays.copyOf(rows, size) : rows;
+            }
+            return new Adjacency(this);
+        }
+
+        private void reserve(int capacity) {
+            if (capacity > targets.length) {
+                targets = Arrays.copyOf(targets, Math.max(capacity, grown(targets.length)));
+                rows = withRows ? Arrays.copyOf(rows, targets.length) : rows;
+            }
+        }
+
+        private static int grown(int length) {
+            return length + (length >> 1) + 8;
+        }
+    }
+}

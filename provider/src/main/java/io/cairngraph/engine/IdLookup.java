@@ -1,0 +1,77 @@
+package io.cairngraph.engine;
+
+import io.cairngraph.codec.Bytes;
+import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.codec.Keys;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the element that has a canonical id in a transaction, whether or not that transaction may see it. */
+final class IdLookup {
+    private IdLookup() {}
+
+    static int vertex(Transaction transaction, @Nullable Object id) {
+        if (id == null) {
+            return -1;
+        }
+        int generated = transaction.catalog().ids().ordinalOf(id);
+        if (generated >= 0) {
+            VertexRecord record = transaction.unfilteredVertex(generated);
+            if (record != null && record.suppliedId() == null) {
+                return generated;
+            }
+        }
+        return supplied(transaction, id);
+    }
+
+    static int supplied(Transaction transaction, Object id) {
+        WriteBuffer buffer = transaction.buffer();
+        int added = buffer == null ? -1 : buffer.addedVertex(id);
+        if (added >= 0) {
+            return added;
+        }
+        int stored = stored(transaction, id);
+        return stored >= 0 && buffer != null && buffer.isDropped(stored) ? -1 : stored;
+    }
+
+    /** An ordinal keeps its id for ever, so a hint is right wherever its vertex exists, and needs no version. */
+    private static int stored(Transaction transaction, Object id) {
+        Memory memory = transaction.engine.memory();
+        Integer hint = memory.ordinalHint(transaction.catalog().ids(), id);
+        if (hint != null && transaction.cache.vertices.record(transaction.snapshot, hint) != null) {
+            return hint;
+        }
+        byte[] row = transaction.snapshot.get(transaction.catalog().keys().suppliedId(Keys.VERTEX_ID, id));
+        if (row == null) {
+            return -1;
+        }
+        int vertex = Keys.vertexOfIdValue(row);
+        memory.hintOrdinal(transaction.catalog().ids(), id, vertex);
+        return vertex;
+    }
+
+    static @Nullable EdgeKey edge(Transaction transaction, @Nullable Object id) {
+        if (id == null) {
+            return null;
+        }
+        EdgeKey generated = transaction.catalog().ids().edgeOf(id);
+        if (generated != null) {
+            byte[] row = transaction.unfilteredEdgeRow(generated, Bytes.EMPTY, Transaction.UNCOMMITTED);
+            if (row != null && EdgeRows.suppliedId(transaction.catalog().label(generated.type()), row) == null) {
+                return generated;
+            }
+        }
+        return suppliedEdge(transaction, id);
+    }
+
+    static @Nullable EdgeKey suppliedEdge(Transaction transaction, Object id) {
+        WriteBuffer buffer = transaction.buffer();
+        EdgeKey edge = buffer == null ? null : buffer.addedEdge(id);
+        if (edge == null) {
+            byte[] row = transaction.snapshot.get(transaction.catalog().keys().suppliedId(Keys.EDGE_ID, id));
+            edge = row == null ? null : Keys.edgeOfIdValue(row);
+        }
+        return edge != null && transaction.unfilteredEdgeRow(edge, Bytes.EMPTY, transaction.number) != null
+                ? edge
+                : null;
+    }
+}

@@ -1,0 +1,113 @@
+package io.cairngraph.engine;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.store.NativeMemory;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** One budget for the heap caches and the store's native memory, shared by all spaces that are opened with it. */
+public final class Memory implements AutoCloseable {
+    private static final long PRESSURE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private record Place(Table<?> table, int extent) {}
+
+    private record SuppliedId(Ids space, Object id) {}
+
+    private final long heapBytes;
+    private final Cache<SuppliedId, Integer> ordinalHints;
+    private final NativeMemory nativeMemory;
+    /** Only chooses what to evict. Readers find blocks through their tables, which is several times faster. */
+    private final Cache<Place, Block<?>> policy;
+
+    private final AtomicLong admitted = new AtomicLong();
+    private volatile long lastEviction = System.nanoTime() - PRESSURE_NANOS;
+
+    /** Advances as the cache turns over. A block reports its use once an epoch, so a cache at rest costs nothing. */
+    int epoch;
+
+    public Memory(long bytes) {
+        this.heapBytes = Math.min(bytes / 5 * 3, Runtime.getRuntime().maxMemory() / 5 * 2);
+        this.nativeMemory = new NativeMemory(bytes - heapBytes);
+        this.ordinalHints = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(heapBytes / 8)
+                .<SuppliedId, Integer>weigher((key, ordinal) -> 120 + (int) VertexRecord.weigh(key.id()))
+                .build();
+        this.policy = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(heapBytes - heapBytes / 8)
+                .<Place, Block<?>>weigher((place, block) -> (int) Math.min(Integer.MAX_VALUE, block.weight))
+                .<Place, Block<?>>evictionListener((place, block, cause) -> {
+                    lastEviction = System.nanoTime();
+                    Objects.requireNonNull(block).leaveTable();
+                })
+                .build();
+    }
+
+    /** Half of the largest heap, which is an eighth of the machine unless the JVM is told otherwise. */
+    public static long defaultBytes() {
+        return Runtime.getRuntime().maxMemory() / 2;
+    }
+
+    public NativeMemory nativeMemory() {
+        return nativeMemory;
+    }
+
+    /** The heap caches' share. */
+    public long heapBytes() {
+        return heapBytes;
+    }
+
+    public long heapUsed() {
+        return policy.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    }
+
+    /** What one query may hold for sorting, grouping and the like. */
+    public long queryBytes() {
+        return Runtime.getRuntime().maxMemory() / 4;
+    }
+
+    @Nullable
+    Integer ordinalHint(Ids space, Object id) {
+        return ordinalHints.getIfPresent(new SuppliedId(space, id));
+    }
+
+    void hintOrdinal(Ids space, Object id, int ordinal) {
+        ordinalHints.put(new SuppliedId(space, id), ordinal);
+    }
+
+    long largestEntry() {
+        return heapBytes / 4;
+    }
+
+    /** While true, reading more than was asked for would only push out something else. */
+    boolean isUnderPressure() {
+        return System.nanoTime() - lastEviction < PRESSURE_NANOS;
+    }
+
+    /** Takes note of a block's present weight. */
+    void charge(Block<?> block) {
+        epoch = (int) (admitted.addAndGet(Math.max(0, block.weight - block.charged)) / (heapBytes / 64 + 1));
+        block.charged = block.weight;
+        policy.put(new Place(block.table, block.extent), block);
+    }
+
+    @SuppressWarnings("CheckReturnValue") // The lookup is what records the use.
+    void recordUse(Block<?> block) {
+        block.seen = epoch;
+        policy.getIfPresent(new Place(block.table, block.extent));
+    }
+
+    void forget(Block<?> block) {
+        policy.invalidate(new Place(block.table, block.extent));
+    }
+
+    @Override
+    public void close() {
+        nativeMemory.close();
+    }
+}

@@ -1,0 +1,272 @@
+package io.cairngraph.engine;
+
+import io.cairngraph.StorageException;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Reserved;
+import io.cairngraph.codec.Bytes;
+import io.cairngraph.codec.Counters;
+import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.store.Snapshot;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One snapshot under one write buffer: every read of the graph goes through here. Several threads may share one. A vertex
+ * or an edge that does not exist for this transaction reads as null.
+ */
+public final class Transaction implements AutoCloseable {
+    /** The {@code readAt} of a row that did not come straight from a snapshot. */
+    public static final long UNCOMMITTED = -1;
+
+    /** With more edge labels than this, a hop with no label first asks which of them a vertex has. */
+    private static final int FEW_LABELS = 3;
+
+    final Engine engine;
+    final Snapshot snapshot;
+    final long number;
+    final GraphCache cache;
+    final @Nullable Visibility visibility;
+
+    private final Catalog catalog;
+    private final Access access;
+    private volatile @Nullable WriteBuffer buffer;
+    private volatile boolean ended;
+
+    Transaction(Engine engine, Snapshot snapshot, Access access) {
+        this.engine = engine;
+        this.snapshot = snapshot;
+        this.number = snapshot.number();
+        this.cache = engine.cache();
+        this.catalog = engine.catalog();
+        this.access = access;
+        this.visibility = Visibility.of(catalog, access);
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Access access() {
+        return access;
+    }
+
+    /** The number of the commit that this transaction reads. */
+    public long number() {
+        return number;
+    }
+
+    public boolean hasWrites() {
+        return buffer != null;
+    }
+
+    /** Whether some of what is stored may be hidden from this transaction. */
+    public boolean isFiltered() {
+        return visibility != null;
+    }
+
+    public boolean isEnded() {
+        return ended;
+    }
+
+    public @Nullable VertexRecord vertex(int vertex) {
+        return visibility == null || visibility.shows(vertex) ? unfilteredVertex(vertex) : null;
+    }
+
+    @Nullable
+    VertexRecord unfilteredVertex(int vertex) {
+        WriteBuffer.VertexChange change = change(vertex);
+        return change != null ? change.after : cache.vertices.record(snapshot, vertex);
+    }
+
+    /** As {@link VertexRecord#value}. */
+    public @Nullable Object value(int vertex, int keyId) {
+        if (visibility != null && !(visibility.shows(vertex) && visibility.shows(labelOf(vertex), keyId))) {
+            return null;
+        }
+        WriteBuffer.VertexChange change = change(vertex);
+        if (change == null) {
+            return cache.vertices.value(snapshot, number, vertex, keyId);
+        }
+        VertexRecord record = change.after;
+        return record == null ? null : record.value(keyId);
+    }
+
+    /** For a vertex that exists or once did. */
+    public Label labelOf(int vertex) {
+        Label label = catalog.ordinals().labelOf(vertex);
+        if (label == null) {
+            throw new StorageException("The graph is damaged: no label owns the vertex with ordinal " + vertex);
+        }
+        return label;
+    }
+
+    /** For a vertex that exists, or that this transaction dropped. */
+    public Object idOf(int vertex) {
+        Object supplied = null;
+        if (labelOf(vertex).rows().has(Reserved.ID)) {
+            WriteBuffer.VertexChange change = change(vertex);
+            supplied = change != null ? change.suppliedId : cache.vertices.value(snapshot, number, vertex, Reserved.ID);
+        }
+        return supplied != null ? supplied : (Object) catalog.ids().ofVertex(vertex);
+    }
+
+    /** To be asked of each key that is read from a {@link VertexRecord} or an edge's row. */
+    public boolean shows(Label label, int keyId) {
+        return visibility == null || visibility.shows(label, keyId);
+    }
+
+    public byte @Nullable [] edgeRow(EdgeKey edge) {
+        return edgeRow(edge, Bytes.EMPTY, UNCOMMITTED);
+    }
+
+    /** As {@link #edgeRow(EdgeKey)}, with no read if {@code known} was the stored row at this transaction's commit. */
+    public byte @Nullable [] edgeRow(EdgeKey edge, byte[] known, long readAt) {
+        return visibility == null || shows(visibility, edge) ? unfilteredEdgeRow(edge, known, readAt) : null;
+    }
+
+    private boolean shows(Visibility filter, EdgeKey edge) {
+        Label label = catalog.labelOrNull(edge.type());
+        return label != null && filter.showsEdges(label) && filter.shows(edge.source()) && filter.shows(edge.target());
+    }
+
+    byte @Nullable [] unfilteredEdgeRow(EdgeKey edge, byte[] known, long readAt) {
+        WriteBuffer writes = buffer;
+        if (writes != null) {
+            if (writes.isDropped(edge.source()) || writes.isDropped(edge.target())) {
+                return null;
+            }
+            WriteBuffer.EdgeChange change = writes.edge(edge);
+            if (change != null) {
+                return change.after;
+            }
+        }
+        return readAt == number ? known : snapshot.get(catalog.keys().outCopy(edge));
+    }
+
+    public @Nullable Object edgeValue(Label label, byte[] row, int keyId) {
+        return shows(label, keyId) ? EdgeRows.value(label, row, keyId) : null;
+    }
+
+    /**
+     * The signed types under which a vertex may have edges, ascending and not to be changed. Null where there are so few
+     * edge labels that trying each is quicker.
+     */
+    public int @Nullable [] edgeTypes(int vertex) {
+        if (catalog.labels(ElementKind.EDGE).size() <= FEW_LABELS) {
+            return null;
+        }
+        int[] stored = cache.edgeTypes.types(snapshot, vertex);
+        WriteBuffer writes = buffer;
+        return writes == null ? stored : writes.withAddedTypes(vertex, stored);
+    }
+
+    /** The ordinal of the vertex with an id, or -1. A text that is no id is tried as the number or UUID it spells. */
+    public int findVertex(@Nullable Object id) {
+        int vertex = findVertexExactly(id);
+        return vertex < 0 && id instanceof String text ? findVertexExactly(Ids.spelledBy(text)) : vertex;
+    }
+
+    public int findVertexExactly(@Nullable Object id) {
+        int vertex = IdLookup.vertex(this, Ids.canonical(id));
+        return vertex < 0 || visibility == null || visibility.shows(vertex) ? vertex : -1;
+    }
+
+    /** As {@link #findVertex}. */
+    public @Nullable EdgeKey findEdge(@Nullable Object id) {
+        EdgeKey edge = findEdgeExactly(id);
+        return edge == null && id instanceof String text ? findEdgeExactly(Ids.spelledBy(text)) : edge;
+    }
+
+    public @Nullable EdgeKey findEdgeExactly(@Nullable Object id) {
+        EdgeKey edge = IdLookup.edge(this, Ids.canonical(id));
+        return edge == null || visibility == null || shows(visibility, edge) ? edge : null;
+    }
+
+    /** How many elements a label has, this transaction's own writes included; empty if only a scan can tell. */
+    public OptionalLong count(Label label) {
+        WriteBuffer writes = buffer;
+        if (visibility != null || (writes != null && label.kind() == ElementKind.EDGE && writes.dropsVertices())) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(stored(Counters.elements(label.id())) + (writes == null ? 0 : writes.growth(label)));
+    }
+
+    /** One of {@link Counters} at the snapshot, whatever is buffered or hidden. For planning. */
+    public long stored(long counter) {
+        return engine.count(snapshot, counter);
+    }
+
+    /** Brings the edges of a whole extent into the cache in one scan, ahead of reading most of them. */
+    public void preload(int extent, int signedType, boolean withRows) {
+        AdjacencyTable table = cache.adjacency(signedType, withRows);
+        Block<Adjacency> block = table.block(extent);
+        if (block == null || block.dense == null) {
+            table.loadExtent(snapshot, extent);
+        }
+    }
+
+    /** Makes one change. It is atomic among the threads that share this transaction. */
+    public synchronized <R> R edit(Function<Editor, R> change) {
+        checkOpen();
+        return change.apply(new Editor(this));
+    }
+
+    /**
+     * Ends the transaction, whether or not it succeeds.
+     *
+     * @throws ConflictException if another transaction got in the way
+     * @throws ConstraintException if it would break a rule of the graph
+     */
+    public synchronized void commit() {
+        checkOpen();
+        try {
+            WriteBuffer writes = buffer;
+            if (writes != null) {
+                CommitBuilder.commit(this, writes);
+            }
+        } finally {
+            close();
+        }
+    }
+
+    /** Rolls back, unless it has ended. Any thread may call it. */
+    @Override
+    public void close() {
+        ended = true;
+        snapshot.close();
+    }
+
+    @Nullable
+    WriteBuffer buffer() {
+        return buffer;
+    }
+
+    /** Only within {@link #edit}. */
+    WriteBuffer ensureBuffer() {
+        WriteBuffer writes = buffer;
+        if (writes == null) {
+            writes = new WriteBuffer(catalog);
+            buffer = writes;
+        }
+        return writes;
+    }
+
+    private WriteBuffer.@Nullable VertexChange change(int vertex) {
+        WriteBuffer writes = buffer;
+        return writes == null ? null : writes.vertex(vertex);
+    }
+
+    private void checkOpen() {
+        if (ended || engine.isClosed()) {
+            throw new IllegalStateException(engine.isClosed() ? "The graph is closed" : "The transaction has ended");
+        }
+    }
+}

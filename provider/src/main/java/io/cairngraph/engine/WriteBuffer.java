@@ -1,0 +1,255 @@
+package io.cairngraph.engine;
+
+import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.store.KeyRange;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction's uncommitted changes: for each element that it touched, the stored version and the present one. */
+final class WriteBuffer {
+    /** A change to either kind of element. */
+    abstract static class Change {
+        final Label label;
+        /** How many elements were changed before this one first was. */
+        final int position;
+
+        Change(Label label, int position) {
+            this.label = label;
+            this.position = position;
+        }
+
+        abstract List<IndexEntries.Entry> entries(Keys keys, IndexDefinition index);
+    }
+
+    static final class VertexChange extends Change {
+        final int ordinal;
+        final @Nullable Object suppliedId;
+        final @Nullable VertexRecord before;
+        volatile @Nullable VertexRecord after;
+
+        VertexChange(VertexRecord either, @Nullable VertexRecord before, int position) {
+            super(either.label(), position);
+            this.ordinal = either.ordinal();
+            this.suppliedId = either.suppliedId();
+            this.before = before;
+        }
+
+        @Override
+        List<IndexEntries.Entry> entries(Keys keys, IndexDefinition index) {
+            return IndexEntries.of(keys, index, after);
+        }
+    }
+
+    static final class EdgeChange extends Change {
+        final EdgeKey key;
+        final byte @Nullable [] before;
+        volatile byte @Nullable [] after;
+
+        EdgeChange(Label label, EdgeKey key, byte @Nullable [] before, int position) {
+            super(label, position);
+            this.key = key;
+            this.before = before;
+        }
+
+        @Override
+        List<IndexEntries.Entry> entries(Keys keys, IndexDefinition index) {
+            return IndexEntries.of(keys, index, key, after);
+        }
+    }
+
+    /** Guards that the transaction took by name, each with what it stands for. */
+    final Map<Long, Supplier<String>> claims = new LinkedHashMap<>();
+    /** Variables, with null for one that is removed. */
+    final Map<String, @Nullable Object> variables = Collections.synchronizedMap(new LinkedHashMap<>());
+    /** Whether an id was supplied that this space could also generate. */
+    boolean suppliesLookalikes;
+
+    private final Keys keys;
+    private final List<Change> changes = new ArrayList<>();
+    private final IntObjectHashMap<VertexChange> vertices = new IntObjectHashMap<>();
+    private final LongObjectHashMap<EdgeChange> edgesByRank = new LongObjectHashMap<>();
+    private final Map<Object, VertexChange> addedVertexIds = new HashMap<>();
+    private final Map<Object, EdgeKey> addedEdgeIds = new HashMap<>();
+    private final IntLongHashMap growth = new IntLongHashMap();
+    private final LongHashSet editedLists = new LongHashSet();
+    private final Map<Integer, PendingEntries> pendingEntries = new HashMap<>();
+    /** Built when first read, since a transaction that only loads never needs it. */
+    private final IntObjectHashMap<IntObjectHashMap<List<EdgeChange>>> addedByVertex = new IntObjectHashMap<>();
+
+    private int listedChanges;
+    private long firstRank = Long.MAX_VALUE;
+    private volatile boolean dropsVertices;
+
+    WriteBuffer(Catalog catalog) {
+        this.keys = catalog.keys();
+    }
+
+    synchronized void put(@Nullable VertexRecord before, @Nullable VertexRecord after) {
+        VertexRecord either = Objects.requireNonNull(after != null ? after : before);
+        VertexChange change = vertices.get(either.ordinal());
+        if (change == null) {
+            change = new VertexChange(either, before, changes.size());
+            vertices.put(either.ordinal(), change);
+            changes.add(change);
+            if (before == null && change.suppliedId != null) {
+                addedVertexIds.put(Ids.canonical(change.suppliedId), change);
+            }
+        }
+        change.after = after;
+        dropsVertices = dropsVertices || after == null;
+        changed(change, before, after);
+    }
+
+    synchronized void put(Label label, EdgeKey key, byte @Nullable [] before, byte @Nullable [] after) {
+        EdgeChange change = edgesByRank.get(key.rank());
+        if (change == null) {
+            change = new EdgeChange(label, key, before, changes.size());
+            edgesByRank.put(key.rank(), change);
+            changes.add(change);
+            if (before != null) {
+                editedLists.add(list(key.source(), key.type()));
+                editedLists.add(list(key.target(), -key.type()));
+            } else {
+                firstRank = Math.min(firstRank, key.rank());
+                Object id = EdgeRows.suppliedId(label, Objects.requireNonNull(after));
+                if (id != null) {
+                    addedEdgeIds.put(Ids.canonical(id), key);
+                }
+            }
+        }
+        change.after = after;
+        changed(change, before, after);
+    }
+
+    private void changed(Change change, @Nullable Object before, @Nullable Object after) {
+        growth.addTo(change.label.id(), (after == null ? 0 : 1) - (before == null ? 0 : 1));
+        if (!pendingEntries.isEmpty()) {
+            pendingEntries.values().forEach(pending -> pending.noteChanged(change));
+        }
+    }
+
+    /** In the order in which the elements were first changed. Only for the commit, when no edit can run. */
+    List<Change> changes() {
+        return changes;
+    }
+
+    synchronized int size() {
+        return changes.size();
+    }
+
+    synchronized @Nullable VertexChange vertex(int ordinal) {
+        return vertices.get(ordinal);
+    }
+
+    synchronized @Nullable EdgeChange edge(EdgeKey key) {
+        EdgeChange change = edgesByRank.get(key.rank());
+        return change != null && change.key.equals(key) ? change : null;
+    }
+
+    boolean dropsVertices() {
+        return dropsVertices;
+    }
+
+    boolean isDropped(int ordinal) {
+        VertexChange change = dropsVertices ? vertex(ordinal) : null;
+        return change != null && change.after == null;
+    }
+
+    /** The live vertex that was added with this canonical id, or -1. */
+    synchronized int addedVertex(Object id) {
+        VertexChange change = addedVertexIds.get(id);
+        return change == null || change.after == null ? -1 : change.ordinal;
+    }
+
+    /** The edge that was last added with this canonical id, even if it was dropped again. */
+    synchronized @Nullable EdgeKey addedEdge(Object id) {
+        return addedEdgeIds.get(id);
+    }
+
+    /** Elements added less elements dropped, not counting the edges of dropped vertices. */
+    synchronized long growth(Label label) {
+        return growth.get(label.id());
+    }
+
+    synchronized long firstRank() {
+        return firstRank;
+    }
+
+    /** Whether a stored edge of this list was changed or dropped. */
+    synchronized boolean edits(int vertex, int signedType) {
+        return editedLists.contains(list(vertex, signedType));
+    }
+
+    /** A copy, oldest first; it includes edges that were dropped again. */
+    synchronized List<EdgeChange> added(int vertex, int signedType) {
+        IntObjectHashMap<List<EdgeChange>> byType = addedAt(vertex);
+        return byType == null ? List.of() : List.copyOf(byType.getOrDefault(signedType, List.of()));
+    }
+
+    synchronized List<EdgeChange> added(List<Label> labels) {
+        List<EdgeChange> added = new ArrayList<>();
+        for (Change change : changes) {
+            if (change instanceof EdgeChange edge && edge.before == null && labels.contains(edge.label)) {
+                added.add(edge);
+            }
+        }
+        return added;
+    }
+
+    synchronized int[] withAddedTypes(int vertex, int[] types) {
+        IntObjectHashMap<List<EdgeChange>> byType = addedAt(vertex);
+        int[] all = types;
+        for (int type : byType == null ? Adjacency.NO_TARGETS : byType.keys().toArray()) {
+            all = EdgeTypeTable.with(all, type);
+        }
+        return all;
+    }
+
+    /** The entries that the changed elements now have in one range of an index. */
+    synchronized List<byte[]> entries(IndexDefinition index, KeyRange values) {
+        return pendingEntries
+                .computeIfAbsent(index.id(), id -> new PendingEntries(keys, index, changes))
+                .within(values);
+    }
+
+    private @Nullable IntObjectHashMap<List<EdgeChange>> addedAt(int vertex) {
+        for (; listedChanges < changes.size(); listedChanges++) {
+            if (changes.get(listedChanges) instanceof EdgeChange edge && edge.before == null) {
+                listAdded(edge.key.source(), edge.key.type(), edge);
+                listAdded(edge.key.target(), -edge.key.type(), edge);
+            }
+        }
+        return addedByVertex.get(vertex);
+    }
+
+    private void listAdded(int vertex, int signedType, EdgeChange edge) {
+        if (!addedByVertex.containsKey(vertex)) {
+            addedByVertex.put(vertex, new IntObjectHashMap<>());
+        }
+        IntObjectHashMap<List<EdgeChange>> byType = addedByVertex.get(vertex);
+        if (!byType.containsKey(signedType)) {
+            byType.put(signedType, new ArrayList<>(2));
+        }
+        byType.get(signedType).add(edge);
+    }
+
+    private static long list(int vertex, int signedType) {
+        return (long) vertex << 32 | Integer.toUnsignedLong(signedType);
+    }
+}

@@ -1,0 +1,202 @@
+package io.cairngraph.structure;
+
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.engine.Access;
+import io.cairngraph.engine.EdgeScan;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.Variables;
+import io.cairngraph.engine.VertexRecord;
+import io.cairngraph.engine.VertexScan;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Element;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
+import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
+import org.jspecify.annotations.Nullable;
+
+/** TinkerPop's structure API over one engine. Strategies reach the engine through this class. */
+public abstract class BaseGraph implements Graph {
+    private final Engine engine;
+    private final Cardinality defaultCardinality;
+    private final boolean optimizes;
+    private final Transactions transactions;
+    private final Supplier<Transaction> source;
+    private final CairnFeatures features;
+    private final CairnVariables variables = new CairnVariables(this);
+
+    /** A graph whose transactions are bound to threads. */
+    protected BaseGraph(Engine engine, Cardinality defaultCardinality, boolean optimizes) {
+        this(engine, defaultCardinality, optimizes, ThreadBoundTransactions::new);
+    }
+
+    /** A view of {@code parent} in one new transaction, which any thread may use. */
+    protected BaseGraph(BaseGraph parent) {
+        this(
+                parent.engine,
+                parent.defaultCardinality,
+                parent.optimizes,
+                graph -> new SharedTransaction(graph, parent.access()));
+    }
+
+    private BaseGraph(
+            Engine engine,
+            Cardinality defaultCardinality,
+            boolean optimizes,
+            Function<BaseGraph, Transactions> transactions) {
+        this.engine = engine;
+        this.defaultCardinality = defaultCardinality;
+        this.optimizes = optimizes;
+        this.features = new CairnFeatures(defaultCardinality);
+        this.transactions = transactions.apply(this);
+        this.source = this.transactions::current;
+    }
+
+    /** A new view made with {@link #BaseGraph(BaseGraph)}. */
+    protected abstract BaseGraph inNewTransaction();
+
+    /** For Cairn's own modules; no part of the public API. */
+    public final Engine engine() {
+        return engine;
+    }
+
+    /** The calling thread's transaction, opened if need be. For Cairn's own modules. */
+    public final Transaction current() {
+        return transactions.current();
+    }
+
+    /** What the calling thread may see and do. Asking opens no transaction. */
+    public final Access access() {
+        return transactions.access();
+    }
+
+    public final boolean optimizes() {
+        return optimizes;
+    }
+
+    Supplier<Transaction> source() {
+        return source;
+    }
+
+    Cardinality defaultCardinality() {
+        return defaultCardinality;
+    }
+
+    @Override
+    public final Transactions tx() {
+        return transactions;
+    }
+
+    @Override
+    public final Features features() {
+        return features;
+    }
+
+    @Override
+    public final Variables variables() {
+        return variables;
+    }
+
+    @Override
+    public final Vertex addVertex(@Nullable Object... keyValues) {
+        ElementHelper.legalPropertyKeyValueArray(keyValues);
+        Object id = ElementHelper.getIdValue(keyValues).orElse(null);
+        if (id != null && !Ids.canBeSupplied(id)) {
+            throw Vertex.Exceptions.userSuppliedIdsOfThisTypeNotSupported();
+        }
+        String label = ElementHelper.getLabelValue(keyValues).orElse(Vertex.DEFAULT_LABEL);
+        validateKeys(keyValues);
+        Cardinality repeated = defaultCardinality == Cardinality.set ? Cardinality.set : Cardinality.list;
+        VertexRecord record = current().edit(editor -> editor.addVertex(label, id, repeated, keyValues));
+        return new CairnVertex(
+                this,
+                record.ordinal(),
+                id != null ? id : (Object) engine.catalog().ids().ofVertex(record.ordinal()));
+    }
+
+    static void validateKeys(@Nullable Object... keyValues) {
+        for (int i = 0; i < keyValues.length; i += 2) {
+            if (keyValues[i] != T.id && keyValues[i] != T.label) {
+                ElementHelper.validateProperty(
+                        keyValues[i] instanceof T token ? token.getAccessor() : (String) keyValues[i],
+                        keyValues[i + 1]);
+            }
+        }
+    }
+
+    @Override
+    public final Iterator<Vertex> vertices(@Nullable Object... ids) {
+        Transaction transaction = current();
+        if (ids.length > 0) {
+            return lookUp(ids, id -> {
+                int vertex = transaction.findVertex(id);
+                return vertex < 0 ? null : vertex(transaction, vertex);
+            });
+        }
+        VertexScan scan = new VertexScan(source, VertexScan.rangesOf(engine.catalog(), scanned(ElementKind.VERTEX)));
+        return Pull.of(() -> {
+            int vertex = scan.next();
+            return vertex < 0 ? null : vertex(current(), vertex);
+        });
+    }
+
+    @Override
+    public final Iterator<Edge> edges(@Nullable Object... ids) {
+        Transaction transaction = current();
+        if (ids.length > 0) {
+            return lookUp(ids, id -> {
+                EdgeKey key = transaction.findEdge(id);
+                byte[] row = key == null ? null : transaction.edgeRow(key);
+                return key == null || row == null ? null : edge(transaction, key, row, Transaction.UNCOMMITTED);
+            });
+        }
+        EdgeScan scan = new EdgeScan(source, scanned(ElementKind.EDGE));
+        return Pull.of(() -> scan.next() ? edge(current(), scan.key(), scan.row(), scan.readAt()) : null);
+    }
+
+    private List<Label> scanned(ElementKind kind) {
+        List<Label> labels = engine.catalog().labels(kind);
+        Access access = access();
+        labels.forEach(label -> access.beforeScan(label, List.of()));
+        return labels;
+    }
+
+    private static <E extends Element> Iterator<E> lookUp(
+            @Nullable Object[] ids, Function<@Nullable Object, @Nullable E> find) {
+        List<E> found = new ArrayList<>(ids.length);
+        for (Object id : ids) {
+            E element = find.apply(id instanceof Element given ? given.id() : id);
+            if (element != null) {
+                found.add(element);
+            }
+        }
+        return found.iterator();
+    }
+
+    /** A handle on a vertex that the engine found. */
+    public final CairnVertex vertex(Transaction transaction, int ordinal) {
+        return new CairnVertex(this, ordinal, transaction.idOf(ordinal));
+    }
+
+    /** A handle on an edge that the engine found; {@code readAt} is as for {@link Transaction#edgeRow}. */
+    public final CairnEdge edge(Transaction transaction, EdgeKey key, byte[] row, long readAt) {
+        return new CairnEdge(vertex(transaction, key.source()), vertex(transaction, key.target()), key, row, readAt);
+    }
+
+    /** The ordinal of a vertex of any kind, such as a detached one, or -1 if this graph has none with its id. */
+    public final int ordinalOf(Vertex vertex) {
+        return vertex instanceof CairnVertex own && own.graph().engine == engine
+                ? own.ordinal()
+                : current().findVertex(vertex.id());
+    }
+}

@@ -1,0 +1,188 @@
+package io.cairngraph.structure;
+
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.codec.Occurrence;
+import io.cairngraph.engine.EdgeCursor;
+import io.cairngraph.engine.Editor;
+import io.cairngraph.engine.Hop;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.VertexRecord;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.apache.tinkerpop.gremlin.structure.VertexProperty;
+import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
+import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
+import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
+import org.jspecify.annotations.Nullable;
+
+/** A vertex, read and written through whichever transaction is current. One that is gone has no properties or edges. */
+public final class CairnVertex extends CairnElement implements Vertex {
+    private final BaseGraph graph;
+    private final int ordinal;
+    private final Object id;
+
+    CairnVertex(BaseGraph graph, int ordinal, Object id) {
+        this.graph = graph;
+        this.ordinal = ordinal;
+        this.id = id;
+    }
+
+    public int ordinal() {
+        return ordinal;
+    }
+
+    @Override
+    public BaseGraph graph() {
+        return graph;
+    }
+
+    @Override
+    public Object id() {
+        return id;
+    }
+
+    @Override
+    public String label() {
+        return Objects.requireNonNull(graph.engine().catalog().ordinals().labelOf(ordinal))
+                .name();
+    }
+
+    @Override
+    public <V> VertexProperty<V> property(String key, @Nullable V value, @Nullable Object... keyValues) {
+        return property(graph.defaultCardinality(), key, value, keyValues);
+    }
+
+    @Override
+    public <V> VertexProperty<V> property(
+            Cardinality cardinality, String key, @Nullable V value, @Nullable Object... keyValues) {
+        ElementHelper.legalPropertyKeyValueArray(keyValues);
+        ElementHelper.validateProperty(key, value);
+        if (ElementHelper.getIdValue(keyValues).isPresent()) {
+            throw VertexProperty.Exceptions.userSuppliedIdsNotSupported();
+        }
+        BaseGraph.validateKeys(keyValues);
+        if (value != null) {
+            Occurrence added = edit(editor -> editor.putProperty(ordinal, cardinality, key, value, keyValues), this);
+            return new CairnVertexProperty<>(this, key, added, null);
+        }
+        // As on TinkerGraph: null is no value, so adding it to a list or a set changes nothing.
+        if (cardinality == Cardinality.single) {
+            removeProperty(key);
+        }
+        return VertexProperty.empty();
+    }
+
+    @Override
+    void removeProperty(String key) {
+        edit(editor -> editor.removeProperties(ordinal, key), this);
+    }
+
+    @Override
+    public <V> Iterator<VertexProperty<V>> properties(@Nullable String... keys) {
+        Transaction transaction = graph.current();
+        VertexRecord record = transaction.vertex(ordinal);
+        if (record == null) {
+            return Collections.emptyIterator();
+        }
+        List<VertexProperty<V>> properties = new ArrayList<>();
+        Consumer<Occurrence> add = property -> {
+            if (transaction.shows(record.label(), property.keyId())) {
+                properties.add(new CairnVertexProperty<>(
+                        this, transaction.catalog().keyName(property.keyId()), property, record));
+            }
+        };
+        if (keys.length == 0) {
+            record.properties().forEach(add);
+        } else {
+            for (int keyId : keyIds(keys)) {
+                record.properties(keyId).forEach(add);
+            }
+        }
+        return properties.iterator();
+    }
+
+    @Override
+    public Edge addEdge(String label, @Nullable Vertex inVertex, @Nullable Object... keyValues) {
+        if (inVertex == null) {
+            throw Graph.Exceptions.argumentCanNotBeNull("inVertex");
+        }
+        ElementHelper.validateLabel(label);
+        ElementHelper.legalPropertyKeyValueArray(keyValues);
+        Object edgeId = ElementHelper.getIdValue(keyValues).orElse(null);
+        if (edgeId != null && !Ids.canBeSupplied(edgeId)) {
+            throw Edge.Exceptions.userSuppliedIdsOfThisTypeNotSupported();
+        }
+        BaseGraph.validateKeys(keyValues);
+        int targetOrdinal = graph.ordinalOf(inVertex);
+        if (targetOrdinal < 0) {
+            throw new IllegalArgumentException(
+                    "Cannot add the edge: this graph has no vertex with id " + inVertex.id());
+        }
+        CairnVertex target = inVertex instanceof CairnVertex own && own.graph == graph
+                ? own
+                : graph.vertex(graph.current(), targetOrdinal);
+        Editor.AddedEdge added =
+                edit(editor -> editor.addEdge(label, ordinal, targetOrdinal, edgeId, keyValues), target);
+        return new CairnEdge(this, target, added.key(), added.row(), Transaction.UNCOMMITTED);
+    }
+
+    @Override
+    public Iterator<Edge> edges(Direction direction, @Nullable String... labels) {
+        return walk(
+                direction,
+                labels,
+                true,
+                (cursor, position) ->
+                        graph.edge(graph.current(), cursor.keyAt(position), cursor.rows[position], cursor.readAt));
+    }
+
+    @Override
+    public Iterator<Vertex> vertices(Direction direction, @Nullable String... labels) {
+        return walk(
+                direction,
+                labels,
+                false,
+                (cursor, position) -> graph.vertex(graph.current(), cursor.targets[position]));
+    }
+
+    private <E> Iterator<E> walk(
+            Direction direction,
+            @Nullable String[] labels,
+            boolean withRows,
+            BiFunction<EdgeCursor, Integer, E> element) {
+        EdgeCursor cursor = new EdgeCursor(graph.source(), withRows);
+        cursor.open(ordinal, new Hop(direction, labels));
+        return Pull.of(() -> {
+            int position = cursor.next();
+            return position < 0 ? null : element.apply(cursor, position);
+        });
+    }
+
+    @Override
+    public void remove() {
+        graph.current().edit(editor -> editor.dropVertex(ordinal));
+    }
+
+    private <R> R edit(Function<Editor, R> change, CairnVertex other) {
+        try {
+            return graph.current().edit(change);
+        } catch (Editor.ElementGone gone) {
+            throw removed(Vertex.class, gone.vertex() == ordinal ? id : other.id);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return StringFactory.vertexString(this);
+    }
+}

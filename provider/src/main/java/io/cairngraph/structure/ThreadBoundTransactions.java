@@ -1,0 +1,170 @@
+package io.cairngraph.structure;
+
+import io.cairngraph.engine.Access;
+import io.cairngraph.engine.Transaction;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.Status;
+
+/** A transaction for each thread, opened at its first read or write. */
+final class ThreadBoundTransactions extends Transactions {
+    private static final ScheduledThreadPoolExecutor REAPER = new ScheduledThreadPoolExecutor(1, task -> {
+        Thread thread = new Thread(task, "cairn-transaction-reaper");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    static {
+        REAPER.setRemoveOnCancelPolicy(true);
+        REAPER.setKeepAliveTime(5, TimeUnit.SECONDS);
+        REAPER.allowCoreThreadTimeOut(true);
+    }
+
+    /** Static, and emptied at the end, so that a pooled thread does not keep a closed graph alive. */
+    private static final class State {
+        final List<Consumer<Status>> listeners = new CopyOnWriteArrayList<>();
+        volatile @Nullable Transaction open;
+        Access access = Access.UNRESTRICTED;
+        Consumer<org.apache.tinkerpop.gremlin.structure.Transaction> onReadWrite = READ_WRITE_BEHAVIOR.AUTO;
+        Consumer<org.apache.tinkerpop.gremlin.structure.Transaction> onClose = CLOSE_BEHAVIOR.ROLLBACK;
+
+        void abandon() {
+            Transaction transaction = open;
+            open = null;
+            if (transaction != null) {
+                transaction.close();
+            }
+        }
+    }
+
+    private final Map<Thread, State> states = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("ThreadLocalUsage") // Each graph has its own transactions.
+    private final ThreadLocal<State> local =
+            ThreadLocal.withInitial(() -> states.computeIfAbsent(Thread.currentThread(), thread -> new State()));
+
+    private final ScheduledFuture<?> reaping =
+            REAPER.scheduleWithFixedDelay(this::reapAbandoned, 1, 1, TimeUnit.SECONDS);
+
+    ThreadBoundTransactions(BaseGraph graph) {
+        super(graph);
+    }
+
+    @Override
+    Transaction current() {
+        State state = local.get();
+        Transaction transaction = state.open;
+        if (transaction == null || state.onReadWrite != READ_WRITE_BEHAVIOR.AUTO) {
+            state.onReadWrite.accept(this);
+            transaction = state.open;
+            if (transaction == null) {
+                throw Exceptions.transactionMustBeOpenToReadWrite();
+            }
+        }
+        return transaction;
+    }
+
+    @Override
+    Access access() {
+        return local.get().access;
+    }
+
+    @Override
+    List<Consumer<Status>> listeners() {
+        return local.get().listeners;
+    }
+
+    @Override
+    Transaction take() {
+        State state = local.get();
+        Transaction transaction = state.open;
+        if (transaction == null) {
+            throw Exceptions.transactionMustBeOpenToReadWrite();
+        }
+        state.open = null;
+        return transaction;
+    }
+
+    @Override
+    public void restrict(Access access) {
+        State state = local.get();
+        state.abandon();
+        state.access = access;
+    }
+
+    @Override
+    public void adoptNewIndexes() {
+        State state = local.get();
+        Transaction older = state.open;
+        if (older != null && !older.hasWrites()) {
+            Transaction newer = graph.engine().begin(state.access);
+            boolean same = graph.engine().lastDataChange() <= older.number();
+            state.open = same ? newer : older;
+            (same ? older : newer).close();
+        }
+    }
+
+    @Override
+    public void reapAbandoned() {
+        states.forEach((thread, state) -> {
+            if (!thread.isAlive()) {
+                states.remove(thread);
+                state.abandon();
+            }
+        });
+    }
+
+    @Override
+    public void shutDown() {
+        reaping.cancel(false);
+        states.values().forEach(state -> {
+            state.abandon();
+            state.listeners.clear();
+        });
+    }
+
+    @Override
+    public boolean isOpen() {
+        return local.get().open != null;
+    }
+
+    @Override
+    protected void doOpen() {
+        State state = local.get();
+        state.open = graph.engine().begin(state.access);
+    }
+
+    @Override
+    protected void doReadWrite() {
+        local.get().onReadWrite.accept(this);
+    }
+
+    @Override
+    protected void doClose() {
+        State state = local.get();
+        state.onClose.accept(this);
+        state.onClose = CLOSE_BEHAVIOR.ROLLBACK;
+        state.onReadWrite = READ_WRITE_BEHAVIOR.AUTO;
+    }
+
+    @Override
+    public Transactions onReadWrite(@Nullable Consumer<org.apache.tinkerpop.gremlin.structure.Transaction> behavior) {
+        local.get().onReadWrite =
+                Optional.ofNullable(behavior).orElseThrow(Exceptions::onReadWriteBehaviorCannotBeNull);
+        return this;
+    }
+
+    @Override
+    public Transactions onClose(@Nullable Consumer<org.apache.tinkerpop.gremlin.structure.Transaction> behavior) {
+        local.get().onClose = Optional.ofNullable(behavior).orElseThrow(Exceptions::onCloseBehaviorCannotBeNull);
+        return this;
+    }
+}

@@ -1,0 +1,89 @@
+package io.cairngraph.structure;
+
+import io.cairngraph.engine.Access;
+import io.cairngraph.engine.Transaction;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.util.AbstractTransaction;
+import org.rocksdb.Status;
+
+/** TinkerPop's transaction object, with what Cairn adds to it. A commit that fails has rolled back. */
+public abstract class Transactions extends AbstractTransaction {
+    final BaseGraph graph;
+
+    Transactions(BaseGraph graph) {
+        super(graph);
+        this.graph = graph;
+    }
+
+    abstract Transaction current();
+
+    abstract Access access();
+
+    abstract List<Consumer<Status>> listeners();
+
+    /** Detaches the open transaction, for the caller to end. */
+    abstract Transaction take();
+
+    /** Sets what the calling thread's transactions may see and do from now on. One that is open is rolled back. */
+    public abstract void restrict(Access access);
+
+    /**
+     * Lets an open transaction use an index that was made after it began, if that changes nothing else: it has no writes,
+     * and no data has changed since.
+     */
+    public abstract void adoptNewIndexes();
+
+    /** Rolls back the transactions of threads that have died. This happens by itself every second. */
+    public abstract void reapAbandoned();
+
+    /** With the graph. */
+    public abstract void shutDown();
+
+    @Override
+    protected final void doCommit() {
+        try {
+            take().commit();
+        } catch (RuntimeException e) {
+            fireOnRollback();
+            throw e;
+        }
+    }
+
+    @Override
+    protected final void doRollback() {
+        take().close();
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    public final <G extends Graph> G createThreadedTx() {
+        return (G) graph.inNewTransaction();
+    }
+
+    @Override
+    protected final void fireOnCommit() {
+        listeners().forEach(listener -> listener.accept(Status.COMMIT));
+    }
+
+    @Override
+    protected final void fireOnRollback() {
+        listeners().forEach(listener -> listener.accept(Status.ROLLBACK));
+    }
+
+    @Override
+    public final void addTransactionListener(Consumer<Status> listener) {
+        listeners().add(listener);
+    }
+
+    @Override
+    public final void removeTransactionListener(Consumer<Status> listener) {
+        listeners().remove(listener);
+    }
+
+    @Override
+    public final void clearTransactionListeners() {
+        listeners().clear();
+    }
+}
