@@ -11,7 +11,7 @@ public final class ConflictException extends TransactionException implements Tem
         super(message);
     }
 
-    /** @param what the element or value that both transactions wanted */
+    /** Names the element or value that both transactions wanted. */
     public static ConflictException over(String what) {
         return new ConflictException(
                 "The transaction was rolled back: a concurrent one committed first, and both needed " + what

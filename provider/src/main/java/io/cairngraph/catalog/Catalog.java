@@ -53,7 +53,7 @@ public final class Catalog {
     private volatile int nextKeyId = Reserved.FIRST_USER_KEY;
     private volatile int nextIndexId = 1;
 
-    /** @param catchUp replays the store's newest commits into this catalog, and gives the number of the last */
+    /** {@code catchUp} replays the store's newest commits into this catalog, and gives the number of the last. */
     public Catalog(Store store, SpaceHeader header, LongSupplier catchUp) {
         this.keys = new Keys(header.partitions());
         this.ids = new Ids(header.idBase());

@@ -59,7 +59,7 @@ final class Journal {
             if (lazily) {
                 rows.forEach(apply);
             } else {
-                catchUp.getAsLong();
+                lastOwnCommit = catchUp.getAsLong();
             }
             return rows;
         }

@@ -156,7 +156,7 @@ public final class RowLayout {
         byte[] row = new byte[length];
         row[0] = (byte) (V2 + bitmapOffset - 1);
         for (int i = 1; i < bitmapOffset; i++) {
-            row[i] = (byte) (version >>> 8 * (i - 1));
+            row[i] = (byte) (version >>> (8 * (i - 1)));
         }
         int end = fixedLength;
         for (int i = 0; i < fields.length; i++) {

@@ -138,7 +138,7 @@ public final class Values {
             case TIMESTAMP -> instant(out, ((Timestamp) value).toInstant());
             case INSTANT -> instant(out, (Instant) value);
             case LOCAL_DATE -> out.putLongBig(((LocalDate) value).toEpochDay());
-            case DURATION -> out.putLongBig(((Duration) value).getSeconds()).putIntBig(((Duration) value).getNano());
+            case DURATION -> out.putLongBig(((Duration) value).toSeconds()).putIntBig(((Duration) value).getNano());
             case YEAR -> out.putIntBig(((Year) value).getValue());
             case YEAR_MONTH -> out.putIntBig(((YearMonth) value).getYear()).put(((YearMonth) value).getMonthValue());
             case STRING, LOCAL_TIME, LOCAL_DATE_TIME, ZONED_DATE_TIME, OFFSET_TIME, ZONE_OFFSET, PERIOD, MONTH_DAY ->

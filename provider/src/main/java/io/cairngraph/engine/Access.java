@@ -27,7 +27,7 @@ public interface Access {
         return true;
     }
 
-    /** @param key null when the element itself is added or dropped */
+    /** The key is null when the element itself is added or dropped. */
     default void checkWrite(ElementKind kind, String label, @Nullable String key) {}
 
     default void checkVariables(boolean write) {}

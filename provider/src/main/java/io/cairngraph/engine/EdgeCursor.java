@@ -146,7 +146,7 @@ public final class EdgeCursor {
     /** How many edges a hop finds at a vertex. */
     public long count(int owner, Hop along) {
         open(owner, along);
-        long count = to - from;
+        long count = (long) to - from;
         while (advance()) {
             count += to - from;
         }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class EdgeRows {
     private EdgeRows() {}
 
-    /** @param values by key id, with the supplied id, if any, under {@link Reserved#ID} */
+    /** Takes the values by key id, with the supplied id, if any, under {@link Reserved#ID}. */
     public static byte[] encode(Catalog catalog, Label label, Map<Integer, Object> values) {
         RowBuilder builder = new RowBuilder(catalog, label);
         Map<Integer, Object> overflow = new LinkedHashMap<>();

@@ -37,6 +37,8 @@ public final class Editor {
     }
 
     /**
+     * Adds a vertex, with a generated id if {@code id} is null.
+     *
      * @param cardinality how the values of a repeated key are kept: as a list, or as a set
      * @param keyValues keys and values by turns; pairs whose key is no string are skipped, and a null value removes
      */
@@ -70,7 +72,7 @@ public final class Editor {
         return record;
     }
 
-    /** @param meta as the key-values of {@link #addVertex} */
+    /** The meta-properties are given as the key-values of {@link #addVertex} are. */
     public Occurrence putProperty(
             int vertex, Cardinality cardinality, String key, Object value, @Nullable Object... meta) {
         VertexRecord before = existing(vertex);
@@ -120,7 +122,7 @@ public final class Editor {
         return before != null;
     }
 
-    /** @param keyValues as for {@link #addVertex}; the last value of a repeated key counts */
+    /** The key-values are as for {@link #addVertex}; the last value of a repeated key counts. */
     public AddedEdge addEdge(
             String labelName, int source, int target, @Nullable Object id, @Nullable Object... keyValues) {
         access.checkWrite(ElementKind.EDGE, labelName, null);
@@ -159,7 +161,7 @@ public final class Editor {
         return after;
     }
 
-    /** @param row what {@link Transaction#edgeRow} gives now */
+    /** The row is what {@link Transaction#edgeRow} gives now. */
     public void dropEdge(EdgeKey edge, byte[] row) {
         Label label = catalog.label(edge.type());
         access.checkWrite(ElementKind.EDGE, label.name(), null);

@@ -44,6 +44,8 @@ public final class IndexCursor {
     private long keysRead;
 
     /**
+     * Reads the first entries at once.
+     *
      * @param values a range of concatenated {@link Sortable} values
      * @param home for a vertex-centric index read at one vertex, that vertex; otherwise -1
      * @param expected how many entries the caller will probably take

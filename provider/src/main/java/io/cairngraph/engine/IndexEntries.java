@@ -25,7 +25,7 @@ public final class IndexEntries {
 
     private static final byte[] ABSENT = {Sortable.ABSENT};
 
-    /** @param complete whether the element has every key; only such entries are held to uniqueness */
+    /** An entry is complete if its element has every key; only such entries are held to uniqueness. */
     @SuppressWarnings("ArrayRecordComponent") // Compared only through ORDER.
     public record Entry(byte[] key, boolean complete) {
         static final Comparator<Entry> ORDER = Comparator.comparing(Entry::key, Arrays::compareUnsigned);

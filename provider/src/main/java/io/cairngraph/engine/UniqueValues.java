@@ -48,8 +48,8 @@ final class UniqueValues {
         }
         Writes writes = commit.writes();
         writes.sort();
-        claims.forEach((name, claim) -> {
-            commit.guard(Guards.named(name.array()), Commit.Mode.EXCLUSIVE, newest.number());
+        claims.values().forEach(claim -> {
+            commit.guard(Guards.named(prefix(0, claim)), Commit.Mode.EXCLUSIVE, newest.number());
             for (int partition = 1; partition <= transaction.catalog().keys().partitions(); partition++) {
                 newest.scan(KeyRange.withPrefix(prefix(partition, claim)), holder -> {
                     byte[] key = holder.copyKey();
@@ -66,10 +66,10 @@ final class UniqueValues {
     }
 
     Optional<String> describe(long guard) {
-        return claims.entrySet().stream()
-                .filter(claim -> Guards.named(claim.getKey().array()) == guard)
+        return claims.values().stream()
+                .filter(claim -> Guards.named(prefix(0, claim)) == guard)
                 .findFirst()
-                .map(claim -> describe(claim.getValue()));
+                .map(this::describe);
     }
 
     private static byte[] prefix(int partition, Claim claim) {

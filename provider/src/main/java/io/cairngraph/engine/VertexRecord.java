@@ -118,7 +118,7 @@ public final class VertexRecord {
 
     /** A rough size in the heap. */
     long weight() {
-        long weight = 48 + row.length;
+        long weight = 48L + row.length;
         for (Occurrence occurrence : occurrences) {
             weight += 64 + 96L * occurrence.meta().size() + weigh(occurrence.value());
         }
@@ -127,10 +127,10 @@ public final class VertexRecord {
 
     static long weigh(Object value) {
         if (value instanceof String text) {
-            return 48 + text.length();
+            return 48L + text.length();
         }
         if (value instanceof byte[] bytes) {
-            return 16 + bytes.length;
+            return 16L + bytes.length;
         }
         return ValueType.of(value).isImmutable() ? 32 : 4L * Values.encode(value).length;
     }

@@ -23,7 +23,7 @@ public final class VertexScan {
     private int from;
     private int to;
 
-    /** @param ranges from {@link Ordinals#ranges}, taken now, so that the scan does not meet vertices added later */
+    /** The ranges come from {@link Ordinals#ranges}, taken now, so that the scan does not meet vertices added later. */
     public VertexScan(Supplier<Transaction> transactions, List<Range> ranges) {
         this.transactions = transactions;
         this.ranges = ranges.iterator();

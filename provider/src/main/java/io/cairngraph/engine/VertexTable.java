@@ -105,7 +105,7 @@ final class VertexTable extends Table<Optional<VertexRecord>> {
 
     private @Nullable Object[] decodeColumn(Block<?> block, VertexExtent extent, int keyId) {
         @Nullable Object[] column = new Object[Ordinals.EXTENT_SIZE];
-        long weight = 32 + 4 * column.length;
+        long weight = 32 + 4L * column.length;
         for (int slot = 0; slot < column.length; slot++) {
             VertexRecord record = extent.records[slot];
             Object value = record == null ? null : record.value(keyId);
