@@ -1,0 +1,46 @@
+package io.cairngraph;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.apache.commons.configuration2.BaseConfiguration;
+import org.apache.commons.configuration2.Configuration;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+
+/** Opens graphs for tests: small, and unsynced unless a setting says otherwise. */
+public final class TestGraphs {
+    private TestGraphs() {}
+
+    /** @param settings names and values by turns */
+    public static Configuration configuration(Path folder, Object... settings) {
+        Configuration configuration = new BaseConfiguration();
+        configuration.setProperty(Graph.GRAPH, CairnGraph.class.getName());
+        configuration.setProperty(Settings.DIRECTORY, folder.toString());
+        configuration.setProperty(Settings.MEMORY, "64m");
+        configuration.setProperty(Settings.SYNC, false);
+        for (int i = 0; i < settings.length; i += 2) {
+            configuration.setProperty((String) settings[i], settings[i + 1]);
+        }
+        return configuration;
+    }
+
+    public static CairnGraph open(Path folder, Object... settings) {
+        return CairnGraph.open(configuration(folder, settings));
+    }
+
+    /** Does nothing if the folder is missing. */
+    public static void delete(Path folder) {
+        if (Files.exists(folder)) {
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}
