@@ -19,6 +19,11 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Cairn.Version.class,
         usageHelpAutoWidth = true,
         subcommands = {
+            DemoCommand.class,
+            ServeCommand.class,
+            ConsoleCommand.class,
+            QueryCommand.class,
+            UserCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Cairn {

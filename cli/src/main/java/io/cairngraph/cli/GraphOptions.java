@@ -1,5 +1,6 @@
 package io.cairngraph.cli;
 
+import io.cairngraph.CairnGraph;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -7,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.tinkerpop.gremlin.structure.Graph;
-import org.apache.tinkerpop.gremlin.structure.util.GraphFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -33,8 +34,23 @@ final class GraphOptions {
     private Map<String, String> overrides = new LinkedHashMap<>();
 
     /** Opens the space, creating it if need be. The caller closes it. */
-    Graph open() {
-        return GraphFactory.open(configuration());
+    CairnGraph open() {
+        return CairnGraph.open(configuration());
+    }
+
+    /** Chooses the data folder, unless the user has. */
+    void defaultTo(Path directory) {
+        if (!allSettings().containsKey(DIRECTORY)) {
+            data = directory;
+        }
+    }
+
+    boolean namesData() {
+        return data != null;
+    }
+
+    Optional<String> space() {
+        return Optional.ofNullable(allSettings().getString(SPACE));
     }
 
     Path directory() {
@@ -54,7 +70,7 @@ final class GraphOptions {
     /** The file's settings, under those of {@code --set}, under {@code --data} and {@code --space}. */
     Configuration allSettings() {
         Configuration settings = new BaseConfiguration();
-        settings.setProperty(Graph.GRAPH, "io.cairngraph.CairnGraph");
+        settings.setProperty(Graph.GRAPH, CairnGraph.class.getName());
         if (file != null) {
             read(file).forEach((key, value) -> settings.setProperty(key.toString(), value));
         }

@@ -1,0 +1,93 @@
+package io.cairngraph.cli;
+
+import io.cairngraph.CairnGraph;
+import io.cairngraph.server.CairnServer;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.util.Attachable;
+import org.apache.tinkerpop.gremlin.structure.util.detached.DetachedFactory;
+import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "demo",
+        description = "Load the air-routes graph into data/demo, or into --data; index it; and serve it.")
+final class DemoCommand implements Callable<Integer> {
+    private static final List<String> AIRPORT_INDEXES = List.of("code", "city", "country", "runways", "longest");
+    static final List<String> QUERIES = List.of(
+            "g.V().has('airport','code','AUS').out('route').out('route').dedup().count()",
+            "g.V().hasLabel('airport').order().by('longest',desc).limit(5).valueMap('city','longest')",
+            "g.V().has('code','AUS').repeat(out('route').simplePath()).until(has('code','WLG')).limit(1).path().by('code')");
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private GraphOptions graphOptions;
+
+    @Mixin
+    private ListenOptions listenOptions;
+
+    @Override
+    public Integer call() throws Exception {
+        graphOptions.defaultTo(Path.of("data", "demo"));
+        PrintWriter err = spec.commandLine().getErr();
+        try (CairnGraph graph = graphOptions.open()) {
+            prepare(graph, err);
+        }
+        try (CairnServer server = listenOptions.start(graphOptions.allSettings())) {
+            PrintWriter out = spec.commandLine().getOut();
+            String port = "--server localhost:" + server.port();
+            out.printf("%nCairn serves air-routes, by Kelvin Lawrence. Stop it with Ctrl-C.%n%n");
+            out.print(ListenOptions.addresses(server));
+            out.printf("  Console    bin/cairn console %s%n%nTry:%n%n", port);
+            QUERIES.forEach(query -> out.printf("  bin/cairn query %s \"%s\"%n", port, query));
+            out.println();
+            out.flush();
+            server.await();
+        }
+        return 0;
+    }
+
+    private void prepare(CairnGraph graph, PrintWriter err) throws Exception {
+        GraphTraversalSource g = graph.traversal();
+        if (!g.V().hasNext()) {
+            err.println("Loading air-routes into " + graphOptions.directory() + "...");
+            try (Graph routes = TinkerFactory.createAirRoutes()) {
+                routes.vertices().forEachRemaining(vertex -> {
+                    var copy = graph.addVertex(
+                            org.apache.tinkerpop.gremlin.structure.T.id,
+                            vertex.id(),
+                            org.apache.tinkerpop.gremlin.structure.T.label,
+                            vertex.label());
+                    vertex.properties().forEachRemaining(property -> copy.property(property.key(), property.value()));
+                });
+                routes.edges()
+                        .forEachRemaining(
+                                edge -> DetachedFactory.detach(edge, true).attach(Attachable.Method.create(graph)));
+            }
+            g.tx().commit();
+        } else if (!g.V().has("airport", "code", "AUS").hasNext()) {
+            throw new IllegalArgumentException(
+                    graphOptions.directory() + " holds another graph. Give the demo a new folder.");
+        }
+        for (String key : AIRPORT_INDEXES) {
+            g.call("cairn.index.create", Map.of("label", "airport", "keys", List.of(key)))
+                    .iterate();
+        }
+        g.call("cairn.index.create", Map.of("on", "edge", "label", "route", "keys", List.of("dist")))
+                .iterate();
+        err.printf(
+                "%,d vertices and %,d edges, indexed.%n",
+                g.V().count().next(), g.E().count().next());
+        g.tx().commit();
+    }
+}

@@ -1,0 +1,31 @@
+package io.cairngraph.cli;
+
+import io.cairngraph.server.CairnServer;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "serve", description = "Serve a data folder over WebSocket and HTTP until stopped.")
+final class ServeCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private GraphOptions graphOptions;
+
+    @Mixin
+    private ListenOptions listenOptions;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        try (CairnServer server = listenOptions.start(graphOptions.allSettings())) {
+            spec.commandLine()
+                    .getErr()
+                    .printf("Cairn serves %s%n%s", graphOptions.directory(), ListenOptions.addresses(server));
+            server.await();
+        }
+        return 0;
+    }
+}

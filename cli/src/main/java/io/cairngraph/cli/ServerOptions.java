@@ -1,0 +1,56 @@
+package io.cairngraph.cli;
+
+import io.cairngraph.server.ServerAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that name a running server, mixed into every command that can work through one. */
+final class ServerOptions {
+    @Option(
+            names = "--server",
+            paramLabel = "ADDRESS",
+            description = "A running server, such as localhost:8182 or https://graph.example:8182."
+                    + " Not needed with the --data folder that it serves.")
+    private @Nullable String address;
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            defaultValue = "${env:CAIRN_USER}",
+            description = "Whom to log in as; also CAIRN_USER. The password is CAIRN_PASSWORD, or is asked for.")
+    private @Nullable String user;
+
+    @Option(names = "--certificate", paramLabel = "FILE", description = "A PEM certificate to trust for TLS.")
+    private @Nullable Path certificate;
+
+    /** The server that was named, or else the one that holds the data folder. Empty if the folder is free to open. */
+    Optional<RemoteServer> find(GraphOptions graph) {
+        if (address != null && graph.namesData()) {
+            throw new IllegalArgumentException("Give --server or --data, not both.");
+        }
+        Optional<URI> server = address != null ? Optional.of(parse(address)) : ServerAddress.serving(graph.directory());
+        return server.map(uri -> new RemoteServer(
+                uri,
+                graph.space().orElse("g"),
+                user == null ? null : new RemoteServer.Login(user, password(user)),
+                certificate));
+    }
+
+    private static String password(String user) {
+        String password = System.getenv("CAIRN_PASSWORD");
+        return password != null ? password : Terminal.askSecret("Password for " + user + ": ");
+    }
+
+    private static URI parse(String address) {
+        URI uri = URI.create((address.contains("://") ? address : "http://" + address).replaceFirst("^ws", "http"));
+        if (uri.getHost() == null
+                || uri.getUserInfo() != null
+                || !uri.getScheme().matches("https?")) {
+            throw new IllegalArgumentException("--server takes HOST:PORT, or an http, https, ws or wss address.");
+        }
+        return URI.create(uri.getScheme() + "://" + uri.getHost() + ":" + (uri.getPort() < 0 ? 8182 : uri.getPort()));
+    }
+}

@@ -1,0 +1,136 @@
+package io.cairngraph.server;
+
+import io.cairngraph.CairnGraph;
+import io.cairngraph.process.service.StartService;
+import io.cairngraph.server.access.Logins;
+import io.cairngraph.server.access.ServerFiles;
+import io.cairngraph.server.access.Users;
+import io.cairngraph.server.execution.Dispatcher;
+import io.cairngraph.server.execution.QueryRunner;
+import io.cairngraph.server.execution.ServedSpaces;
+import io.cairngraph.server.monitor.JsonLog;
+import io.cairngraph.server.service.ActivityServices;
+import io.cairngraph.server.service.FileService;
+import io.cairngraph.server.service.UserServices;
+import io.cairngraph.server.settings.ServerSettings;
+import io.cairngraph.server.wire.Backend;
+import io.cairngraph.server.wire.Endpoints;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Everything that a server holds open apart from its port, put together and taken apart in order. */
+final class ServerRuntime implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerRuntime.class);
+    private static final Duration USER_REFRESH = Duration.ofMillis(250);
+
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Backend backend;
+
+    ServerRuntime(ServerSettings settings, String host, boolean secure) {
+        Users users = new Users(settings.folder());
+        checkExposure(host, users, secure);
+        try {
+            backend = assemble(settings, users);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+        DrainOnShutdown.RUNNING.add(this);
+    }
+
+    private static void checkExposure(String host, Users users, boolean secure) {
+        try {
+            if (InetAddress.getByName(host).isLoopbackAddress()) {
+                return;
+            }
+        } catch (UnknownHostException e) {
+            throw new IllegalArgumentException("The host " + host + " is unknown.", e);
+        }
+        if (!users.loginRequired()) {
+            throw new IllegalArgumentException(
+                    "Listening on " + host + " needs a user, or anyone could change the graph."
+                            + " Add one first: cairn user add --data DIR --role admin NAME");
+        }
+        if (!secure) {
+            LOG.warn("Listening on {} without TLS: passwords and data cross the network as plain text.", host);
+        }
+    }
+
+    private Backend assemble(ServerSettings settings, Users users) {
+        // The graph comes first, since it refuses a folder that is locked or not Cairn's before anything is written
+        // there.
+        ServedSpaces spaces = new ServedSpaces(settings);
+        closers.push(spaces::close);
+        ServerFiles.createPrivate(settings.folder());
+        closers.push(() -> ServerAddress.withdraw(settings.folder()));
+        JsonLog audit = new JsonLog(settings.folder(), "audit");
+        closers.push(audit::close);
+        JsonLog slowLog = new JsonLog(settings.folder(), "slow-queries");
+        closers.push(slowLog::close);
+        Dispatcher dispatcher = new Dispatcher(settings.limits());
+        closers.push(dispatcher::close);
+        dispatcher.every(USER_REFRESH, users::refresh);
+
+        ServerFiles files = new ServerFiles(settings.files());
+        List<StartService> services = new ArrayList<>(new UserServices(users, audit).all());
+        services.addAll(new ActivityServices(dispatcher, audit).all());
+        spaces.prepareEach(graph -> {
+            FileService.confineAll(graph.getServiceRegistry(), files);
+            services.forEach(graph.getServiceRegistry()::registerService);
+        });
+        return new Backend(
+                settings,
+                users,
+                new Logins(users, audit, settings.limits().loginFailures()),
+                audit,
+                files,
+                spaces,
+                dispatcher,
+                new QueryRunner(settings, spaces, dispatcher, audit, slowLog));
+    }
+
+    Endpoints listen(URI address) {
+        ServerAddress.announce(backend.settings().folder(), address);
+        return new Endpoints(backend);
+    }
+
+    CairnGraph graph(String source) {
+        return backend.spaces().graph(backend.spaces().spaceOf(source));
+    }
+
+    List<String> spaceNames() {
+        return backend.spaces().names();
+    }
+
+    boolean loginRequired() {
+        return backend.users().loginRequired();
+    }
+
+    void drain() {
+        backend.dispatcher().drain(backend.settings().drainTime());
+    }
+
+    synchronized boolean isOpen() {
+        return !closers.isEmpty();
+    }
+
+    @Override
+    public synchronized void close() {
+        DrainOnShutdown.RUNNING.remove(this);
+        while (!closers.isEmpty()) {
+            try {
+                closers.pop().run();
+            } catch (RuntimeException e) {
+                LOG.error("A part of the server failed to close", e);
+            }
+        }
+    }
+}

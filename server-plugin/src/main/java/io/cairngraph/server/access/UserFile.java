@@ -1,0 +1,92 @@
+package io.cairngraph.server.access;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.tinkerpop.shaded.jackson.core.JsonProcessingException;
+import org.apache.tinkerpop.shaded.jackson.databind.ObjectMapper;
+
+/**
+ * The users on disk: a file, replaced whole under a lock. It is not a database because the command line must be able to
+ * change it beside a running server, which is how a lost password is reset.
+ */
+final class UserFile {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    /** A file lock keeps other processes out, but fails rather than waits for another thread. */
+    private static final Object WRITERS = new Object();
+
+    static final Object ABSENT = "absent";
+
+    private final Path folder;
+    private final Path file;
+
+    UserFile(Path folder) {
+        this.folder = folder;
+        this.file = folder.resolve("users.json");
+    }
+
+    /** Differs whenever the file has been replaced. */
+    Object version() {
+        try {
+            if (Files.isRegularFile(folder.resolve("..").normalize())) {
+                // The graph will refuse a file that was given as its folder, and say so.
+                return ABSENT;
+            }
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return List.of(attributes.lastModifiedTime(), attributes.size(), String.valueOf(attributes.fileKey()));
+        } catch (NoSuchFileException e) {
+            return ABSENT;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Map<String, User> read() {
+        Map<String, User> users = new TreeMap<>();
+        try {
+            for (User user : JSON.readValue(Files.readAllBytes(file), User[].class)) {
+                users.put(user.name(), user);
+            }
+            return users;
+        } catch (NoSuchFileException e) {
+            return users;
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException(file + " is damaged: " + e.getOriginalMessage(), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Changes nothing if {@code change} throws. */
+    void update(Consumer<Map<String, User>> change) {
+        synchronized (WRITERS) {
+            try (FileChannel lock = FileChannel.open(folder.resolve("users.lock"), CREATE, WRITE)) {
+                lock.lock();
+                Map<String, User> users = read();
+                change.accept(users);
+                // A temporary file is readable by its owner alone.
+                Path next = Files.createTempFile(folder, "users", ".tmp");
+                Files.write(next, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(users.values()), WRITE, SYNC);
+                Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+                try (FileChannel directory = FileChannel.open(folder)) {
+                    directory.force(true);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.cairngraph.server.execution;
+
+import io.cairngraph.server.access.User;
+import io.cairngraph.server.monitor.JsonLog;
+import io.cairngraph.server.query.Driver;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Who sent a request, and over what. */
+public record Caller(User user, Link link) {
+    public void audit(JsonLog audit, String event, String space, Map<String, ?> details) {
+        Map<String, Object> facts = new LinkedHashMap<>();
+        facts.put("user", user.name());
+        facts.put("address", link.address());
+        facts.put("space", space);
+        facts.putAll(details);
+        audit.write(event, facts);
+    }
+
+    /** One connection. Compared by identity. */
+    public interface Link {
+        String address();
+
+        Driver driver();
+
+        boolean isOpen();
+    }
+}

@@ -1,0 +1,235 @@
+package io.cairngraph.server.execution;
+
+import io.cairngraph.ConflictException;
+import io.cairngraph.server.access.ServiceRules;
+import io.cairngraph.server.monitor.Exposition;
+import io.cairngraph.server.monitor.JsonLog;
+import io.cairngraph.server.monitor.RequestMetrics;
+import io.cairngraph.server.query.Outline;
+import io.cairngraph.server.query.Queries;
+import io.cairngraph.server.query.Query;
+import io.cairngraph.server.query.Query.Ending;
+import io.cairngraph.server.query.RequestException;
+import io.cairngraph.server.settings.Limits;
+import io.cairngraph.server.settings.ServerSettings;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.util.Tokens;
+import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a request from its arrival to its reply. Every reply ends, and reports success only after the commit. */
+public final class QueryRunner {
+    private static final int ATTEMPTS = 50;
+    private static final long FIRST_PAUSE_NANOSECONDS = 100_000;
+    private static final int PAUSE_DOUBLINGS = 9;
+
+    private final ServerSettings settings;
+    private final Limits limits;
+    private final ServedSpaces spaces;
+    private final JsonLog audit;
+    private final Dispatcher dispatcher;
+    private final JsonLog slowLog;
+    private final Queries queries;
+    private final Receipts receipts;
+    private final RequestMetrics metrics = new RequestMetrics();
+
+    public QueryRunner(
+            ServerSettings settings, ServedSpaces spaces, Dispatcher dispatcher, JsonLog audit, JsonLog slowLog) {
+        this.settings = settings;
+        this.limits = settings.limits();
+        this.spaces = spaces;
+        this.audit = audit;
+        this.dispatcher = dispatcher;
+        this.slowLog = slowLog;
+        this.queries = new Queries(limits);
+        this.receipts = new Receipts(settings.idempotencyTime());
+        dispatcher.every(
+                Duration.ofSeconds(10),
+                () -> receipts.forgetSomeExpired(
+                        spaces.names().stream().map(spaces::graph).toList()));
+    }
+
+    /** Runs a request that has no session, on this thread. */
+    public void run(Request request) {
+        run(request, null);
+    }
+
+    /** Queues a request behind the others of its session. Does not block. */
+    public void submit(Request request, String sessionName) {
+        try {
+            dispatcher.sessions().submit(sessionName, request.caller(), session -> run(request, session));
+        } catch (RequestException refusal) {
+            metrics.finished(refusal.status(), 0);
+            request.reply().fail(refusal);
+        }
+    }
+
+    private void run(Request request, @Nullable Session session) {
+        RunningQuery running = dispatcher.running().start(request, session, limits.queryTime());
+        ResponseStatusCode status = ResponseStatusCode.SUCCESS;
+        try {
+            execute(request, session, running);
+            running.shield();
+            request.reply().succeed();
+        } catch (Exception | Error failure) {
+            RequestException cancellation = running.finish();
+            RequestException explained =
+                    cancellation != null ? cancellation : Failures.explain(failure, limits.queryMemory());
+            status = explained.status();
+            request.reply().fail(explained);
+        } finally {
+            running.finish();
+            dispatcher.running().remove(running);
+            record(running, status);
+        }
+    }
+
+    private void execute(Request request, @Nullable Session session, RunningQuery running) throws InterruptedException {
+        if (!request.caller().link().isOpen()) {
+            throw RequestException.temporary("The connection closed.");
+        }
+        if (session == null) {
+            dispatcher.running().refuseIfDraining();
+        } else if (request.message().getOp().equals(Tokens.OPS_CLOSE)) {
+            rollBack(session);
+            return;
+        }
+        Query query = queries.of(
+                request.argument(Tokens.ARGS_GREMLIN),
+                request.argument(Tokens.ARGS_BINDINGS),
+                request.caller().link().driver());
+        prepare(request, query, running);
+        Results results = new Results(request, query, limits);
+        if (session == null || Boolean.TRUE.equals(request.argument(Tokens.ARGS_MANAGE_TRANSACTION))) {
+            if (session != null && session.transaction() != null) {
+                throw RequestException.invalid("End the session's transaction before asking for manageTransaction.");
+            }
+            runAlone(request, query, running, results);
+        } else {
+            runInSession(request, query, running, results, session);
+        }
+    }
+
+    private void prepare(Request request, Query query, RunningQuery running) {
+        String space = spaces.spaceOf(request.source());
+        boolean administration = false;
+        for (String service : query.outline().services()) {
+            administration |= ServiceRules.isAdministration(service)
+                    && ServiceRules.allows(request.caller().user(), space, service);
+        }
+        long most = (administration ? limits.administrationTime() : limits.queryTime()).toMillis();
+        long asked = request.number(Tokens.ARGS_EVAL_TIMEOUT, query, most);
+        running.prepared(query, space, administration, Duration.ofMillis(Math.min(most, asked)));
+    }
+
+    /** One transaction, run again after a conflict for as long as the client has seen nothing. */
+    private void runAlone(Request request, Query query, RunningQuery running, Results results)
+            throws InterruptedException {
+        Object key = request.option(Outline.IDEMPOTENCY_KEY, query);
+        for (int attempt = 1; ; attempt++) {
+            OpenTransaction transaction =
+                    spaces.open(running.space(), request.caller().user(), audit);
+            try {
+                GraphTraversalSource g = transaction.sourceFor(running);
+                results.send(
+                        key == null
+                                ? query.start(g)
+                                : receipts.once(key, request.caller(), query, transaction, () -> query.start(g)));
+                end(transaction, query, running);
+                return;
+            } catch (RuntimeException failure) {
+                boolean conflict = ExceptionUtils.indexOfType(failure, ConflictException.class) >= 0;
+                if (!conflict || attempt == ATTEMPTS || !request.reply().retract()) {
+                    throw failure;
+                }
+            } finally {
+                transaction.rollback();
+            }
+            running.unshield();
+            metrics.retried();
+            // Random pauses keep writers that collided from colliding again.
+            LockSupport.parkNanos(ThreadLocalRandom.current()
+                    .nextLong(FIRST_PAUSE_NANOSECONDS << Math.min(attempt, PAUSE_DOUBLINGS)));
+        }
+    }
+
+    private void runInSession(Request request, Query query, RunningQuery running, Results results, Session session)
+            throws InterruptedException {
+        Outline outline = query.outline();
+        if (request.option(Outline.IDEMPOTENCY_KEY, query) != null) {
+            throw RequestException.invalid("An idempotency key needs a request with no session.");
+        }
+        if (outline.ending() == Ending.ROLLBACK) {
+            rollBack(session);
+        }
+        OpenTransaction transaction = session.transaction();
+        if (transaction != null && !transaction.space().equals(running.space())) {
+            throw RequestException.invalid(
+                    "The transaction is in the space " + transaction.space() + "; it cannot span two.");
+        }
+        if (transaction != null && !transaction.stillAllows(request.caller().user())) {
+            session.abort("its user's role changed");
+            transaction = null;
+        }
+        session.refuseIfRolledBack(outline.ending() != Ending.NONE);
+        if (transaction == null) {
+            transaction = spaces.open(running.space(), request.caller().user(), audit);
+            session.hold(transaction);
+        }
+        boolean done = false;
+        try {
+            results.send(query.start(transaction.sourceFor(running)));
+            running.shield();
+            done = true;
+        } finally {
+            if (!done && outline.mayWrite()) {
+                session.abort("one of its writes failed part-way");
+            }
+        }
+        if (outline.ending() != Ending.NONE) {
+            session.take();
+            try {
+                end(transaction, query, running);
+            } finally {
+                transaction.rollback();
+            }
+        }
+    }
+
+    private static void end(OpenTransaction transaction, Query query, RunningQuery running) {
+        running.shield();
+        if (query.outline().ending() != Ending.ROLLBACK) {
+            transaction.commit();
+        }
+    }
+
+    private static void rollBack(Session session) {
+        session.abort("the client asked");
+        session.forgetRollback();
+    }
+
+    private void record(RunningQuery running, ResponseStatusCode status) {
+        long elapsed = running.elapsedNanoseconds();
+        metrics.finished(status, elapsed);
+        if (elapsed >= settings.slowQueryTime().toNanos()) {
+            metrics.wasSlow();
+            Map<String, Object> facts = new LinkedHashMap<>(running.describe());
+            facts.put("status", status.getValue());
+            facts.put("suggestedIndexes", running.missingIndexes());
+            slowLog.write("slow query", facts);
+        }
+    }
+
+    public void addTo(Exposition page) {
+        metrics.addTo(page);
+        page.add("cairn_scripts_parsed_total", queries.scriptsParsed());
+        page.add("cairn_running_queries", dispatcher.running().all().size());
+        page.add("cairn_open_transactions", dispatcher.sessions().all().size());
+    }
+}

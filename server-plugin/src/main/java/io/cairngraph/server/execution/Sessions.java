@@ -1,0 +1,121 @@
+package io.cairngraph.server.execution;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.cairngraph.server.query.RequestException;
+import io.cairngraph.server.settings.Limits;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
+
+/** The open transactions. A session, and its thread, exist only while it has a transaction or a request waiting. */
+public final class Sessions {
+    private static final int LONGEST_NAME = 256;
+
+    private record Key(String user, String name) {}
+
+    private final Limits limits;
+    private final ThreadFactory threads;
+    private final RunningQueries running;
+    private final Map<Key, Session> sessions = new HashMap<>();
+    /** Why sessions were rolled back, until their clients learn of it, perhaps over a new connection. */
+    private final Cache<Key, String> rolledBack =
+            Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
+
+    private long lastId;
+
+    Sessions(Limits limits, ThreadFactory threads, RunningQueries running) {
+        this.limits = limits;
+        this.threads = threads;
+        this.running = running;
+    }
+
+    /** Queues work on the session's thread, or throws the reason why not. */
+    synchronized void submit(String name, Caller caller, Consumer<Session> work) {
+        Key key = new Key(caller.user().name(), name);
+        Session session = sessions.get(key);
+        if (session == null) {
+            session = open(key, caller);
+        } else if (!session.owner().link().equals(caller.link())) {
+            throw RequestException.temporary("The session belongs to another connection.");
+        }
+        enqueue(key, session, work);
+    }
+
+    private Session open(Key key, Caller caller) {
+        running.refuseIfDraining();
+        if (key.name().length() > LONGEST_NAME) {
+            throw RequestException.invalid("A session's name has at most " + LONGEST_NAME + " characters.");
+        }
+        if (sessions.size() >= limits.openTransactions()) {
+            throw RequestException.overLimit(
+                    ResponseStatusCode.TOO_MANY_REQUESTS,
+                    limits.openTransactions() + " transactions are open",
+                    "openTransactions");
+        }
+        Session session = new Session(
+                ++lastId,
+                caller,
+                Executors.newSingleThreadExecutor(threads),
+                rolledBack.asMap().remove(key));
+        sessions.put(key, session);
+        return session;
+    }
+
+    private void enqueue(Key key, Session session, Consumer<Session> work) {
+        session.pending++;
+        session.thread.execute(() -> {
+            try {
+                session.settle();
+                work.accept(session);
+                session.settle();
+            } finally {
+                release(key, session);
+            }
+        });
+    }
+
+    private synchronized void release(Key key, Session session) {
+        if (--session.pending == 0 && session.transaction() == null) {
+            sessions.remove(key);
+            session.thread.shutdown();
+            String reason = session.rolledBack();
+            if (reason != null) {
+                rolledBack.put(key, reason);
+            }
+        }
+    }
+
+    /** Rolls back the chosen transactions, stopping what they run. The reason follows the word "because". */
+    public synchronized int rollBack(Predicate<Session> chosen, String reason) {
+        int count = 0;
+        for (Map.Entry<Key, Session> entry : sessions.entrySet()) {
+            Session session = entry.getValue();
+            if (chosen.test(session)) {
+                count++;
+                session.doom(reason);
+                running.cancel(
+                        query -> query.runsIn(session),
+                        RequestException.temporary("The transaction was rolled back because " + reason + "."));
+                enqueue(entry.getKey(), session, settled -> {});
+            }
+        }
+        return count;
+    }
+
+    void rollBackIdle() {
+        long allowed = limits.transactionIdleTime().toNanos();
+        rollBack(
+                session -> session.idleNanoseconds() > allowed,
+                "it was idle for longer than cairn.server.transactionIdleTime");
+    }
+
+    public synchronized List<Session> all() {
+        return List.copyOf(sessions.values());
+    }
+}

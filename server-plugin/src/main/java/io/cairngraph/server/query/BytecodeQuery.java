@@ -1,0 +1,160 @@
+package io.cairngraph.server.query;
+
+import io.cairngraph.server.settings.Limits;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.configuration2.ConfigurationConverter;
+import org.apache.tinkerpop.gremlin.jsr223.JavaTranslator;
+import org.apache.tinkerpop.gremlin.process.traversal.Bytecode;
+import org.apache.tinkerpop.gremlin.process.traversal.Bytecode.Instruction;
+import org.apache.tinkerpop.gremlin.process.traversal.GraphOp;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.TraversalStrategyProxy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.OptionsStrategy;
+import org.apache.tinkerpop.gremlin.util.function.Lambda;
+import org.jspecify.annotations.Nullable;
+
+/** A traversal that a driver built. */
+final class BytecodeQuery implements Query {
+    /** The translator calls any method by name, so only these may be called on the source. */
+    private static final Set<String> SOURCE_OPERATORS = Set.of(
+            "with",
+            "withBulk",
+            "withComputer",
+            "withPath",
+            "withSack",
+            "withSideEffect",
+            "withStrategies",
+            "withoutStrategies");
+
+    private static final Set<String> HOPS = Set.of("out", "in", "both", "outV", "inV", "otherV", "bothV");
+
+    private final Bytecode bytecode;
+    private final Outline outline;
+
+    /** Takes ownership of the bytecode. */
+    BytecodeQuery(Bytecode bytecode, Limits limits) {
+        this.bytecode = bytecode;
+        this.outline = new Outline(limits, true);
+        if (!bytecode.getStepInstructions().isEmpty()) {
+            bytecode.getSourceInstructions().removeIf(this::takeOptions);
+            bytecode.getSourceInstructions().forEach(this::inspectSource);
+            inspect(bytecode, 0);
+        } else if (GraphOp.TX_COMMIT.getBytecode().equals(bytecode)) {
+            outline.endWith(Ending.COMMIT);
+        } else if (GraphOp.TX_ROLLBACK.getBytecode().equals(bytecode)) {
+            outline.endWith(Ending.ROLLBACK);
+        } else {
+            throw RequestException.invalid("The traversal has no steps.");
+        }
+    }
+
+    /** Notes the server's options, and says whether they are all there is: adding a strategy costs more than a lookup. */
+    private boolean takeOptions(Instruction instruction) {
+        Object[] arguments = instruction.getArguments();
+        boolean onlyServerOptions = false;
+        for (Object argument : arguments) {
+            if (argument instanceof TraversalStrategyProxy<?> strategy
+                    && strategy.getStrategyClass() == OptionsStrategy.class) {
+                Map<Object, Object> options = ConfigurationConverter.getMap(strategy.getConfiguration());
+                options.forEach((name, value) -> outline.addOption(name.toString(), value));
+                onlyServerOptions = arguments.length == 1 && Outline.SERVER_OPTIONS.containsAll(options.keySet());
+            }
+        }
+        if (instruction.getOperator().equals("with") && arguments.length == 2 && arguments[0] instanceof String name) {
+            outline.addOption(name, arguments[1]);
+            return Outline.SERVER_OPTIONS.contains(name);
+        }
+        return onlyServerOptions && instruction.getOperator().equals("withStrategies");
+    }
+
+    private void inspectSource(Instruction instruction) {
+        if (!SOURCE_OPERATORS.contains(instruction.getOperator())) {
+            throw RequestException.invalid(instruction.getOperator() + "() cannot configure a remote traversal.");
+        }
+    }
+
+    private void inspect(@Nullable Object value, int depth) {
+        if (value == null || value instanceof String || value instanceof Number) {
+            return;
+        }
+        outline.checkDepth(depth);
+        if (value instanceof Bytecode nested) {
+            nested.getSourceInstructions().forEach(instruction -> inspectInstruction(instruction, depth));
+            nested.getStepInstructions().forEach(instruction -> inspectInstruction(instruction, depth));
+        } else if (value instanceof Collection<?> items) {
+            items.forEach(item -> inspect(item, depth + 1));
+        } else if (value instanceof Map<?, ?> map) {
+            inspect(map.keySet(), depth);
+            inspect(map.values(), depth);
+        } else if (value instanceof Bytecode.Binding<?> binding) {
+            inspect(binding.value(), depth + 1);
+        } else if (value instanceof TraversalStrategyProxy<?> strategy) {
+            // The translator would call a static method of whatever class is named here.
+            if (!TraversalStrategy.class.isAssignableFrom(strategy.getStrategyClass())) {
+                throw RequestException.invalid(strategy.getStrategyClass().getName() + " is not a traversal strategy.");
+            }
+            inspect(ConfigurationConverter.getMap(strategy.getConfiguration()), depth);
+        } else if (value instanceof Lambda) {
+            throw RequestException.invalid("This server runs no lambdas. Say it with Gremlin steps instead.");
+        }
+    }
+
+    private void inspectInstruction(Instruction instruction, int depth) {
+        outline.addStep(instruction.getOperator());
+        Object[] arguments = instruction.getArguments();
+        if (arguments.length > 0 && instruction.getOperator().equals("call")) {
+            outline.addService(String.valueOf(
+                    arguments[0] instanceof Bytecode.Binding<?> binding ? binding.value() : arguments[0]));
+        }
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i] instanceof Bytecode.Binding<?> binding) {
+                arguments[i] = binding.value();
+            }
+            if (arguments[i] instanceof P<?> predicate) {
+                arguments[i] = InterruptibleRegex.in(predicate);
+            } else {
+                inspect(arguments[i], depth + 1);
+            }
+        }
+    }
+
+    @Override
+    public Outline outline() {
+        return outline;
+    }
+
+    @Override
+    public @Nullable Object option(String name) {
+        return outline.option(name);
+    }
+
+    @Override
+    public Iterator<?> start(GraphTraversalSource g) {
+        List<Instruction> steps = bytecode.getStepInstructions();
+        if (steps.isEmpty()) {
+            return Collections.emptyIterator();
+        }
+        Traversal.Admin<?, ?> traversal = JavaTranslator.of(g).translate(bytecode);
+        boolean unordered =
+                !outline.orders() && HOPS.contains(steps.get(steps.size() - 1).getOperator());
+        return new RemoteTraversers(traversal, unordered);
+    }
+
+    @Override
+    public String text() {
+        return bytecode.toString();
+    }
+
+    @Override
+    public String identity() {
+        return text();
+    }
+}

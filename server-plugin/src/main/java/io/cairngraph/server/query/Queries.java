@@ -1,0 +1,71 @@
+package io.cairngraph.server.query;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.cairngraph.server.settings.Limits;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.tinkerpop.gremlin.process.traversal.Bytecode;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.jspecify.annotations.Nullable;
+
+/** Makes queries from what clients send, and keeps the scripts it has parsed. Thread-safe. */
+public final class Queries {
+    /** A parse tree takes about a hundred times the bytes of its text. */
+    private static final int CACHED_CHARACTERS = 256 * 1024;
+
+    private final Limits limits;
+    private final LongAdder parsed = new LongAdder();
+    private final Cache<String, Script> scripts = Caffeine.newBuilder()
+            .maximumWeight(CACHED_CHARACTERS)
+            .<String, Script>weigher((text, script) -> text.length())
+            .executor(Runnable::run)
+            .build();
+
+    public Queries(Limits limits) {
+        this.limits = limits;
+    }
+
+    public Query of(@Nullable Object gremlin, @Nullable Object bindings, Driver driver) {
+        if (gremlin instanceof Bytecode bytecode) {
+            return new BytecodeQuery(driver.upgrade(bytecode), limits);
+        }
+        if (!(gremlin instanceof String text) || text.isBlank()) {
+            throw RequestException.invalid("The request needs \"gremlin\": a script or bytecode.");
+        }
+        Map<String, Object> parameters = new HashMap<>();
+        if (bindings instanceof Map<?, ?> map) {
+            map.forEach((name, value) -> parameters.put(String.valueOf(name), parameter(driver.upgradeValue(value))));
+        } else if (bindings != null) {
+            throw RequestException.invalid("\"bindings\" must be a map from names to values.");
+        }
+        return new ScriptQuery(script(text), parameters);
+    }
+
+    private static @Nullable Object parameter(@Nullable Object value) {
+        return value instanceof P<?> predicate ? InterruptibleRegex.in(predicate) : value;
+    }
+
+    /** A script from the owner of the data folder, who may use {@code io()}. */
+    public static Query local(String text, Map<String, Object> parameters) {
+        return new ScriptQuery(Script.parse(text, new Outline(Limits.defaults(), false)), parameters);
+    }
+
+    /** How many scripts were not found in the cache. */
+    public long scriptsParsed() {
+        return parsed.sum();
+    }
+
+    private Script script(String text) {
+        Script script = scripts.getIfPresent(text);
+        if (script == null) {
+            parsed.increment();
+            script = Script.parse(text, new Outline(limits, true));
+            if (!text.contains(Outline.USER_SERVICES)) {
+                scripts.put(text, script);
+            }
+        }
+        return script;
+    }
+}
