@@ -3,19 +3,20 @@ package io.cairngraph.engine;
 import io.cairngraph.StorageException;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.store.Folders;
 import io.cairngraph.store.RocksStore;
+import io.cairngraph.store.RocksStore.Opening;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,6 +29,11 @@ public final class DataFolder {
     public static final String DEFAULT_SPACE = "default";
 
     private static final String MARKER = "CAIRN";
+    private static final String SPACES = "spaces";
+    private static final String LOCK = ".lock";
+    private static final String UNFINISHED = ".new";
+    private static final String REPLACED = ".replaced";
+    private static final String SCRAP = ".scrap";
     private static final Pattern SPACE_NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,63}");
     /** What may be in a folder that is otherwise new. */
     private static final Pattern HARMLESS = Pattern.compile("\\..*|lost\\+found|server|" + MARKER + "\\..*");
@@ -46,10 +52,23 @@ public final class DataFolder {
         }
     }
 
+    /** Work on a store's folder. */
+    public interface FolderAction {
+        void run(Path directory) throws IOException;
+    }
+
     private final Path root;
 
     private DataFolder(Path root) {
         this.root = root;
+    }
+
+    /** As {@link #claim}, for work that makes no sense on a new graph, such as a backup. */
+    public static DataFolder existing(Path directory) {
+        if (!Files.exists(directory.resolve(MARKER))) {
+            throw new StorageException("There is no Cairn graph in " + directory + ".");
+        }
+        return claim(directory);
     }
 
     /** Checks that the folder is Cairn's, or makes it so if it is missing or empty. */
@@ -81,10 +100,7 @@ public final class DataFolder {
                                 + foreign.get() + "). Choose an empty or new folder.");
             }
         }
-        Path draft = directory.resolve(MARKER + "." + UUID.randomUUID());
-        Files.writeString(
-                draft, SpaceHeader.formatName() + "\n", StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-        Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
+        Folders.write(marker, SpaceHeader.formatName() + "\n");
     }
 
     public static void checkSpaceName(String name) {
@@ -96,7 +112,21 @@ public final class DataFolder {
 
     public Path spaceDirectory(String name) {
         checkSpaceName(name);
-        return root.resolve("spaces").resolve(name);
+        return root.resolve(SPACES).resolve(name);
+    }
+
+    /** Sorted. */
+    public List<String> spaceNames() {
+        try {
+            return Folders.list(root.resolve(SPACES)).stream()
+                    .map(path -> path.getFileName().toString().replace(REPLACED, ""))
+                    .filter(name -> SPACE_NAME.matcher(name).matches())
+                    .distinct()
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw unusable(root, e);
+        }
     }
 
     /**
@@ -106,20 +136,26 @@ public final class DataFolder {
      */
     public OpenSpace open(String name, Memory memory, boolean sync, OptionalInt partitions) {
         Path directory = spaceDirectory(name);
-        Path lockFile = directory.resolveSibling(name + ".lock");
+        Path lockFile = beside(directory, LOCK);
         FileChannel lock = lock(lockFile);
         RocksStore store = null;
         try {
+            settle(directory);
             // Tells a space whose making was cut short, and may start again, from one that has lost its files.
-            Path unfinished = directory.resolveSibling(name + ".new");
+            Path unfinished = beside(directory, UNFINISHED);
             if (!Files.exists(directory)) {
                 Files.write(unfinished, Bytes.EMPTY);
             }
             boolean create = Files.exists(unfinished);
-            store = RocksStore.open(directory, memory.nativeMemory(), sync, create);
+            store = RocksStore.open(directory, memory.nativeMemory(), sync, create ? Opening.CREATE : Opening.EXISTING);
             if (create) {
                 SpaceHeader.initialize(store, partitions.orElse(1));
+                if (!sync) {
+                    store.upkeep().flush();
+                }
                 Files.delete(unfinished);
+                Folders.syncEntries(root.resolve(SPACES));
+                Folders.syncEntries(root);
             }
             SpaceHeader header = SpaceHeader.read(store, directory);
             if (partitions.orElse(header.partitions()) != header.partitions()) {
@@ -128,12 +164,90 @@ public final class DataFolder {
             }
             return new OpenSpace(new Engine(store, header, memory), lockFile, lock);
         } catch (IOException | RuntimeException e) {
-            if (store != null) {
-                store.close();
+            RuntimeException failure = e instanceof RuntimeException unchecked ? unchecked : unusable(directory, e);
+            try {
+                if (store != null) {
+                    store.close();
+                }
+            } catch (StorageException alsoFailed) {
+                failure.addSuppressed(alsoFailed);
+            } finally {
+                unlock(lockFile, lock);
             }
-            unlock(lockFile, lock);
-            throw e instanceof RuntimeException unchecked ? unchecked : unusable(directory, e);
+            throw failure;
         }
+    }
+
+    /** Deletes a space that is not open. A crash leaves it whole or gone. */
+    public void drop(String name) {
+        whileLocked(name, directory -> {
+            if (Files.exists(directory)) {
+                Folders.rename(directory, beside(directory, SCRAP));
+            }
+        });
+    }
+
+    /**
+     * Makes a space from a store's files, in place of any that has the name and is not open. A crash or a failure leaves the old space or the new one.
+     *
+     * @param fill puts the files, synced, into the empty folder that it is given
+     */
+    public void install(String name, boolean overwrite, FolderAction fill) {
+        whileLocked(name, directory -> {
+            if (Files.exists(directory) && !overwrite) {
+                throw new IllegalStateException(root + " already has the space " + name
+                        + ". Choose another folder or space, or ask to overwrite it.");
+            }
+            Path draft = Files.createDirectory(beside(directory, SCRAP));
+            fill.run(draft);
+            Folders.syncEntries(draft);
+            Files.deleteIfExists(beside(directory, UNFINISHED));
+            if (Files.exists(directory)) {
+                Folders.rename(directory, beside(directory, REPLACED));
+            }
+            Folders.rename(draft, directory);
+        });
+    }
+
+    /** Lets a space open whose log is damaged, by giving up the commits from the damage on. Otherwise changes nothing. */
+    public void salvageLog(String name, Memory memory) {
+        whileLocked(
+                name,
+                directory -> RocksStore.open(directory, memory.nativeMemory(), true, Opening.SALVAGE)
+                        .close());
+    }
+
+    private void whileLocked(String name, FolderAction action) {
+        Path directory = spaceDirectory(name);
+        Path lockFile = beside(directory, LOCK);
+        FileChannel lock = lock(lockFile);
+        try {
+            settle(directory);
+            try {
+                action.run(directory);
+            } finally {
+                settle(directory);
+            }
+        } catch (IOException e) {
+            throw new StorageException("Cannot change " + directory + ": " + e, e);
+        } finally {
+            unlock(lockFile, lock);
+        }
+    }
+
+    /** Finishes a drop or an install, or undoes one that was cut short. */
+    private static void settle(Path directory) throws IOException {
+        Path replaced = beside(directory, REPLACED);
+        Path scrap = beside(directory, SCRAP);
+        Folders.delete(scrap);
+        if (Files.exists(replaced)) {
+            Folders.rename(replaced, Files.exists(directory) ? scrap : directory);
+            Folders.delete(scrap);
+        }
+    }
+
+    private static Path beside(Path directory, String suffix) {
+        return directory.resolveSibling(directory.getFileName() + suffix);
     }
 
     private FileChannel lock(Path file) {

@@ -2,10 +2,12 @@ package io.cairngraph.engine;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.store.NativeMemory;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,12 @@ public final class Memory implements AutoCloseable {
 
     private record SuppliedId(Ids space, Object id) {}
 
+    /** Memory that is held for one piece of work. It may be closed twice. */
+    public interface Reservation extends AutoCloseable {
+        @Override
+        void close();
+    }
+
     private final long heapBytes;
     private final Cache<SuppliedId, Integer> ordinalHints;
     private final NativeMemory nativeMemory;
@@ -25,6 +33,8 @@ public final class Memory implements AutoCloseable {
 
     private final AtomicLong admitted = new AtomicLong();
     private volatile long lastEviction = System.nanoTime() - PRESSURE_NANOS;
+
+    private long reserved;
 
     /** Advances as the cache turns over. A block reports its use once an epoch, so a cache at rest costs nothing. */
     int epoch;
@@ -39,7 +49,7 @@ public final class Memory implements AutoCloseable {
                 .build();
         this.policy = Caffeine.newBuilder()
                 .executor(Runnable::run)
-                .maximumWeight(heapBytes - heapBytes / 8)
+                .maximumWeight(blockBytes())
                 .<Place, Block<?>>weigher((place, block) -> (int) Math.min(Integer.MAX_VALUE, block.weight))
                 .<Place, Block<?>>evictionListener((place, block, cause) -> {
                     lastEviction = System.nanoTime();
@@ -64,6 +74,46 @@ public final class Memory implements AutoCloseable {
 
     public long heapUsed() {
         return policy.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    }
+
+    /** What all reservations together may take. */
+    public long reservable() {
+        return heapBytes / 4 * 3;
+    }
+
+    /** Takes memory away from the cache until the result is closed. Null if so much is not free to reserve. */
+    public @Nullable Reservation reserve(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("Cannot reserve " + bytes + " bytes");
+        }
+        if (!changeReserved(bytes)) {
+            return null;
+        }
+        AtomicBoolean held = new AtomicBoolean(true);
+        return () -> {
+            if (held.getAndSet(false)) {
+                changeReserved(-bytes);
+            }
+        };
+    }
+
+    private synchronized boolean changeReserved(long delta) {
+        if (delta > reservable() - reserved) {
+            return false;
+        }
+        reserved += delta;
+        // In steps, since a new maximum makes the cache forget how it had balanced recency against frequency.
+        long step = heapBytes / 64;
+        long maximum = blockBytes() - reserved / step * step;
+        Policy.Eviction<Place, Block<?>> eviction = policy.policy().eviction().orElseThrow();
+        if (eviction.getMaximum() != maximum) {
+            eviction.setMaximum(maximum);
+        }
+        return true;
+    }
+
+    private long blockBytes() {
+        return heapBytes - heapBytes / 8;
     }
 
     /** What one query may hold for sorting, grouping and the like. */

@@ -6,17 +6,18 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The most recent commits' writes, with no gaps. */
 final class ChangeLog {
     private static final int MAX_COMMITS = 4096;
 
-    private final long maxBytes;
+    private final LongSupplier maxBytes;
     private final ArrayDeque<Change> changes = new ArrayDeque<>();
     private long bytes;
 
-    ChangeLog(long maxBytes) {
+    ChangeLog(LongSupplier maxBytes) {
         this.maxBytes = maxBytes;
     }
 
@@ -24,7 +25,7 @@ final class ChangeLog {
         changes.addLast(new Change(number, writes));
         bytes += writes.bytes();
         while (!changes.isEmpty()
-                && (bytes > maxBytes
+                && (bytes > maxBytes.getAsLong()
                         || changes.size() > MAX_COMMITS
                         || changes.getFirst().number() <= oldestSnapshot)) {
             bytes -= changes.removeFirst().writes().bytes();

@@ -28,6 +28,10 @@ final class NativeGate {
         calls.decrementAndGet();
     }
 
+    boolean isOpen() {
+        return !closed;
+    }
+
     /** Lets a long call give up, so that closing need not wait for it. */
     void checkOpen() {
         if (closed) {

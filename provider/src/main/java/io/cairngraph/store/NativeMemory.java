@@ -1,5 +1,10 @@
 package io.cairngraph.store;
 
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.LRUCache;
 import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
@@ -12,7 +17,19 @@ public final class NativeMemory implements AutoCloseable {
         RocksDB.loadLibrary();
     }
 
+    /** An open store. Neither call fails. */
+    interface Tenant {
+        /** What its memtables would give back after {@link #startFlush}. */
+        long releasableBytes();
+
+        void startFlush();
+    }
+
+    private record Holding(Tenant tenant, long bytes) {}
+
     private final long bytes;
+    private final Set<Tenant> tenants = ConcurrentHashMap.newKeySet();
+    private final AtomicLong writtenSinceBalance = new AtomicLong();
     final LRUCache blocks;
     final WriteBufferManager memtables;
 
@@ -22,21 +39,63 @@ public final class NativeMemory implements AutoCloseable {
         this.memtables = new WriteBufferManager(bytes / 2, blocks);
     }
 
+    public long capacity() {
+        return bytes;
+    }
+
     /** Memtables are charged to the block cache, so this covers both. */
-    public long used() {
-        return blocks.getUsage();
+    public synchronized long used() {
+        return blocks.isOwningHandle() ? blocks.getUsage() : 0;
+    }
+
+    void add(Tenant tenant) {
+        tenants.add(tenant);
+    }
+
+    void remove(Tenant tenant) {
+        tenants.remove(tenant);
     }
 
     long memtableSize() {
         return Math.max(MEGABYTE, Math.min(64 * MEGABYTE, bytes / 4));
     }
 
+    /** Every store that has a single write holds one such block. */
+    long arenaBlockSize() {
+        return Math.max(16 << 10, Math.min(MEGABYTE, Long.highestOneBit(bytes / 1024)));
+    }
+
+    /** The filter is allocated whole even for an empty memtable, so each further store gets a smaller one. */
+    double memtableFilterShare() {
+        return 0.02 / (1 + tenants.size());
+    }
+
     long changeLogSize() {
-        return memtableSize();
+        return memtableSize() / Math.max(1, tenants.size());
+    }
+
+    /**
+     * When memtables take too much, RocksDB flushes only the store that is being written, so idle ones would keep the
+     * allowance and a busy one would flush at every commit. This flushes the largest, whoever has them.
+     */
+    void noteWritten(long written) {
+        if (tenants.size() < 2 || writtenSinceBalance.addAndGet(written) < bytes / 32) {
+            return;
+        }
+        writtenSinceBalance.set(0);
+        List<Holding> largestFirst = tenants.stream()
+                .map(tenant -> new Holding(tenant, tenant.releasableBytes()))
+                .sorted(Comparator.comparingLong(Holding::bytes).reversed())
+                .toList();
+        long excess = largestFirst.stream().mapToLong(Holding::bytes).sum() - bytes / 4;
+        for (int i = 0; excess > 0; i++) {
+            largestFirst.get(i).tenant().startFlush();
+            excess -= largestFirst.get(i).bytes();
+        }
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         memtables.close();
         blocks.close();
     }

@@ -16,7 +16,7 @@ final class RocksOptions implements AutoCloseable {
     private final BloomFilter filter = new BloomFilter(10);
     final Options options;
 
-    RocksOptions(NativeMemory memory, boolean create) {
+    RocksOptions(NativeMemory memory, RocksStore.Opening opening) {
         // Otherwise a seek shorter than the prefix finds nothing once the data is flushed. It has no setter.
         Properties totalOrder = new Properties();
         totalOrder.setProperty("prefix_seek_opt_in_only", "true");
@@ -24,11 +24,18 @@ final class RocksOptions implements AutoCloseable {
                 ColumnFamilyOptions family = new ColumnFamilyOptions()) {
             options = new Options(database, family);
         }
-        options.setCreateIfMissing(create)
+        options.setCreateIfMissing(opening == RocksStore.Opening.CREATE)
                 // The default mode drops every commit after a damaged record, and reports nothing.
-                .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+                .setWalRecoveryMode(
+                        opening == RocksStore.Opening.SALVAGE
+                                ? WALRecoveryMode.PointInTimeRecovery
+                                : WALRecoveryMode.TolerateCorruptedTailRecords)
                 .setWriteBufferManager(memory.memtables)
                 .setWriteBufferSize(memory.memtableSize())
+                .setArenaBlockSize(memory.arenaBlockSize())
+                // Otherwise each space reserves a whole memtable's worth of disk for its log.
+                .setAllowFAllocate(false)
+                .setMaxFileOpeningThreads(1)
                 .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 .setBottommostCompressionType(CompressionType.ZSTD_COMPRESSION)
@@ -37,7 +44,7 @@ final class RocksOptions implements AutoCloseable {
                 .setStatsDumpPeriodSec(0)
                 .setStatsPersistPeriodSec(0)
                 .useCappedPrefixExtractor(Keys.VERTEX_PREFIX_LENGTH)
-                .setMemtablePrefixBloomSizeRatio(0.02)
+                .setMemtablePrefixBloomSizeRatio(memory.memtableFilterShare())
                 .setTableFormatConfig(new BlockBasedTableConfig()
                         .setBlockCache(memory.blocks)
                         .setFilterPolicy(filter)

@@ -1,6 +1,5 @@
 package io.cairngraph.store;
 
-import io.cairngraph.StorageException;
 import io.cairngraph.store.RocksCursor.Style;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -20,14 +20,20 @@ import org.rocksdb.RocksDBException;
 final class RocksSnapshots {
     private static final int MAX_IDLE_CURSORS = 32;
 
+    final LongAdder gets = new LongAdder();
+    final LongAdder scans = new LongAdder();
+
     private final RocksDB database;
     private final NativeGate gate;
+
+    private final RocksFolder folder;
     private final Set<State> open = new LinkedHashSet<>();
     private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
     private volatile State published;
     private volatile long oldest;
 
-    RocksSnapshots(RocksDB database, NativeGate gate, long number) {
+    RocksSnapshots(RocksDB database, NativeGate gate, RocksFolder folder, long number) {
+        this.folder = folder;
         this.database = database;
         this.gate = gate;
         this.published = capture(number);
@@ -66,6 +72,13 @@ final class RocksSnapshots {
             if (state.retain()) {
                 return new Handle(state);
             }
+        }
+    }
+
+    /** An iterator keeps alive the memtables and files that it was made on. */
+    void discardIdleCursors() {
+        synchronized (open) {
+            open.forEach(State::discardIdle);
         }
     }
 
@@ -115,8 +128,13 @@ final class RocksSnapshots {
             }
         }
 
-        private synchronized void free() {
+        private synchronized void discardIdle() {
             idle.forEach(this::discard);
+            idle.clear();
+        }
+
+        private synchronized void free() {
+            discardIdle();
             options.close();
             database.releaseSnapshot(snapshot);
         }
@@ -164,9 +182,10 @@ final class RocksSnapshots {
         public byte @Nullable [] get(byte[] key) {
             enter();
             try {
+                gets.increment();
                 return database.get(state.options, key);
             } catch (RocksDBException e) {
-                throw unreadable(e);
+                throw folder.failure("read", e);
             } finally {
                 leave();
             }
@@ -188,6 +207,7 @@ final class RocksSnapshots {
             }
             enter();
             try {
+                scans.increment();
                 RocksCursor cursor = state.borrow(style);
                 boolean sound = false;
                 try {
@@ -198,7 +218,7 @@ final class RocksSnapshots {
                     state.giveBack(cursor, sound);
                 }
             } catch (RocksDBException e) {
-                throw unreadable(e);
+                throw folder.failure("read", e);
             } finally {
                 leave();
             }
@@ -215,10 +235,6 @@ final class RocksSnapshots {
         private void leave() {
             state.release();
             gate.leave();
-        }
-
-        private StorageException unreadable(RocksDBException cause) {
-            return new StorageException("Cannot read " + database.getName() + ": " + cause.getMessage(), cause);
         }
 
         @Override

@@ -7,22 +7,17 @@ import io.cairngraph.StorageException;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.FlushOptions;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -35,9 +30,19 @@ import org.rocksdb.WriteOptions;
  */
 public final class RocksStore implements Store {
     private static final byte[] COMMIT_NUMBER = {-1, -1, -1, -2};
-    private static final String STAGED_PREFIX = "staged-";
+    private static final int MEMTABLE_ENTRY_OVERHEAD = 24;
 
-    private final Path directory;
+    /** What opening a folder may do to it. */
+    public enum Opening {
+        EXISTING,
+        /** Makes a store if there is none. */
+        CREATE,
+        /** Gives up the commits from the first damaged record of the log on. */
+        SALVAGE
+    }
+
+    private final RocksFolder folder;
+    private final NativeMemory memory;
     private final boolean sync;
     private final RocksOptions options;
     private final WriteOptions unsynced = new WriteOptions();
@@ -45,7 +50,7 @@ public final class RocksStore implements Store {
     private final NativeGate gate = new NativeGate();
     private final RocksSnapshots snapshots;
     private final ChangeLog log;
-    private final AtomicLong stagedFiles = new AtomicLong();
+    private final RocksUpkeep upkeep;
 
     private final ReentrantReadWriteLock ingestFence = new ReentrantReadWriteLock();
     private final Object writeLock = new Object();
@@ -59,47 +64,49 @@ public final class RocksStore implements Store {
     private volatile @Nullable RocksDBException syncFailure;
 
     private RocksStore(
-            Path directory, NativeMemory memory, boolean sync, RocksOptions options, RocksDB database, long number) {
-        this.directory = directory;
+            RocksFolder folder,
+            NativeMemory memory,
+            boolean sync,
+            RocksOptions options,
+            RocksDB database,
+            long number) {
+        this.folder = folder;
+        this.memory = memory;
         this.sync = sync;
         this.options = options;
         this.database = database;
         this.written = number;
-        this.log = new ChangeLog(memory.changeLogSize());
-        this.snapshots = new RocksSnapshots(database, gate, number);
+        this.log = new ChangeLog(memory::changeLogSize);
+        this.snapshots = new RocksSnapshots(database, gate, folder, number);
+        this.upkeep = new RocksUpkeep(database, gate, folder, snapshots);
+        memory.add(upkeep);
     }
 
-    /** Opens the database in a folder, or with {@code create} makes one if there is none. */
-    public static RocksStore open(Path directory, NativeMemory memory, boolean sync, boolean create) {
-        RocksOptions options = new RocksOptions(memory, create);
+    public static RocksStore open(Path directory, NativeMemory memory, boolean sync, Opening opening) {
+        RocksFolder folder = new RocksFolder(directory);
+        RocksOptions options = null;
         RocksDB database = null;
         try {
+            folder.checkSeal();
+            options = new RocksOptions(memory, opening);
             database = RocksDB.open(options.options, directory.toString());
-            try (DirectoryStream<Path> abandoned = Files.newDirectoryStream(directory, STAGED_PREFIX + "*")) {
-                for (Path file : abandoned) {
-                    Files.delete(file);
-                }
-            }
+            folder.deleteStaged();
             return new RocksStore(
-                    directory, memory, sync, options, database, Counters.decode(database.get(COMMIT_NUMBER)));
+                    folder, memory, sync, options, database, Counters.decode(database.get(COMMIT_NUMBER)));
         } catch (RocksDBException | IOException e) {
             if (database != null) {
                 database.close();
             }
-            options.close();
-            throw new StorageException("Cannot open " + directory + ": " + diagnose(e), e);
+            if (options != null) {
+                options.close();
+            }
+            throw folder.failure("open", e);
         }
     }
 
-    private static String diagnose(Exception e) {
-        String message = String.valueOf(e.getMessage());
-        if (message.contains("/LOCK")) {
-            return "it is locked, because this or another process has it open.";
-        }
-        boolean damaged = e instanceof RocksDBException rocks
-                && rocks.getStatus() != null
-                && (rocks.getStatus().getCode() != Status.Code.IOError || message.contains("No such file"));
-        return damaged ? "it is damaged (" + message + "). Restore it from a backup." : message;
+    @Override
+    public Upkeep upkeep() {
+        return upkeep;
     }
 
     @Override
@@ -125,8 +132,11 @@ public final class RocksStore implements Store {
             if (wait) {
                 awaitPublished(number);
             }
+            memory.noteWritten(commit.writes().bytes()
+                    + (long) MEMTABLE_ENTRY_OVERHEAD * commit.writes().size());
             return number;
         } catch (GuardViolation violation) {
+            upkeep.conflicts.increment();
             awaitPublished(written);
             throw violation;
         } finally {
@@ -186,6 +196,7 @@ public final class RocksStore implements Store {
     }
 
     private void applied(Commit commit, long number, boolean writesAreKnown) {
+        upkeep.commits.increment();
         guards.record(commit.guards(), number, snapshots.oldest());
         if (writesAreKnown) {
             for (LongLongCursor delta : commit.counters()) {
@@ -238,6 +249,7 @@ public final class RocksStore implements Store {
         }
         try {
             if (sync) {
+                upkeep.syncs.increment();
                 database.syncWal();
             }
         } catch (RocksDBException e) {
@@ -252,7 +264,7 @@ public final class RocksStore implements Store {
         RocksDBException failure = syncFailure;
         if (failure != null) {
             throw new StorageException(
-                    "Writes to " + directory + " stopped when a sync failed (" + failure.getMessage()
+                    "Writes to " + folder.path + " stopped when a sync failed (" + failure.getMessage()
                             + "). Mend the disk, then reopen the graph.",
                     failure);
         }
@@ -260,7 +272,7 @@ public final class RocksStore implements Store {
 
     private OutcomeUnknownException outcomeUnknown(RocksDBException cause) {
         return new OutcomeUnknownException(
-                "Cannot write to " + directory + " (" + cause.getMessage()
+                "Cannot write to " + folder.path + " (" + cause.getMessage()
                         + "). The outcome of the commit is unknown until the graph is reopened.",
                 cause);
     }
@@ -279,8 +291,7 @@ public final class RocksStore implements Store {
     public SortedFile newSortedFile() {
         gate.enter();
         try {
-            return new RocksSortedFile(
-                    directory.resolve(STAGED_PREFIX + stagedFiles.incrementAndGet()), options.options);
+            return new RocksSortedFile(folder.newStagedPath(), options.options);
         } finally {
             gate.leave();
         }
@@ -349,20 +360,19 @@ public final class RocksStore implements Store {
         if (!gate.close()) {
             return;
         }
+        memory.remove(upkeep);
         snapshots.freeAll();
         try (options;
                 unsynced;
-                database;
-                FlushOptions waiting = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
-            // A long log would be replayed at the next open; a short one is cheaper left as it is.
-            if (database.getLongProperty("rocksdb.num-entries-active-mem-table") > 10_000 && syncFailure == null) {
-                database.flush(waiting);
-            } else if (syncFailure == null && (!sync || written > snapshots.publishedNumber())) {
-                database.syncWal();
+                database) {
+            // The next open would flush anyway. With an empty log, damage to its end cannot pass for a crash.
+            if (syncFailure == null) {
+                upkeep.flush(true);
             }
             database.closeE();
-        } catch (RocksDBException e) {
-            throw new StorageException("Cannot close " + directory + " cleanly: " + e.getMessage(), e);
+            folder.seal();
+        } catch (RocksDBException | IOException e) {
+            throw folder.failure("cleanly close", e);
         }
     }
 }

@@ -65,6 +65,8 @@ public interface Store extends AutoCloseable {
      */
     long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare);
 
+    Upkeep upkeep();
+
     /** Waits for calls under way, then releases every snapshot. May be called twice. */
     @Override
     void close();

@@ -3,6 +3,7 @@ package io.cairngraph.suite;
 import static org.junit.Assume.assumeFalse;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.structure.CairnEdge;

@@ -1,6 +1,7 @@
 package io.cairngraph.suite;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
 import io.cucumber.java.Scenario;
 import java.io.IOException;

@@ -1,16 +1,21 @@
-package io.cairngraph.suite;
+package io.cairngraph;
 
-import io.cairngraph.TestGraphs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDirFactory;
 
-/** Where the suites keep their graphs. Making a store syncs a dozen times, and they make thousands: hence memory. */
-final class Scratch {
-    static final Path ROOT = create();
+/** Folders in memory, where there are such: making a store syncs a dozen times, and the tests make thousands. */
+public final class Scratch implements TempDirFactory {
+    public static final Path ROOT = create();
 
-    private Scratch() {}
+    @Override
+    public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension) throws IOException {
+        return Files.createTempDirectory(ROOT, "test");
+    }
 
     private static Path create() {
         Path memory = Path.of("/dev/shm");

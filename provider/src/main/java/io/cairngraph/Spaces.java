@@ -1,0 +1,192 @@
+package io.cairngraph;
+
+import io.cairngraph.engine.DataFolder;
+import io.cairngraph.engine.Memory;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
+import org.apache.commons.configuration2.BaseConfiguration;
+import org.apache.commons.configuration2.Configuration;
+import org.apache.commons.configuration2.ConfigurationUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * All the named graphs of one folder, each with a store of its own, under one memory budget. Safe for many threads.
+ *
+ * <pre>{@code
+ * try (Spaces spaces = Spaces.open(configuration)) {
+ *     CairnGraph orders = spaces.create("orders");
+ * }
+ * }</pre>
+ */
+public final class Spaces implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Spaces.class);
+
+    private final Configuration configuration;
+    private final Consumer<CairnGraph> onOpen;
+    private final Settings settings;
+    private final DataFolder folder;
+    private final Memory memory;
+    private final Set<String> names = new ConcurrentSkipListSet<>();
+    private final Map<String, CairnGraph> graphs = new ConcurrentHashMap<>();
+    private boolean closed;
+
+    private Spaces(Configuration configuration, Consumer<CairnGraph> onOpen) {
+        this.onOpen = onOpen;
+        this.configuration = configuration;
+        this.settings = Settings.of(configuration);
+        this.folder = DataFolder.claim(settings.directory());
+        this.names.addAll(folder.spaceNames());
+        this.memory = new Memory(settings.memory());
+    }
+
+    /**
+     * Opens every space of a folder, with the settings of {@link CairnGraph#open(Configuration)}. {@code cairn.space} names
+     * the default space, which is made if need be. Another space that cannot be opened does not stop the rest: {@link #get}
+     * tries it again, and throws.
+     */
+    public static Spaces open(Configuration configuration) {
+        return open(configuration, graph -> {});
+    }
+
+    /** @param onOpen prepares each graph, whose configuration names its space, before anyone else gets it */
+    public static Spaces open(Configuration configuration, Consumer<CairnGraph> onOpen) {
+        Spaces spaces = new Spaces(configuration, onOpen);
+        try {
+            spaces.openSpace(spaces.defaultName(), spaces.settings.partitions());
+        } catch (RuntimeException e) {
+            spaces.close();
+            throw e;
+        }
+        for (String name : spaces.names()) {
+            try {
+                spaces.get(name);
+            } catch (StorageException e) {
+                LOG.error("The space {} is not available. {}", name, e.getMessage());
+            }
+        }
+        return spaces;
+    }
+
+    public String defaultName() {
+        return settings.space();
+    }
+
+    /** Sorted. */
+    public List<String> names() {
+        return List.copyOf(names);
+    }
+
+    /** Null if there is no such space. Closing the graph frees its files until it is asked for again. */
+    public @Nullable CairnGraph get(String name) {
+        CairnGraph graph = graphs.get(name);
+        return graph != null || !names.contains(name) ? graph : reopen(name);
+    }
+
+    private synchronized @Nullable CairnGraph reopen(String name) {
+        return names.contains(name) ? openSpace(name, OptionalInt.empty()) : null;
+    }
+
+    /** Makes a space with the configured number of partitions, or returns the one that has the name. */
+    public synchronized CairnGraph create(String name) {
+        return openSpace(name, names.contains(name) ? OptionalInt.empty() : settings.partitions());
+    }
+
+    /** Deletes a space and its files, and fails its open transactions. Whether there was one. */
+    public synchronized boolean drop(String name) {
+        checkOpen();
+        if (name.equals(defaultName())) {
+            throw new IllegalArgumentException("The default space " + name + " cannot be dropped. Clear it instead.");
+        }
+        if (!names.contains(name)) {
+            return false;
+        }
+        closeSpace(name);
+        folder.drop(name);
+        return names.remove(name);
+    }
+
+    private synchronized CairnGraph openSpace(String name, OptionalInt partitions) {
+        checkOpen();
+        CairnGraph open = graphs.get(name);
+        if (open != null) {
+            return open;
+        }
+        checkDistinct(name);
+        DataFolder.OpenSpace space = folder.open(name, memory, settings.sync(), partitions);
+        Configuration own = new BaseConfiguration();
+        ConfigurationUtils.copy(configuration, own);
+        own.setProperty(Settings.SPACE, name);
+        own.clearProperty(Settings.PARTITIONS);
+        CairnGraph graph = new CairnGraph(space.engine(), own, settings, () -> release(name, space));
+        SpaceServices.register(this, graph.getServiceRegistry());
+        names.add(name);
+        try {
+            onOpen.accept(graph);
+        } catch (RuntimeException e) {
+            graph.close();
+            throw e;
+        }
+        graphs.put(name, graph);
+        return graph;
+    }
+
+    /** Some file systems would give both names one folder. */
+    private void checkDistinct(String name) {
+        for (String other : names) {
+            if (other.equalsIgnoreCase(name) && !names.contains(name)) {
+                throw new IllegalArgumentException(
+                        "The space " + other + " exists, and names must differ by more than case.");
+            }
+        }
+    }
+
+    private void release(String name, DataFolder.OpenSpace space) {
+        try {
+            space.close();
+        } finally {
+            graphs.remove(name);
+        }
+    }
+
+    private void closeSpace(String name) {
+        CairnGraph graph = graphs.get(name);
+        if (graph != null) {
+            graph.close();
+        }
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("The spaces are closed");
+        }
+    }
+
+    /** Closes every space, even if one fails to. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        RuntimeException failure = null;
+        for (String name : names) {
+            try {
+                closeSpace(name);
+            } catch (RuntimeException e) {
+                if (failure == null) {
+                    failure = e;
+                } else {
+                    failure.addSuppressed(e);
+                }
+            }
+        }
+        memory.close();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

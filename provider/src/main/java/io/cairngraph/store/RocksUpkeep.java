@@ -1,0 +1,180 @@
+package io.cairngraph.store;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import org.rocksdb.Checkpoint;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.Range;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.SizeApproximationFlag;
+import org.rocksdb.Slice;
+
+/** The upkeep of one RocksDB. */
+final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
+    private static final long CANCEL_CHECK_MILLIS = 20;
+
+    private interface Call<R> {
+        R run() throws RocksDBException;
+    }
+
+    final LongAdder commits = new LongAdder();
+    final LongAdder conflicts = new LongAdder();
+    final LongAdder syncs = new LongAdder();
+
+    private final RocksDB database;
+    private final NativeGate gate;
+    private final RocksFolder folder;
+    private final RocksSnapshots snapshots;
+
+    RocksUpkeep(RocksDB database, NativeGate gate, RocksFolder folder, RocksSnapshots snapshots) {
+        this.snapshots = snapshots;
+        this.database = database;
+        this.gate = gate;
+        this.folder = folder;
+    }
+
+    @Override
+    public void flush() {
+        call("flush", () -> flush(true));
+    }
+
+    /** The caller holds the gate, or has closed it. */
+    boolean flush(boolean wait) throws RocksDBException {
+        try (FlushOptions options = new FlushOptions().setWaitForFlush(wait).setAllowWriteStall(true)) {
+            database.flush(options);
+            snapshots.discardIdleCursors();
+            return true;
+        }
+    }
+
+    @Override
+    public boolean compact(BooleanSupplier cancelled) {
+        return call("compact", () -> {
+            try (CompactRangeOptions options = new CompactRangeOptions()
+                    .setExclusiveManualCompaction(false)
+                    .setBottommostLevelCompaction(BottommostLevelCompaction.kForceOptimized)
+                    .setCanceled(false)) {
+                return compact(options, cancelled);
+            } finally {
+                snapshots.discardIdleCursors();
+            }
+        });
+    }
+
+    /** The native call cannot ask whether to go on, so it runs in a thread of its own while this one watches. */
+    private boolean compact(CompactRangeOptions options, BooleanSupplier cancelled) {
+        CompletableFuture<Boolean> done = CompletableFuture.supplyAsync(
+                () -> call("compact", () -> {
+                    database.compactRange(database.getDefaultColumnFamily(), null, null, options);
+                    return true;
+                }),
+                task -> new Thread(task, "cairn-compaction").start());
+        try {
+            while (gate.isOpen() && !cancelled.getAsBoolean()) {
+                if (done.copy()
+                        .completeOnTimeout(false, CANCEL_CHECK_MILLIS, TimeUnit.MILLISECONDS)
+                        .join()) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        } finally {
+            options.setCanceled(true);
+            done.exceptionally(failure -> false).join();
+        }
+    }
+
+    @Override
+    public void checkFiles() {
+        call("read", () -> {
+            database.verifyChecksum();
+            return true;
+        });
+    }
+
+    @Override
+    public Path checkpoint() {
+        Path target = folder.newStagedPath();
+        return call("take a checkpoint of", () -> {
+            try (Checkpoint checkpoint = Checkpoint.create(database)) {
+                checkpoint.createCheckpoint(target.toString());
+                return target;
+            }
+        });
+    }
+
+    @Override
+    public long bytesOnDisk(KeyRange range) {
+        return call("measure", () -> {
+            try (Slice from = new Slice(range.from());
+                    Slice to = new Slice(range.to())) {
+                return database.getApproximateSizes(List.of(new Range(from, to)), SizeApproximationFlag.INCLUDE_FILES)[
+                        0];
+            }
+        });
+    }
+
+    @Override
+    public Map<String, Long> statistics() {
+        return call("measure", () -> {
+            Map<String, Long> values = new LinkedHashMap<>();
+            values.put("commits", commits.sum());
+            values.put("conflicts", conflicts.sum());
+            values.put("syncs", syncs.sum());
+            values.put("gets", snapshots.gets.sum());
+            values.put("scans", snapshots.scans.sum());
+            values.put("fileBytes", database.getLongProperty("rocksdb.live-sst-files-size"));
+            values.put("memtableBytes", database.getLongProperty("rocksdb.cur-size-all-mem-tables"));
+            values.put("pendingCompactionBytes", database.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
+            values.put("snapshots", database.getLongProperty("rocksdb.num-snapshots"));
+            values.put("backgroundErrors", database.getLongProperty("rocksdb.background-errors"));
+            return values;
+        });
+    }
+
+    @Override
+    public long releasableBytes() {
+        return forAnother(() -> {
+            long all = database.getLongProperty("rocksdb.size-all-mem-tables");
+            boolean empty = database.getLongProperty("rocksdb.num-entries-active-mem-table") == 0;
+            return empty ? all - database.getLongProperty("rocksdb.cur-size-all-mem-tables") : all;
+        });
+    }
+
+    @Override
+    public void startFlush() {
+        forAnother(() -> flush(false) ? 1L : 0L);
+    }
+
+    /** Another store's commit is asking, and must not fail because this one is closed or broken. */
+    private long forAnother(Call<Long> call) {
+        try {
+            return call("flush", call);
+        } catch (IllegalStateException reportedToItsOwnWriters) {
+            return 0;
+        }
+    }
+
+    private <R> R call(String verb, Call<R> call) {
+        gate.enter();
+        try {
+            return call.run();
+        } catch (RocksDBException e) {
+            throw folder.failure(verb, e);
+        } finally {
+            gate.leave();
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.cairngraph.store;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Looks after a store's files. Nothing here changes what a snapshot reads, and commits go on meanwhile. */
+public interface Upkeep {
+    /** Moves what is only in memory and the log into sorted files. */
+    void flush();
+
+    /** Rewrites the files without what was deleted or overwritten. False if it gave up because it was cancelled. */
+    boolean compact(BooleanSupplier cancelled);
+
+    /** Reads every file, and throws {@link io.cairngraph.StorageException} for one that fails its checksums. */
+    void checkFiles();
+
+    /**
+     * A new folder that is a whole store, with every commit so far. It shares files with this one, so it costs little.
+     * The caller deletes it; the next open deletes one that was left behind.
+     */
+    Path checkpoint();
+
+    /** Roughly what a range takes in the sorted files. */
+    long bytesOnDisk(KeyRange range);
+
+    /** Sizes now, and counts since the store was opened. */
+    Map<String, Long> statistics();
+}
