@@ -22,6 +22,20 @@ public final class Counters {
         return of(3, indexId, 0);
     }
 
+    /** Edges of a label that lead from one vertex label to another. */
+    public static long joins(int edgeLabelId, int fromLabelId, int toLabelId) {
+        return 4L << 56 | (long) edgeLabelId << 32 | (long) fromLabelId << 16 | toLabelId;
+    }
+
+    /** The source's label in a counter of {@link #joins}. */
+    public static int joinedFrom(long counter) {
+        return (int) (counter >>> 16) & 0xffff;
+    }
+
+    public static int joinedTo(long counter) {
+        return (int) counter & 0xffff;
+    }
+
     /** A counter's stored value. One at zero has no key. */
     public static long decode(byte @Nullable [] value) {
         return value == null ? 0 : Bytes.longLittle(value, 0);

@@ -18,6 +18,16 @@ public final class Keys {
     public static final int EDGE_SOURCE = 18;
     public static final int OCCURRENCE = 19;
     public static final int CATALOG = 20;
+    public static final int FEED = 21;
+
+    /** A kind of system key: one of {@link Counters}. */
+    public static final int COUNTER = 16;
+    /** A kind of system key: a background job. */
+    public static final int JOB = 17;
+    /** A kind of system key: a vertex that was dropped, and whose many edges are still being removed. */
+    public static final int CONDEMNED = 18;
+    /** A kind of system key: the commit up to which the change feed has been discarded. */
+    public static final int FEED_FLOOR = 19;
 
     public static final int ITEM_LENGTH = 4;
     public static final int VID_LENGTH = 8;
@@ -27,8 +37,6 @@ public final class Keys {
     public static final int INDEX_PREFIX_LENGTH = ITEM_LENGTH + 4;
 
     public static final int EDGE_LOCATOR_LENGTH = 24;
-
-    private static final int COUNTER = 16;
 
     private final int partitions;
 
@@ -198,7 +206,32 @@ public final class Keys {
 
     /** The key of one of {@link Counters}. */
     public static byte[] counter(long counter) {
-        return item(0, SYSTEM, 16).putIntLittle(COUNTER).putLongBig(counter).finish();
+        return system(COUNTER, counter);
+    }
+
+    public static byte[] system(int kind, long id) {
+        return item(0, SYSTEM, 16).putIntLittle(kind).putLongBig(id).finish();
+    }
+
+    public static byte[] systemPrefix(int kind) {
+        return item(0, SYSTEM, 8).putIntLittle(kind).finish();
+    }
+
+    public static long systemId(byte[] key) {
+        return Bytes.longBig(key, ITEM_LENGTH + 4);
+    }
+
+    /** One of the records that a commit adds to the change feed. */
+    public static byte[] feed(long commit, int record) {
+        return item(0, FEED, 16).putLongBig(commit).putIntBig(record).finish();
+    }
+
+    public static long feedCommit(byte[] key) {
+        return Bytes.longBig(key, ITEM_LENGTH);
+    }
+
+    public static int feedRecord(byte[] key) {
+        return Bytes.intBig(key, ITEM_LENGTH + 8);
     }
 
     public static byte[] catalog(int kind, int id, int subId) {

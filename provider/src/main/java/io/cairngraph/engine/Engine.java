@@ -4,6 +4,7 @@ import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.job.JobRegistry;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.Snapshot;
@@ -21,6 +22,7 @@ public final class Engine implements AutoCloseable {
     private final Memory memory;
     private final Catalog catalog;
     private final GraphCache cache;
+    private final JobRegistry jobs;
     private final IndexBuilder indexBuilder = new IndexBuilder(this);
     private final Object catchUpLock = new Object();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -38,6 +40,8 @@ public final class Engine implements AutoCloseable {
         this.cache = new GraphCache(store, catalog, memory);
         catalog.load(applied);
         cache.reset(applied.number());
+        this.jobs = new JobRegistry(store);
+        jobs.open();
     }
 
     public Store store() {
@@ -50,6 +54,10 @@ public final class Engine implements AutoCloseable {
 
     public Memory memory() {
         return memory;
+    }
+
+    public JobRegistry jobs() {
+        return jobs;
     }
 
     public IndexBuilder indexBuilder() {
@@ -153,6 +161,7 @@ public final class Engine implements AutoCloseable {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             try (store) {
+                jobs.close();
                 catalog.ordinals().giveBackUnused();
             } finally {
                 cache.reset(Long.MAX_VALUE);

@@ -7,6 +7,7 @@ import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
@@ -37,12 +38,14 @@ public final class Footprint {
 
     private final Keys keys;
     private final Ids ids;
+    private final Ordinals ordinals;
     private final Indexes indexes;
     private final Sink sink;
 
     public Footprint(Catalog catalog, Indexes indexes, Sink sink) {
         this.keys = catalog.keys();
         this.ids = catalog.ids();
+        this.ordinals = catalog.ordinals();
         this.indexes = indexes;
         this.sink = sink;
     }
@@ -79,6 +82,11 @@ public final class Footprint {
         if (kind == Kind.INSERT) {
             sink.write(Kind.UPDATE, keys.edgeSource(edge.type(), edge.source()), Bytes.EMPTY);
         }
+        if (kind != Kind.UPDATE) {
+            sink.count(
+                    Counters.joins(label.id(), labelId(edge.source()), labelId(edge.target())),
+                    kind == Kind.INSERT ? 1 : -1);
+        }
         Object suppliedId = EdgeRows.suppliedId(label, Objects.requireNonNull(after != null ? after : before));
         identity(label, kind, suppliedId, () -> Keys.edgeIdValue(edge));
         countColumns(label, before, -1);
@@ -86,6 +94,12 @@ public final class Footprint {
         for (IndexDefinition index : indexes.on(label)) {
             entries(index, IndexEntries.of(keys, index, edge, before), IndexEntries.of(keys, index, edge, after));
         }
+    }
+
+    /** 0 in a damaged graph, for an end that no label owns. */
+    private int labelId(int vertex) {
+        Label label = ordinals.labelOf(vertex);
+        return label == null ? 0 : label.id();
     }
 
     private static Kind kindOf(@Nullable Object before, @Nullable Object after) {

@@ -11,6 +11,8 @@ import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.store.Snapshot;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +35,12 @@ public final class Transaction implements AutoCloseable {
 
     private final Catalog catalog;
     private final Access access;
+    private final boolean isFork;
+    /** This transaction and its forks, of which the last to end closes the snapshot. */
+    private final AtomicInteger holders;
+
+    private final AtomicBoolean ended = new AtomicBoolean();
     private volatile @Nullable WriteBuffer buffer;
-    private volatile boolean ended;
 
     Transaction(Engine engine, Snapshot snapshot, Access access) {
         this.engine = engine;
@@ -43,7 +49,34 @@ public final class Transaction implements AutoCloseable {
         this.cache = engine.cache();
         this.catalog = engine.catalog();
         this.access = access;
+        this.isFork = false;
+        this.holders = new AtomicInteger(1);
         this.visibility = Visibility.of(catalog, access);
+    }
+
+    private Transaction(Transaction original) {
+        this.engine = original.engine;
+        this.snapshot = original.snapshot;
+        this.number = original.number;
+        this.cache = original.cache;
+        this.catalog = original.catalog;
+        this.access = original.access;
+        this.isFork = true;
+        this.holders = original.holders;
+        this.buffer = original.buffer;
+        this.visibility = Visibility.of(catalog, access);
+    }
+
+    /**
+     * A read-only transaction that sees what this one does, and stays readable after this one has ended. The caller
+     * closes it. If this one has writes, the fork sees its later writes too.
+     */
+    public Transaction fork() {
+        checkOpen();
+        if (holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+            throw new IllegalStateException("The transaction has ended");
+        }
+        return new Transaction(this);
     }
 
     public Engine engine() {
@@ -73,7 +106,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     public boolean isEnded() {
-        return ended;
+        return ended.get();
     }
 
     public @Nullable VertexRecord vertex(int vertex) {
@@ -216,6 +249,9 @@ public final class Transaction implements AutoCloseable {
     /** Makes one change. It is atomic among the threads that share this transaction. */
     public synchronized <R> R edit(Function<Editor, R> change) {
         checkOpen();
+        if (isFork) {
+            throw new IllegalStateException("This view of the graph is read-only");
+        }
         return change.apply(new Editor(this));
     }
 
@@ -229,7 +265,7 @@ public final class Transaction implements AutoCloseable {
         checkOpen();
         try {
             WriteBuffer writes = buffer;
-            if (writes != null) {
+            if (writes != null && !isFork) {
                 CommitBuilder.commit(this, writes);
             }
         } finally {
@@ -240,8 +276,9 @@ public final class Transaction implements AutoCloseable {
     /** Rolls back, unless it has ended. Any thread may call it. */
     @Override
     public void close() {
-        ended = true;
-        snapshot.close();
+        if (ended.compareAndSet(false, true) && holders.decrementAndGet() == 0) {
+            snapshot.close();
+        }
     }
 
     @Nullable
@@ -265,7 +302,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     private void checkOpen() {
-        if (ended || engine.isClosed()) {
+        if (ended.get() || engine.isClosed()) {
             throw new IllegalStateException(engine.isClosed() ? "The graph is closed" : "The transaction has ended");
         }
     }

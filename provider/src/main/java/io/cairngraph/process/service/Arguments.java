@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.tinkerpop.gremlin.util.NumberHelper;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 
 /** The parameters of one service call, read with errors that name what is wrong. */
@@ -44,6 +45,19 @@ public final class Arguments {
 
     public boolean flag(String name) {
         return optional(name, Boolean.class).orElse(false);
+    }
+
+    /** A required whole number, of whichever class the driver chose for it. */
+    public long whole(String name) {
+        Number number = required(name, Number.class);
+        if (NumberHelper.compare(number, number.longValue()) != 0) {
+            throw invalid(name, "a whole number");
+        }
+        return number.longValue();
+    }
+
+    public boolean has(String name) {
+        return values.get(name) != null;
     }
 
     /** A list of strings, for which one string may stand. Empty if it is not given. */

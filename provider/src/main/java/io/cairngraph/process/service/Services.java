@@ -24,6 +24,7 @@ public final class Services extends ServiceRegistry {
 
     public Services() {
         IndexServices.register(this);
+        JobServices.register(this);
         PROVIDERS.forEach(provider -> provider.register(this));
     }
 

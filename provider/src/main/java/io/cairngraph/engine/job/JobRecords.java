@@ -1,0 +1,100 @@
+package io.cairngraph.engine.job;
+
+import io.cairngraph.JobStatus;
+import io.cairngraph.codec.Fields;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.codec.Values;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Keeps background jobs in the store, one key each. */
+final class JobRecords {
+    record Stored(JobStatus status, boolean resumable, Map<String, Object> parameters, Map<String, Object> saved) {}
+
+    private final Store store;
+
+    JobRecords(Store store) {
+        this.store = store;
+    }
+
+    List<Stored> readAll() {
+        List<Stored> records = new ArrayList<>();
+        try (Snapshot snapshot = store.snapshot()) {
+            snapshot.scan(
+                    KeyRange.withPrefix(Keys.systemPrefix(Keys.JOB)),
+                    entry -> records.add(decode(Keys.systemId(entry.key()), Fields.of(Values.decode(entry.value())))));
+        }
+        return records;
+    }
+
+    void write(Stored record, List<Long> forgotten) {
+        Commit commit = new Commit();
+        addTo(commit, record);
+        forgotten.forEach(id -> commit.writes().delete(Keys.system(Keys.JOB, id)));
+        commit(commit, false);
+    }
+
+    void writeLazily(Stored record) {
+        Commit commit = new Commit();
+        addTo(commit, record);
+        commit(commit, true);
+    }
+
+    private void commit(Commit commit, boolean lazily) {
+        try {
+            if (lazily) {
+                store.commitLazily(commit);
+            } else {
+                store.commit(commit);
+            }
+        } catch (GuardViolation e) {
+            throw new IllegalStateException("A commit without guards was refused", e);
+        }
+    }
+
+    static void addTo(Commit commit, Stored record) {
+        JobStatus status = record.status();
+        Map<String, Object> fields = new TreeMap<>();
+        fields.put("kind", status.kind());
+        fields.put("description", status.description());
+        fields.put("state", status.state().name());
+        fields.put("stage", status.stage());
+        fields.put("done", status.done());
+        fields.put("total", status.total());
+        fields.put("started", status.started());
+        fields.compute("ended", (name, absent) -> status.ended());
+        fields.compute("error", (name, absent) -> status.error());
+        fields.put("result", status.result());
+        fields.put("resumable", record.resumable());
+        fields.put("parameters", record.parameters());
+        fields.put("saved", record.saved());
+        commit.writes().put(Keys.system(Keys.JOB, status.id()), Values.encode(fields));
+    }
+
+    private static Stored decode(long id, Fields fields) {
+        return new Stored(
+                new JobStatus(
+                        id,
+                        fields.get("kind", String.class),
+                        fields.get("description", String.class),
+                        JobStatus.State.valueOf(fields.get("state", String.class)),
+                        fields.get("stage", String.class),
+                        fields.get("done", Long.class),
+                        fields.get("total", Long.class),
+                        fields.get("started", Instant.class),
+                        fields.find("ended", Instant.class),
+                        fields.find("error", String.class),
+                        fields.nested("result").values()),
+                fields.get("resumable", Boolean.class),
+                fields.nested("parameters").values(),
+                fields.nested("saved").values());
+    }
+}
