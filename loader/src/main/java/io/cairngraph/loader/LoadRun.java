@@ -1,0 +1,175 @@
+package io.cairngraph.loader;
+
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.engine.bulk.BulkLoad;
+import io.cairngraph.engine.bulk.RejectedException;
+import io.cairngraph.engine.bulk.Value;
+import io.cairngraph.loader.input.BadRow;
+import io.cairngraph.loader.input.LoadOption;
+import io.cairngraph.loader.input.LoadOptions;
+import io.cairngraph.loader.input.Source;
+import io.cairngraph.loader.input.Target;
+import io.cairngraph.loader.input.TextType;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** One load: feeds the sources to the engine, finds the ends of edges, and keeps the books. */
+final class LoadRun implements Target {
+    /** About how much of a load's time goes to reading, and not to writing the graph's files. */
+    private static final double READING_SHARE = 0.6;
+
+    private static final long PROGRESS_NANOSECONDS = 100_000_000;
+
+    private final BulkLoad load;
+    private final LoadOptions options;
+    private final BadRows badRows;
+    private final Progress progress;
+    private final Map<String, Long> details = new LinkedHashMap<>();
+    private final Set<String> notes;
+    private long vertices;
+    private long edges;
+    private long work;
+    private long worked;
+    private long lastProgress = System.nanoTime();
+    private boolean mergeRepeats;
+    private boolean createEnds;
+
+    LoadRun(BulkLoad load, LoadOptions options, BadRows badRows, Progress progress, Collection<String> notes) {
+        this.load = load;
+        this.options = options;
+        this.badRows = badRows;
+        this.progress = progress;
+        this.notes = new LinkedHashSet<>(notes);
+    }
+
+    void readAndCommit(List<Source> sources) throws IOException {
+        work = sources.stream().mapToLong(Source::work).sum();
+        for (Source source :
+                sources.stream().sorted(Comparator.comparingInt(Source::rank)).toList()) {
+            mergeRepeats = source.mergesRepeatedIds();
+            source.readVertices(this);
+        }
+        boolean noVertices = vertices == 0 && badRows.count() == 0 && !load.hadVertices();
+        for (Source source : sources) {
+            mergeRepeats = source.mergesRepeatedIds();
+            createEnds = options.is(LoadOption.CREATE_MISSING_VERTICES)
+                    || source.missingEnds() == Source.MissingEnds.CREATE
+                    || (source.missingEnds() == Source.MissingEnds.CREATE_IF_NO_VERTICES && noVertices);
+            source.readEdges(this);
+        }
+        // Before the commit: a load must not count as done while the rows that it left out are not safe.
+        badRows.close();
+        String activity = "writing " + LoadSummary.elements(vertices, edges);
+        progress.update(READING_SHARE, activity);
+        load.commit(fraction -> progress.update(READING_SHARE + (1 - READING_SHARE) * fraction, activity));
+    }
+
+    LoadSummary summary(Duration time) {
+        List<String> lines = new ArrayList<>(notes);
+        lines.addAll(badRows.notes());
+        return new LoadSummary(vertices, edges, badRows.count(), details, lines, time);
+    }
+
+    @Override
+    public void vertex(@Nullable Object id, List<String> labels, List<Value> values) {
+        BulkLoad.Outcome outcome = load.vertex(id, labels, values, mergeRepeats);
+        vertices += added(outcome, "vertices");
+        if (labels.size() > 1 && outcome != BulkLoad.Outcome.SKIPPED) {
+            count("vertices with several labels");
+        }
+    }
+
+    @Override
+    public boolean vertexIfAbsent(Object id) {
+        boolean absent = load.find(id) < 0;
+        if (absent) {
+            vertices += added(load.vertex(id, List.of(), List.of(), false), "vertices");
+        }
+        return absent;
+    }
+
+    @Override
+    public void edge(@Nullable Object id, @Nullable String label, Object from, Object to, List<Value> values) {
+        int source = end(from, RejectedException.FROM);
+        edges += added(load.edge(id, label, source, end(to, RejectedException.TO), values, mergeRepeats), "edges");
+    }
+
+    private int added(BulkLoad.Outcome outcome, String elements) {
+        switch (outcome) {
+            case ADDED -> {
+                return 1;
+            }
+            case MERGED -> count("rows merged into earlier " + elements);
+            case UPDATED -> count("existing " + elements + " updated");
+            case SKIPPED -> count("existing " + elements + " skipped");
+        }
+        return 0;
+    }
+
+    private int end(Object id, String part) {
+        int vertex = load.find(id);
+        Object twin = vertex < 0 ? twinOf(id) : null;
+        vertex = twin == null ? vertex : load.find(twin);
+        if (vertex >= 0) {
+            return vertex;
+        }
+        if (!createEnds) {
+            throw new RejectedException(
+                    part,
+                    TextType.quote(id) + " matches no vertex. Load its vertex too, or pass --create-missing-vertices");
+        }
+        vertexIfAbsent(id);
+        count("vertices made for the ends of edges");
+        return load.find(id);
+    }
+
+    /** Text files do not say whether 7 is a number, so an end also matches the id that is spelt the same. */
+    private static @Nullable Object twinOf(Object id) {
+        if (!(id instanceof String text)) {
+            return id.toString();
+        }
+        Object spelled = Ids.spelledBy(text);
+        return spelled != null && spelled.toString().equalsIgnoreCase(text) ? spelled : null;
+    }
+
+    @Override
+    public void reject(BadRow row) {
+        badRows.add(row);
+        count("bad rows skipped");
+    }
+
+    @Override
+    public void note(String line) {
+        notes.add(line);
+    }
+
+    @Override
+    public void count(String things) {
+        details.merge(things, 1L, Long::sum);
+    }
+
+    @Override
+    public void worked(long bytes) {
+        worked += bytes;
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("The load was interrupted, and changed nothing.");
+        }
+        long now = System.nanoTime();
+        if (now - lastProgress >= PROGRESS_NANOSECONDS) {
+            lastProgress = now;
+            progress.update(
+                    READING_SHARE * Math.min(1, (double) worked / Math.max(1, work)),
+                    "read " + LoadSummary.elements(vertices, edges));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package io.cairngraph.loader.csv;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import io.cairngraph.loader.input.InputFile;
+import io.cairngraph.loader.input.LoadException;
+import io.cairngraph.loader.input.LoadOption;
+import io.cairngraph.loader.input.LoadOptions;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of delimited text: where its rows start, and what separates their cells.
+ *
+ * @param skippedLines the comments and blank lines above the first row
+ */
+record Table(InputFile file, char delimiter, int skippedLines) {
+    /** The longest cell, and so also how far a quote that is never closed is followed. */
+    private static final int LONGEST_CELL = 1 << 26;
+
+    private static final int LONGEST_FIRST_LINE = 1 << 20;
+    private static final String SEPARATOR_HINT = "sep=";
+
+    static Table of(InputFile file, LoadOptions options) {
+        try (BufferedReader reader = file.text(read -> {})) {
+            Character delimiter = options.get(LoadOption.DELIMITER);
+            int skipped = 0;
+            String line = startOfLine(reader);
+            for (; line != null && isPreamble(line); line = startOfLine(reader)) {
+                if (delimiter == null && isSeparatorHint(line)) {
+                    delimiter = line.charAt(SEPARATOR_HINT.length());
+                }
+                skipped++;
+            }
+            if (line != null && line.indexOf(0) >= 0) {
+                throw new LoadException(file + " is not " + file.encoding()
+                        + " text. Unpack an archive, save a spreadsheet as CSV, or pass --encoding UTF-16LE.");
+            }
+            return new Table(file, delimiter != null ? delimiter : delimiterOf(line == null ? "" : line), skipped);
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+
+    /** Reads a whole line, but keeps only as much as is needed to judge it. */
+    private static @Nullable String startOfLine(BufferedReader reader) throws IOException {
+        StringBuilder line = new StringBuilder();
+        int next = reader.read();
+        if (next < 0) {
+            return null;
+        }
+        for (; next >= 0 && next != '\n' && next != '\r'; next = reader.read()) {
+            if (line.length() < LONGEST_FIRST_LINE) {
+                line.append((char) next);
+            }
+        }
+        reader.mark(1);
+        if (next == '\r' && reader.read() != '\n') {
+            reader.reset();
+        }
+        return line.toString();
+    }
+
+    private static boolean isPreamble(String line) {
+        return StringUtils.containsOnly(line, ",;|\t \"") || startsComment(line.charAt(0)) || isSeparatorHint(line);
+    }
+
+    static boolean startsComment(char first) {
+        return first == '#' || first == '%';
+    }
+
+    /** The line by which Excel is told the delimiter. */
+    private static boolean isSeparatorHint(String line) {
+        return line.length() == SEPARATOR_HINT.length() + 1 && line.startsWith(SEPARATOR_HINT);
+    }
+
+    private static char delimiterOf(String line) {
+        String bare = line.replaceAll("\"[^\"]*\"|\\{[^{}]*}", "x").strip();
+        return Stream.of(',', '\t', ';', '|')
+                .filter(candidate -> bare.indexOf(candidate) >= 0)
+                .max(Comparator.comparingInt(candidate -> StringUtils.countMatches(bare, candidate)))
+                .orElse(bare.indexOf(' ') >= 0 ? ' ' : ',');
+    }
+
+    Table withDelimiter(char other) {
+        return new Table(file, other, skippedLines);
+    }
+
+    /** Empty if the file has no row. */
+    List<String> firstRow() {
+        List<String> cells = new ArrayList<>();
+        forEachRow(true, read -> {}, row -> !cells.addAll(row.texts()));
+        return cells;
+    }
+
+    /** Visits the rows that are not blank, the first too, until the visitor returns false. */
+    void forEachRow(boolean trims, LongConsumer progress, Predicate<Row> visitor) {
+        Row current = new Row(delimiter, trims);
+        try (CsvReader<Row> reader = CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .allowUnclosedQuote(false)
+                .maxBufferSize(LONGEST_CELL)
+                .build(current, file.text(progress))) {
+            reader.skipLines(skippedLines);
+            for (Row row : reader) {
+                if (!row.isBlank() && !visitor.test(row)) {
+                    return;
+                }
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw file.unreadable(e);
+        } catch (CsvParseException e) {
+            throw new LoadException(
+                    file + " line " + current.line() + " is not well-formed CSV: "
+                            + ExceptionUtils.getRootCause(e).getMessage()
+                            + ". A cell that holds a quote must be quoted, with each quote in it doubled.",
+                    e);
+        }
+    }
+}

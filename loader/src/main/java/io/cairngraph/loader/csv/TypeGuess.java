@@ -1,0 +1,96 @@
+package io.cairngraph.loader.csv;
+
+import io.cairngraph.loader.input.TextType;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.regex.Pattern;
+
+/** Narrows down the type of a column, cell by cell, to one that holds every cell without loss. */
+final class TypeGuess {
+    /** An exponent needs a point or a sign, since 12E3 is more often a code than a number. */
+    private static final Pattern DECIMAL =
+            Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+([eE][-+]?\\d{1,3})?|[eE][-+]\\d{1,3})");
+
+    private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
+    /** Every decimal of this many digits survives the trip through a double. */
+    private static final int SAFE_LENGTH = 16;
+
+    private static final int LONGEST_DECIMAL = 400;
+
+    private boolean sawValue;
+    private boolean bool = true;
+    private boolean integer = true;
+    private boolean whole = true;
+    private boolean decimal = true;
+    private boolean date = true;
+
+    void see(Row row, int cell) {
+        if (row.isEmpty(cell) || isText()) {
+            return;
+        }
+        sawValue = true;
+        long number = row.printedLong(cell);
+        if (number != Row.NOT_A_NUMBER) {
+            see(number);
+            return;
+        }
+        String text = row.text(cell);
+        if (TextType.isPrintedLong(text)) {
+            see(Long.parseLong(text));
+            return;
+        }
+        integer = false;
+        whole = false;
+        decimal = decimal && isExactDouble(text);
+        bool = bool && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
+        date = date && isDate(text);
+    }
+
+    private void see(long number) {
+        bool = false;
+        date = false;
+        integer &= number == (int) number;
+        decimal &= number >= -LARGEST_EXACT_DOUBLE && number <= LARGEST_EXACT_DOUBLE;
+    }
+
+    private static boolean isExactDouble(String text) {
+        if (text.length() > LONGEST_DECIMAL || !DECIMAL.matcher(text).matches()) {
+            return false;
+        }
+        if (text.length() <= SAFE_LENGTH && text.indexOf('e') < 0 && text.indexOf('E') < 0) {
+            return true;
+        }
+        double nearest = Double.parseDouble(text);
+        BigDecimal written = new BigDecimal(text).stripTrailingZeros();
+        return Double.isFinite(nearest)
+                && (BigDecimal.valueOf(nearest).compareTo(written) == 0
+                        || new BigDecimal(nearest)
+                                        .round(new MathContext(written.precision()))
+                                        .compareTo(written)
+                                == 0);
+    }
+
+    private static boolean isDate(String text) {
+        try {
+            TextType.DATE_TIME.parse(text);
+            return true;
+        } catch (IllegalArgumentException notOne) {
+            return false;
+        }
+    }
+
+    /** Once true, no further cell can change the type. */
+    boolean isText() {
+        return !(bool || whole || decimal || date);
+    }
+
+    TextType type() {
+        if (!sawValue || isText()) {
+            return TextType.STRING;
+        }
+        if (whole) {
+            return integer ? TextType.INT : TextType.LONG;
+        }
+        return decimal ? TextType.DOUBLE : bool ? TextType.BOOLEAN : TextType.DATE_TIME;
+    }
+}

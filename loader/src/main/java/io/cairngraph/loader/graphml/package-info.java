@@ -1,0 +1,5 @@
+/** GraphML, streamed in and out. */
+@NullMarked
+package io.cairngraph.loader.graphml;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package io.cairngraph.loader.input;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The options that were given to a load. Immutable. */
+public final class LoadOptions {
+    public static final LoadOptions NONE = new LoadOptions(Map.of());
+
+    private final Map<LoadOption<?>, Object> values;
+
+    private LoadOptions(Map<LoadOption<?>, Object> values) {
+        this.values = values;
+    }
+
+    public <T> LoadOptions with(LoadOption<T> option, T value) {
+        Map<LoadOption<?>, Object> more = new HashMap<>(values);
+        more.put(option, value);
+        return new LoadOptions(more);
+    }
+
+    public <T> @Nullable T get(LoadOption<T> option) {
+        return option.type().cast(values.get(option));
+    }
+
+    public <T> T get(LoadOption<T> option, T otherwise) {
+        return Objects.requireNonNullElse(get(option), otherwise);
+    }
+
+    public boolean is(LoadOption<Boolean> flag) {
+        return get(flag, false);
+    }
+
+    public ZoneId zone() {
+        return get(LoadOption.TIME_ZONE, ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,39 @@
+package io.cairngraph.loader.input;
+
+import java.io.IOException;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+
+/** Something to load. A load reads the vertices of all its sources, and then their edges. */
+public interface Source {
+    /** What becomes of an edge with an end that matches no vertex. */
+    enum MissingEnds {
+        REJECT,
+        /** The input was not meant to list the vertices, unless the load or the graph has some. */
+        CREATE_IF_NO_VERTICES,
+        CREATE
+    }
+
+    /** About how many bytes both passes together will report as read. */
+    long work();
+
+    void readVertices(Target target) throws IOException;
+
+    void readEdges(Target target) throws IOException;
+
+    /** Whether rows with one id add up to one element. Otherwise all but the first are bad rows. */
+    default boolean mergesRepeatedIds() {
+        return false;
+    }
+
+    default MissingEnds missingEnds() {
+        return MissingEnds.REJECT;
+    }
+
+    /** Sources with a lower rank are read first. */
+    default int rank() {
+        return 0;
+    }
+
+    /** Carries over what the input defines besides elements, such as indexes, once the elements are committed. */
+    default void define(GraphTraversalSource g, Target target) {}
+}

@@ -1,0 +1,33 @@
+package io.cairngraph.loader.input;
+
+import io.cairngraph.engine.bulk.RejectedException;
+import io.cairngraph.engine.bulk.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a {@link Source} puts what it reads. It keeps none of the lists that it is given. */
+public interface Target {
+    /**
+     * @param labels empty if the input gives none
+     * @throws RejectedException which the source turns into a {@link #reject} that says where the element is
+     */
+    void vertex(@Nullable Object id, List<String> labels, List<Value> values);
+
+    /** Adds a vertex with nothing but its id, unless there is one; says whether it did. */
+    boolean vertexIfAbsent(Object id);
+
+    /** As {@link #vertex}. */
+    void edge(@Nullable Object id, @Nullable String label, Object from, Object to, List<Value> values);
+
+    /** Throws {@link LoadException} unless bad rows are being skipped. */
+    void reject(BadRow row);
+
+    /** Adds a line to the summary, once. */
+    void note(String line);
+
+    /** Counts one more of something that the summary should mention, such as "expired rows left out". */
+    void count(String things);
+
+    /** Moves the progress bar. */
+    void worked(long bytes);
+}

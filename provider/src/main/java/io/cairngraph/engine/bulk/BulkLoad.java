@@ -1,0 +1,171 @@
+package io.cairngraph.engine.bulk;
+
+import com.carrotsearch.hppc.cursors.LongLongCursor;
+import io.cairngraph.ConflictException;
+import io.cairngraph.ConstraintException;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.catalog.Indexes;
+import io.cairngraph.codec.Counters;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.Access;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.Snapshot;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Any number of vertices and edges that become one commit. For one thread; other threads may read and write the graph
+ * meanwhile, and are held up only while the files are ingested. Closing it without {@link #commit} changes nothing.
+ *
+ * <p>An element that cannot be loaded is refused at once with a {@link RejectedException}, and leaves no trace.
+ */
+public final class BulkLoad implements AutoCloseable {
+    /**
+     * @param labelsKey the property that lists a vertex's labels if it has several
+     * @param scratch a folder on a disk with room for the load
+     * @param memory the bytes of heap that the load may take
+     */
+    public record Settings(
+            OnExisting onExisting,
+            String vertexLabel,
+            String edgeLabel,
+            String labelsKey,
+            Path scratch,
+            long memory,
+            int threads) {}
+
+    /** What became of one row. */
+    public enum Outcome {
+        ADDED,
+        /** Added to an earlier row of this load. */
+        MERGED,
+        UPDATED,
+        SKIPPED
+    }
+
+    private final Engine engine;
+    private final Scratch scratch;
+    private final Snapshot start;
+    private final Transaction existing;
+    private final Indexes indexes;
+    private final ExternalSort sort;
+    private final SortedFiles files;
+    private final LoadContext context;
+    private final VertexLoad vertices;
+    private final EdgeLoad edges;
+
+    public BulkLoad(Engine engine, Settings settings) {
+        this.engine = engine;
+        this.scratch = new Scratch(settings.scratch(), settings.memory() / 2);
+        // The claims' snapshot is the older of the two, so that no change can fall between them unseen.
+        this.start = engine.snapshot();
+        this.existing = engine.begin(Access.UNRESTRICTED);
+        Catalog catalog = engine.catalog();
+        this.indexes = catalog.indexes();
+        this.sort = new ExternalSort(scratch, settings.memory() / 2, settings.threads());
+        this.files = new SortedFiles(engine.store());
+        Claims claims = new Claims(scratch);
+        this.context = new LoadContext(
+                existing, settings, scratch, claims, new ElementWrites(catalog, indexes, start, scratch, sort, claims));
+        this.vertices = new VertexLoad(context);
+        this.edges = new EdgeLoad(context);
+    }
+
+    /** Whether the graph had any vertex when the load began. */
+    public boolean hadVertices() {
+        return vertices.hadVertices();
+    }
+
+    /**
+     * @param labels the first is the vertex's own; none stands for the default one
+     * @param mergeRepeats whether rows with one id add up; otherwise the second is refused
+     */
+    public Outcome vertex(@Nullable Object id, List<String> labels, List<Value> values, boolean mergeRepeats) {
+        try {
+            return vertices.add(id, labels, values, mergeRepeats);
+        } catch (IllegalArgumentException | ConstraintException e) {
+            throw new RejectedException(null, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The handle, for {@link #edge}, of the vertex of this load or of the graph with exactly this id; negative if none. */
+    public int find(Object id) {
+        Object canonical = Ids.canonical(id);
+        return canonical == null ? -1 : vertices.find(canonical);
+    }
+
+    /** As {@link #vertex}. */
+    public Outcome edge(
+            @Nullable Object id, @Nullable String label, int from, int to, List<Value> values, boolean mergeRepeats) {
+        try {
+            return edges.add(id, label, from, to, values, mergeRepeats);
+        } catch (IllegalArgumentException | ConstraintException e) {
+            throw new RejectedException(null, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /**
+     * Makes the load durable and visible, all at once. Transactions that are writing at that moment fail and can be run
+     * again.
+     *
+     * @param progress takes the fraction of the files that is written
+     * @throws ConflictException if another commit has since taken an id or a unique value of this load, changed an
+     *     element that it updates, dropped a vertex that it refers to, or changed the indexes
+     */
+    public void commit(DoubleConsumer progress) {
+        sort.finish(files, progress);
+        if (!files.files().isEmpty()) {
+            engine.store().ingest(files.files(), this::prepare);
+            engine.catchUp();
+        }
+    }
+
+    private Commit prepare(Snapshot newest) {
+        engine.catchUp();
+        if (!ids(engine.catalog().indexes()).equals(ids(indexes))) {
+            throw conflict("an index was created or dropped");
+        }
+        byte[] lookalikes = Keys.counter(Counters.LOOKALIKE_IDS);
+        if (context.generatesIds && Counters.decode(newest.get(lookalikes)) > Counters.decode(start.get(lookalikes))) {
+            throw conflict("a transaction supplied an id of the kind that this graph generates");
+        }
+        context.claims.firstBroken(engine.store(), indexes, start, newest).ifPresent(key -> {
+            throw conflict(
+                    switch (Keys.type(key)) {
+                        case Keys.VERTEX_ID, Keys.EDGE_ID -> "a transaction took one of its ids";
+                        case Keys.INDEX -> "a transaction took one of its values in a unique index";
+                        case Keys.EDGE -> "a transaction changed an edge that it updates";
+                        default -> "a transaction changed or dropped the vertex " + existing.idOf(Keys.vertex(key));
+                    });
+        });
+        Commit commit = new Commit();
+        for (LongLongCursor counter : context.writes.counters()) {
+            commit.count(counter.key, counter.value);
+        }
+        return commit;
+    }
+
+    private static List<Integer> ids(Indexes indexes) {
+        return indexes.all().stream().map(IndexDefinition::id).toList();
+    }
+
+    private static ConflictException conflict(String cause) {
+        return new ConflictException("Nothing was loaded: while the load ran, " + cause + ". Run it again.");
+    }
+
+    @Override
+    public void close() {
+        try (scratch;
+                start;
+                existing;
+                files) {
+            sort.close();
+        }
+    }
+}

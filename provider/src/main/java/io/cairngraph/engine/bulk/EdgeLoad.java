@@ -1,0 +1,169 @@
+package io.cairngraph.engine.bulk;
+
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Reserved;
+import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.EdgeRows;
+import io.cairngraph.engine.bulk.BulkLoad.Outcome;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The edges of one load. */
+final class EdgeLoad {
+    private static final int RANKS_AT_ONCE = 4096;
+
+    private final LoadContext context;
+    private final Catalog catalog;
+    private final boolean hadEdges;
+    /** The ids that may not repeat. The others are in {@link #versions}. */
+    private final KeyTable finalIds;
+
+    private final Versions versions;
+    private final Map<Integer, Object> given = new LinkedHashMap<>();
+    private long nextRank;
+    private long ranksEnd;
+    private long lowestGenerated = Long.MAX_VALUE;
+
+    EdgeLoad(LoadContext context) {
+        this.context = context;
+        this.catalog = context.catalog;
+        this.hadEdges = context.hadAny(ElementKind.EDGE);
+        this.finalIds = new KeyTable(context.scratch);
+        this.versions = new Versions(context.scratch);
+    }
+
+    Outcome add(
+            @Nullable Object supplied,
+            @Nullable String labelName,
+            int source,
+            int target,
+            List<Value> values,
+            boolean mergeRepeats) {
+        given.clear();
+        if (supplied == null) {
+            Label label = labelOrDefault(labelName);
+            give(values);
+            context.writes.edge(
+                    label, generatedKey(label, source, target), null, EdgeRows.encode(catalog, label, given));
+            return Outcome.ADDED;
+        }
+        Object id = LoadContext.canonical(supplied);
+        Versions.Version version = versions.get(id);
+        if (version == null ? finalIds.getId(id) != NumberTable.ABSENT : !mergeRepeats) {
+            throw LoadContext.repeated(ElementKind.EDGE, id);
+        }
+        if (version != null) {
+            EdgeKey edge = same(Keys.edgeOfIdValue(version.part(0, byte[].class)), id, labelName, source, target);
+            byte[] before = version.part(1, byte[].class);
+            Map<Integer, Object> earlier = EdgeRows.decode(catalog.label(edge.type()), before);
+            for (int keyId : version.part(2, int[].class)) {
+                given.put(keyId, earlier.get(keyId));
+            }
+            write(id, edge, before, values, version.rows() + 1);
+            return Outcome.MERGED;
+        }
+        EdgeKey stored = hadEdges ? context.existing.findEdgeExactly(id) : null;
+        if (stored == null) {
+            checkLookalike(id);
+            given.put(Reserved.ID, supplied);
+            write(
+                    id,
+                    new EdgeKey(source, labelOrDefault(labelName).id(), rank(), target),
+                    null,
+                    values,
+                    mergeRepeats ? 1 : 0);
+            return Outcome.ADDED;
+        }
+        if (!context.updates(ElementKind.EDGE, id)) {
+            return Outcome.SKIPPED;
+        }
+        context.claims.unchanged(catalog.keys().outCopy(same(stored, id, labelName, source, target)));
+        write(id, stored, Objects.requireNonNull(context.existing.edgeRow(stored)), values, mergeRepeats ? 1 : 0);
+        return Outcome.UPDATED;
+    }
+
+    private Label labelOrDefault(@Nullable String name) {
+        return context.label(ElementKind.EDGE, name == null ? context.settings.edgeLabel() : name);
+    }
+
+    private EdgeKey same(EdgeKey edge, Object id, @Nullable String label, int source, int target) {
+        if (edge.source() != source
+                || edge.target() != target
+                || (label != null && !catalog.label(edge.type()).name().equals(label))) {
+            throw new RejectedException(
+                    RejectedException.ID,
+                    "the id " + LoadContext.quote(id) + " is that of an edge with other ends or another label");
+        }
+        return edge;
+    }
+
+    private void give(List<Value> values) {
+        for (int i = 0; i < values.size(); i++) {
+            Value value = values.get(i);
+            Object first = given.put(context.keyId(value.key()), value.value());
+            if (first != null && !Objects.deepEquals(first, value.value())) {
+                throw LoadContext.secondValue(value, first);
+            }
+        }
+    }
+
+    /** @param rows how many rows the edge will have been made from; 0 if no more may follow */
+    private void write(Object id, EdgeKey edge, byte @Nullable [] before, List<Value> values, int rows) {
+        Label label = catalog.label(edge.type());
+        give(values);
+        Map<Integer, Object> all = given;
+        if (before != null) {
+            all = EdgeRows.decode(label, before);
+            all.putAll(given);
+        }
+        byte[] after = EdgeRows.encode(catalog, label, all);
+        context.writes.edge(label, edge, before, after);
+        if (rows == 0) {
+            finalIds.putId(id, 0);
+        } else {
+            int[] keyIds = given.keySet().stream().mapToInt(Integer::intValue).toArray();
+            versions.put(id, rows, List.of(Keys.edgeIdValue(edge), after, keyIds));
+        }
+    }
+
+    private void checkLookalike(Object id) {
+        EdgeKey lookalike = catalog.ids().edgeOf(id);
+        if (lookalike != null) {
+            if (lookalike.rank() >= lowestGenerated) {
+                throw LoadContext.generatedAlready(id);
+            }
+            context.hasLookalikes = true;
+            context.claims.unchanged(catalog.keys().outCopy(lookalike));
+        }
+    }
+
+    private EdgeKey generatedKey(Label label, int source, int target) {
+        EdgeKey edge;
+        do {
+            edge = new EdgeKey(source, label.id(), rank(), target);
+        } while (context.hasLookalikes && isTaken(catalog.ids().ofEdge(edge)));
+        context.generatesIds = true;
+        lowestGenerated = Math.min(lowestGenerated, edge.rank());
+        return edge;
+    }
+
+    private boolean isTaken(String id) {
+        return finalIds.getId(id) != NumberTable.ABSENT
+                || versions.get(id) != null
+                || context.existing.findEdgeExactly(id) != null;
+    }
+
+    private long rank() {
+        if (nextRank == ranksEnd) {
+            nextRank = catalog.sequence().reserve(RANKS_AT_ONCE);
+            ranksEnd = nextRank + RANKS_AT_ONCE;
+        }
+        return nextRank++;
+    }
+}

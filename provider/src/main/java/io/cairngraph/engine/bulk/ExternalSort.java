@@ -1,0 +1,187 @@
+package io.cairngraph.engine.bulk;
+
+import io.cairngraph.codec.Bytes;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/**
+ * Sorts any number of writes in bounded memory. The caller's thread fills buffers; workers sort the full ones into runs,
+ * and at the end merge the runs, each worker a key range of its own. Keys must start with a byte below {@code ff}.
+ */
+final class ExternalSort implements AutoCloseable {
+    /** Receives one key range, on a worker's thread. */
+    interface RangeConsumer {
+        /** @param merge gives the range's writes, in order, to what it is passed */
+        void accept(Consumer<SortedWrites> merge);
+    }
+
+    private static final byte[] END = {-1};
+    private static final int LARGEST_BUFFER = 32 << 20;
+    private static final int MOST_BLOCKS_PER_RANGE = 4096;
+    private static final int FEWEST_BLOCKS_PER_RANGE = 16;
+
+    private final Scratch scratch;
+    private final int threads;
+    private final int bufferSize;
+    private final int widestMerge;
+    private final ExecutorService workers;
+    private final Deque<Future<SortBuffer>> sorting = new ArrayDeque<>();
+    private List<Run> runs = new ArrayList<>();
+    private SortBuffer buffer;
+    private volatile boolean closed;
+
+    ExternalSort(Scratch scratch, long memory, int threads) {
+        this.scratch = scratch;
+        this.threads = threads;
+        // Sorting needs about half as much again as the writes themselves.
+        this.bufferSize = (int) Math.min(LARGEST_BUFFER, memory / (threads + 1) * 2 / 3);
+        this.widestMerge = (int) Math.max(2, Math.min(4096, memory / threads / Run.BLOCK_SIZE));
+        this.buffer = new SortBuffer(bufferSize);
+        this.workers = Executors.newFixedThreadPool(
+                threads,
+                new BasicThreadFactory.Builder()
+                        .namingPattern("cairn-load-%d")
+                        .daemon(true)
+                        .build());
+    }
+
+    /** Where writes go until the next {@link #spillIfFull}. */
+    SortBuffer buffer() {
+        return buffer;
+    }
+
+    void spillIfFull() {
+        if (buffer.isFull()) {
+            spill();
+            boolean reuse = sorting.size() > threads || sorting.element().isDone();
+            buffer = reuse ? await(sorting.remove()) : new SortBuffer(bufferSize);
+        }
+    }
+
+    private void spill() {
+        SortBuffer full = buffer;
+        Run run = new Run(scratch);
+        runs.add(run);
+        sorting.add(workers.submit(() -> {
+            try (Run.Writer writer = run.new Writer()) {
+                full.drainTo(writer);
+            }
+            return full;
+        }));
+    }
+
+    /** Ends the input, and returns when the consumer has taken every range. */
+    void finish(RangeConsumer consumer, DoubleConsumer progress) {
+        spill();
+        buffer = new SortBuffer(0);
+        while (!sorting.isEmpty()) {
+            await(sorting.remove());
+        }
+        while (runs.size() > widestMerge) {
+            mergeNeighbours();
+        }
+        List<byte[]> bounds = bounds();
+        List<Callable<Boolean>> ranges = new ArrayList<>();
+        for (int i = 1; i < bounds.size(); i++) {
+            byte[] from = bounds.get(i - 1);
+            byte[] to = bounds.get(i);
+            ranges.add(() -> {
+                consumer.accept(out -> Merge.of(runs, from, to, out));
+                return true;
+            });
+        }
+        runAll(ranges, progress);
+    }
+
+    private void mergeNeighbours() {
+        List<Callable<Run>> merges = new ArrayList<>();
+        for (int i = 0; i < runs.size(); i += widestMerge) {
+            List<Run> group = runs.subList(i, Math.min(runs.size(), i + widestMerge));
+            merges.add(() -> {
+                Run merged = new Run(scratch);
+                try (Run.Writer writer = merged.new Writer()) {
+                    Merge.of(group, Bytes.EMPTY, END, writer);
+                }
+                return merged;
+            });
+        }
+        runs = runAll(merges, fraction -> {});
+    }
+
+    /** Cuts the keys into ranges of about equal size, several for each worker so that none is left idle at the end. */
+    private List<byte[]> bounds() {
+        List<byte[]> samples = runs.stream()
+                .flatMap(run -> run.blocks().stream())
+                .map(Run.Block::firstKey)
+                .sorted(Arrays::compareUnsigned)
+                .toList();
+        int step = Math.max(FEWEST_BLOCKS_PER_RANGE, Math.min(MOST_BLOCKS_PER_RANGE, samples.size() / (8 * threads)));
+        List<byte[]> bounds = new ArrayList<>(List.of(Bytes.EMPTY));
+        for (int i = step; i < samples.size(); i += step) {
+            bounds.add(samples.get(i));
+        }
+        bounds.add(END);
+        return bounds;
+    }
+
+    private <R> List<R> runAll(List<Callable<R>> tasks, DoubleConsumer progress) {
+        List<Future<R>> started = new ArrayList<>();
+        for (Callable<R> task : tasks) {
+            started.add(workers.submit(() -> {
+                if (closed) {
+                    throw new CancellationException();
+                }
+                return task.call();
+            }));
+        }
+        List<R> results = new ArrayList<>();
+        for (Future<R> task : started) {
+            results.add(await(task));
+            progress.accept((double) results.size() / started.size());
+        }
+        return results;
+    }
+
+    private static <R> R await(Future<R> task) {
+        try {
+            return task.get();
+        } catch (ExecutionException e) {
+            return ExceptionUtils.rethrow(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("The load was interrupted, and changed nothing.");
+        }
+    }
+
+    /** Waits for the workers, since they may be writing through native handles that the caller is about to free. */
+    @Override
+    public void close() {
+        closed = true;
+        workers.shutdown();
+        boolean interrupted = Thread.interrupted();
+        while (!workers.isTerminated()) {
+            try {
+                workers.awaitTermination(1, TimeUnit.MINUTES);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package io.cairngraph.engine.bulk;
+
+import org.jspecify.annotations.Nullable;
+
+/** One element cannot be loaded. Nothing of it was kept, so the load may go on. */
+public final class RejectedException extends RuntimeException {
+    public static final String ID = "~id";
+    public static final String LABEL = "~label";
+    public static final String FROM = "~from";
+    public static final String TO = "~to";
+
+    private static final long serialVersionUID = 1L;
+
+    private final @Nullable String part;
+
+    public RejectedException(@Nullable String part, String message) {
+        // Without a stack trace, since a load may skip millions.
+        super(message, null, false, false);
+        this.part = part;
+    }
+
+    /** The property key at fault or one of this class's constants; null if it is the element as a whole. */
+    public @Nullable String part() {
+        return part;
+    }
+}

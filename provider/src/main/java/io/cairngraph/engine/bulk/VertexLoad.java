@@ -1,0 +1,228 @@
+package io.cairngraph.engine.bulk;
+
+import com.carrotsearch.hppc.IntHashSet;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.codec.Occurrence;
+import io.cairngraph.engine.Occurrences;
+import io.cairngraph.engine.VertexEdit;
+import io.cairngraph.engine.VertexRecord;
+import io.cairngraph.engine.bulk.BulkLoad.Outcome;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
+import org.jspecify.annotations.Nullable;
+
+/** The vertices of one load, and the table by which edges find them. */
+final class VertexLoad {
+    /** Set, beside the ordinal, for a vertex of the graph that the load has only referred to. */
+    private static final long UNTOUCHED = 1L << Integer.SIZE;
+
+    /** Past this many values, a set's members are told apart by hashing and not by the edit's own search. */
+    private static final int FEW_VALUES = 64;
+
+    private final LoadContext context;
+    private final Catalog catalog;
+    private final boolean hadVertices;
+    private final KeyTable ordinals;
+    private final Versions versions;
+    private int lowestGenerated = Integer.MAX_VALUE;
+
+    VertexLoad(LoadContext context) {
+        this.context = context;
+        this.catalog = context.catalog;
+        this.hadVertices = context.hadAny(ElementKind.VERTEX);
+        this.ordinals = new KeyTable(context.scratch);
+        this.versions = new Versions(context.scratch);
+    }
+
+    boolean hadVertices() {
+        return hadVertices;
+    }
+
+    /** Negative if neither the load nor the graph has this id. */
+    int find(Object id) {
+        long known = ordinals.getId(id);
+        if (known != NumberTable.ABSENT || !hadVertices) {
+            return (int) known;
+        }
+        int stored = context.existing.findVertexExactly(id);
+        if (stored >= 0) {
+            context.claims.present(catalog.keys().tag(stored, labelOf(stored).id()));
+            ordinals.putId(id, UNTOUCHED | stored);
+        }
+        return stored;
+    }
+
+    Outcome add(@Nullable Object supplied, List<String> labels, List<Value> values, boolean mergeRepeats) {
+        Object id = supplied == null ? null : LoadContext.canonical(supplied);
+        int ordinal = id == null ? -1 : find(id);
+        if (id == null || ordinal < 0) {
+            Label label = context.label(
+                    ElementKind.VERTEX, labels.isEmpty() ? context.settings.vertexLabel() : labels.get(0));
+            VertexEdit edit = new VertexEdit(catalog, newOrdinal(label, id), label, supplied);
+            write(id, null, edit, new IntHashSet(), withLabels(label, labels, values), mergeRepeats ? 1 : 0);
+            return Outcome.ADDED;
+        }
+        if ((ordinals.getId(id) & UNTOUCHED) == 0) {
+            merge(id, ordinal, labels, values, mergeRepeats);
+            return Outcome.MERGED;
+        }
+        if (!context.updates(ElementKind.VERTEX, id)) {
+            return Outcome.SKIPPED;
+        }
+        VertexRecord before = Objects.requireNonNull(context.existing.vertex(ordinal));
+        if (!labels.isEmpty() && !labels.contains(before.label().name())) {
+            throw new RejectedException(
+                    RejectedException.LABEL,
+                    "the graph's vertex " + LoadContext.quote(id) + " is a " + before.label()
+                            + ", and a vertex cannot change its label");
+        }
+        byte[] rowKey = catalog.keys().tag(ordinal, before.label().id());
+        context.claims.unchanged(rowKey);
+        context.claims.unchanged(catalog.keys().vertexPrefix(Keys.OCCURRENCE, ordinal), rowKey);
+        List<Value> all = withLabels(before.label(), labels, values);
+        write(id, before, new VertexEdit(catalog, before), new IntHashSet(), all, mergeRepeats ? 1 : 0);
+        return Outcome.UPDATED;
+    }
+
+    private int newOrdinal(Label label, @Nullable Object id) {
+        int lookalike = id == null ? -1 : catalog.ids().ordinalOf(id);
+        if (id != null && lookalike >= lowestGenerated) {
+            throw LoadContext.generatedAlready(id);
+        }
+        if (lookalike >= 0) {
+            context.hasLookalikes = true;
+            context.claims.unchangedWhateverIsWritten(catalog.keys().vertexPrefix(Keys.TAG, lookalike));
+        }
+        int ordinal;
+        do {
+            ordinal = catalog.ordinals().next(label);
+        } while (id == null && context.hasLookalikes && find(catalog.ids().ofVertex(ordinal)) >= 0);
+        if (id == null) {
+            context.generatesIds = true;
+            lowestGenerated = Math.min(lowestGenerated, ordinal);
+        }
+        return ordinal;
+    }
+
+    private void merge(Object id, int ordinal, List<String> labels, List<Value> values, boolean allowed) {
+        if (allowed && labels.isEmpty() && values.isEmpty()) {
+            return;
+        }
+        Versions.Version version = allowed ? versions.get(id) : null;
+        if (version == null) {
+            throw LoadContext.repeated(ElementKind.VERTEX, id);
+        }
+        List<Occurrence> occurrences = new ArrayList<>();
+        for (int i = 2; i < version.parts().size(); i += 2) {
+            occurrences.add(Occurrence.decode(version.part(i, byte[].class), version.part(i + 1, byte[].class)));
+        }
+        VertexRecord before =
+                new VertexRecord(ordinal, labelOf(ordinal), version.part(0, byte[].class), Occurrences.of(occurrences));
+        IntHashSet given = IntHashSet.from(version.part(1, int[].class));
+        write(
+                id,
+                before,
+                new VertexEdit(catalog, before),
+                given,
+                withLabels(before.label(), labels, values),
+                version.rows() + 1);
+    }
+
+    /** A vertex has one label, so one that is given several lists them all in a property. */
+    private List<Value> withLabels(Label label, List<String> labels, List<Value> values) {
+        if (labels.isEmpty() || (labels.size() == 1 && labels.get(0).equals(label.name()))) {
+            return values;
+        }
+        Set<String> names = new LinkedHashSet<>(List.of(label.name()));
+        names.addAll(labels);
+        names.remove("");
+        List<Value> all = new ArrayList<>(values);
+        if (names.size() > 1) {
+            names.forEach(name -> all.add(Value.member(context.settings.labelsKey(), name)));
+        }
+        return all;
+    }
+
+    /**
+     * @param given the keys that this load has given the vertex so far; what it had under any other is replaced
+     * @param rows how many rows the vertex will have been made from; 0 if no more may follow
+     */
+    private void write(
+            @Nullable Object id,
+            @Nullable VertexRecord before,
+            VertexEdit edit,
+            IntHashSet given,
+            List<Value> values,
+            int rows) {
+        Set<Value> members = before == null && values.size() > FEW_VALUES ? new HashSet<>() : null;
+        for (int i = 0; i < values.size(); i++) {
+            Value value = values.get(i);
+            int keyId = context.keyId(value.key());
+            Cardinality cardinality = value.cardinality();
+            if (given.add(keyId)) {
+                cardinality = Cardinality.single;
+            } else if (cardinality == Cardinality.single) {
+                Object first = earlierValue(before, keyId, values.subList(0, i), value.key());
+                if (!Objects.deepEquals(first, value.value())) {
+                    throw LoadContext.secondValue(value, first);
+                }
+            }
+            if (members != null && value.cardinality() == Cardinality.set) {
+                if (!members.add(value)) {
+                    continue;
+                }
+                cardinality = Cardinality.list;
+            }
+            edit.put(cardinality, keyId, value.value(), meta(value));
+        }
+        VertexRecord after = edit.build();
+        context.writes.vertex(before, after);
+        if (id != null) {
+            ordinals.putId(id, after.ordinal());
+            if (rows > 0) {
+                remember(id, after, given, rows);
+            }
+        }
+    }
+
+    private static @Nullable Object earlierValue(
+            @Nullable VertexRecord before, int keyId, List<Value> earlier, String key) {
+        return earlier.stream()
+                .filter(value -> value.key().equals(key))
+                .map(Value::value)
+                .findFirst()
+                .orElse(before == null ? null : before.value(keyId));
+    }
+
+    private Map<Integer, Object> meta(Value value) {
+        if (value.meta().isEmpty()) {
+            return Map.of();
+        }
+        Map<Integer, Object> byId = new LinkedHashMap<>();
+        value.meta().forEach((key, item) -> byId.put(context.keyId(key), item));
+        return byId;
+    }
+
+    private void remember(Object id, VertexRecord vertex, IntHashSet given, int rows) {
+        List<Object> parts = new ArrayList<>(List.of(vertex.row(), given.toArray()));
+        for (Occurrence occurrence : vertex.occurrences()) {
+            parts.add(catalog.keys().occurrence(vertex.ordinal(), occurrence.sequence(), occurrence.keyId()));
+            parts.add(occurrence.encode());
+        }
+        versions.put(id, rows, parts);
+    }
+
+    private Label labelOf(int ordinal) {
+        return Objects.requireNonNull(catalog.ordinals().labelOf(ordinal));
+    }
+}
