@@ -1,6 +1,12 @@
 package io.cairngraph;
 
+import io.cairngraph.maintenance.Backups;
+import io.cairngraph.process.service.Arguments;
+import io.cairngraph.process.service.MaintenanceServices;
 import io.cairngraph.process.service.StartService;
+import io.cairngraph.structure.BaseGraph;
+import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.Map;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
@@ -12,6 +18,21 @@ final class SpaceServices {
     private SpaceServices() {}
 
     static void register(Spaces spaces, ServiceRegistry registry) {
+        registry.registerService(new StartService(
+                "cairn.restore",
+                Map.of(
+                        "path",
+                        "the folder of backups",
+                        "name",
+                        "the space to make",
+                        "from",
+                        "the space that was backed up, if it had another name",
+                        "number",
+                        "which backup; the newest if not given",
+                        "overwrite",
+                        "whether a space of that name may be replaced"),
+                true,
+                (graph, arguments) -> restore(spaces, graph, arguments)));
         registry.registerService(new StartService("cairn.space.create", NAME, true, (graph, arguments) -> {
             String name = arguments.required("name", String.class);
             spaces.create(name);
@@ -19,8 +40,8 @@ final class SpaceServices {
         }));
         registry.registerService(new StartService("cairn.space.drop", NAME, true, (graph, arguments) -> {
             String name = arguments.required("name", String.class);
-            if (name.equals(graph.configuration().getString(Settings.SPACE)) && !name.equals(spaces.defaultName())) {
-                throw new IllegalArgumentException("The space " + name + " cannot drop itself. Call from another one.");
+            if (!name.equals(spaces.defaultName())) {
+                refuseOwn(graph, name, "drop");
             }
             return IteratorUtils.of(Map.of("name", name, "dropped", spaces.drop(name)));
         }));
@@ -29,6 +50,27 @@ final class SpaceServices {
                 Map.of(),
                 false,
                 (graph, arguments) -> IteratorUtils.map(spaces.names().iterator(), name -> describe(spaces, name))));
+    }
+
+    private static Iterator<?> restore(Spaces spaces, BaseGraph graph, Arguments arguments) {
+        String name = arguments.required("name", String.class);
+        if (arguments.flag("overwrite")) {
+            refuseOwn(graph, name, "overwrite");
+        }
+        Backups backups = new Backups(
+                Path.of(arguments.required("path", String.class)),
+                arguments.optional("from", String.class).orElse(name));
+        return IteratorUtils.of(spaces.restore(
+                        backups, MaintenanceServices.whole(arguments, "number"), name, arguments.flag("overwrite"))
+                .toMap());
+    }
+
+    /** The call's own transaction could not end. */
+    private static void refuseOwn(BaseGraph graph, String name, String verb) {
+        if (name.equals(graph.configuration().getString(Settings.SPACE))) {
+            throw new IllegalArgumentException(
+                    "The space " + name + " cannot " + verb + " itself. Call from another one.");
+        }
     }
 
     private static Map<String, Object> describe(Spaces spaces, String name) {

@@ -2,6 +2,8 @@ package io.cairngraph;
 
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.engine.Memory;
+import io.cairngraph.maintenance.Backup;
+import io.cairngraph.maintenance.Backups;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -110,6 +112,27 @@ public final class Spaces implements AutoCloseable {
         closeSpace(name);
         folder.drop(name);
         return names.remove(name);
+    }
+
+    /**
+     * Makes a space from a backup, and opens it.
+     *
+     * @param number empty for the newest backup
+     * @param overwrite whether a space of that name may be replaced, which fails its open transactions
+     */
+    public synchronized Backup restore(Backups backups, OptionalInt number, String name, boolean overwrite) {
+        checkOpen();
+        checkDistinct(name);
+        if (names.contains(name)) {
+            if (!overwrite) {
+                throw DataFolder.taken(settings.directory(), name);
+            }
+            backups.check(number);
+            closeSpace(name);
+        }
+        Backup restored = backups.restore(number, settings.directory(), name, overwrite);
+        openSpace(name, OptionalInt.empty());
+        return restored;
     }
 
     private synchronized CairnGraph openSpace(String name, OptionalInt partitions) {

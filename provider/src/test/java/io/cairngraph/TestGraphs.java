@@ -1,5 +1,8 @@
 package io.cairngraph;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,6 +30,15 @@ public final class TestGraphs {
 
     public static CairnGraph open(Path folder, Object... settings) {
         return CairnGraph.open(configuration(folder, settings));
+    }
+
+    /** What every test should end with. */
+    public static void assertSound(CairnGraph graph) {
+        assertThat(maintenance(graph).verify().violations()).isEmpty();
+    }
+
+    public static Maintenance maintenance(CairnGraph graph) {
+        return new Maintenance(graph.engine(), graph.configuration());
     }
 
     /** Does nothing if the folder is missing. */

@@ -195,8 +195,7 @@ public final class DataFolder {
     public void install(String name, boolean overwrite, FolderAction fill) {
         whileLocked(name, directory -> {
             if (Files.exists(directory) && !overwrite) {
-                throw new IllegalStateException(root + " already has the space " + name
-                        + ". Choose another folder or space, or ask to overwrite it.");
+                throw taken(root, name);
             }
             Path draft = Files.createDirectory(beside(directory, SCRAP));
             fill.run(draft);
@@ -207,6 +206,12 @@ public final class DataFolder {
             }
             Folders.rename(draft, directory);
         });
+    }
+
+    /** The refusal to overwrite a space. */
+    public static IllegalStateException taken(Path root, String name) {
+        return new IllegalStateException(
+                root + " already has the space " + name + ". Choose another folder or space, or ask to overwrite it.");
     }
 
     /** Lets a space open whose log is damaged, by giving up the commits from the damage on. Otherwise changes nothing. */

@@ -1,6 +1,7 @@
 package io.cairngraph.store;
 
 import com.carrotsearch.hppc.LongLongHashMap;
+import io.cairngraph.codec.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -26,6 +27,7 @@ public final class Commit {
     private final Writes writes = new Writes();
     private final List<KeyRange> deletedRanges = new ArrayList<>(0);
     private final LongLongHashMap counters = new LongLongHashMap();
+    private final List<byte[]> records = new ArrayList<>(0);
     private final List<Guard> guards = new ArrayList<>();
 
     /** Lets a store that lost the answer find out whether it applied this commit. */
@@ -45,6 +47,15 @@ public final class Commit {
     /** Adds to one of {@link Counters}. Counters never conflict. */
     public void count(long counter, long delta) {
         counters.addTo(counter, delta);
+    }
+
+    /** Adds a value that the store keeps under the commit's number and its own position, as {@link Keys#feed} has it. */
+    public void record(byte[] value) {
+        records.add(value);
+    }
+
+    public List<byte[]> records() {
+        return records;
     }
 
     public void guard(long name, Mode mode, long since) {

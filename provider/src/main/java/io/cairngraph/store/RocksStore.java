@@ -173,7 +173,7 @@ public final class RocksStore implements Store {
         }
     }
 
-    /** The counters and the commit number as this commit leaves them. */
+    /** The counters and the commit number as this commit leaves them, and its records. */
     private Writes totals(Commit commit, long number) throws RocksDBException {
         Writes totals = new Writes();
         for (LongLongCursor delta : commit.counters()) {
@@ -190,6 +190,9 @@ public final class RocksStore implements Store {
             } else {
                 totals.put(key, Counters.encode(total));
             }
+        }
+        for (int i = 0; i < commit.records().size(); i++) {
+            totals.put(Keys.feed(number, i), commit.records().get(i));
         }
         totals.put(COMMIT_NUMBER, Counters.encode(number));
         return totals;

@@ -52,8 +52,10 @@ public class CairnGraphProvider extends AbstractGraphProvider {
 
     @Override
     public void clear(Graph graph, Configuration configuration) throws Exception {
-        if (graph != null) {
-            graph.close();
+        if (graph instanceof CairnGraph open && !open.engine().isClosed()) {
+            try (open) {
+                TestGraphs.assertSound(open);
+            }
         }
         if (configuration != null) {
             TestGraphs.delete(Path.of(configuration.getString(Settings.DIRECTORY)));

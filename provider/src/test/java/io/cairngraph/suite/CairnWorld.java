@@ -54,6 +54,7 @@ public class CairnWorld implements World {
                 .read()
                 .iterate();
         graph.tx().commit();
+        TestGraphs.assertSound(graph);
         return graph;
     }
 
@@ -72,6 +73,7 @@ public class CairnWorld implements World {
         try (CairnGraph written = empty) {
             if (written != null) {
                 written.tx().commit();
+                TestGraphs.assertSound(written);
             }
         } finally {
             empty = null;

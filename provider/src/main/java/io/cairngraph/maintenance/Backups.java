@@ -1,0 +1,255 @@
+package io.cairngraph.maintenance;
+
+import io.cairngraph.StorageException;
+import io.cairngraph.engine.DataFolder;
+import io.cairngraph.maintenance.Manifest.Item;
+import io.cairngraph.store.Folders;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The backups of one space, in a subfolder of a folder of backups.
+ *
+ * <p>Files are kept under their SHA-256, so backups share what has not changed, and each has a manifest that is written
+ * last. RocksDB's own backup engine is not used because from Java it cannot check a backup short of restoring it, and
+ * goes on trusting a shared file that has rotted. Here each backup reads back all that it relies on, and copies again
+ * whatever is not right.
+ */
+public final class Backups {
+    private static final String SUFFIX = ".backup";
+    private static final String DRAFT = "draft";
+    private static final Pattern MANIFEST_NAME = Pattern.compile("[1-9]\\d{0,8}\\" + SUFFIX);
+    private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}|" + DRAFT);
+    private static final int BUFFER_SIZE = 1 << 18;
+
+    private interface Work<R> {
+        R run() throws IOException;
+    }
+
+    private final String space;
+    private final Path folder;
+    private final Path files;
+
+    public Backups(Path backups, String space) {
+        DataFolder.checkSpaceName(space);
+        this.space = space;
+        this.folder = backups.resolve(space);
+        this.files = folder.resolve("files");
+    }
+
+    /** Oldest first. */
+    public List<Backup> list() {
+        return attempt(() -> {
+            List<Backup> all = new ArrayList<>();
+            for (int number : numbers()) {
+                all.add(Manifest.read(manifest(number)).describe(space, number));
+            }
+            return all;
+        });
+    }
+
+    /** Makes a backup of what {@link Maintenance#checkpoint} gave, and deletes that whether or not it succeeds. */
+    public Backup add(Path checkpoint) {
+        OffsetDateTime taken = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS);
+        return attempt(() -> {
+            try {
+                return exclusively(() -> add(checkpoint, taken));
+            } finally {
+                Folders.delete(checkpoint);
+            }
+        });
+    }
+
+    private Backup add(Path checkpoint, OffsetDateTime taken) throws IOException {
+        List<Item> items = new ArrayList<>();
+        long copied = 0;
+        for (Path source : Folders.list(checkpoint)) {
+            Item item = new Item(
+                    hash(source, OutputStream.nullOutputStream()),
+                    Files.size(source),
+                    source.getFileName().toString());
+            if (!isIntact(item)) {
+                copy(source, files.resolve(DRAFT));
+                Folders.rename(files.resolve(DRAFT), stored(item));
+                check(item);
+                copied += item.size();
+            }
+            items.add(item);
+        }
+        if (items.isEmpty()) {
+            throw new StorageException(
+                    "Cannot back up " + checkpoint + ": it is missing, or this user cannot read it.");
+        }
+        int number = numbers().stream().reduce(0, Math::max) + 1;
+        Manifest manifest = new Manifest(taken, copied, items);
+        manifest.write(manifest(number));
+        Folders.syncEntries(folder.toAbsolutePath().resolve(".."));
+        return manifest.describe(space, number);
+    }
+
+    /**
+     * Reads all of a backup, and throws {@link StorageException} if anything is missing or has changed.
+     *
+     * @param number empty for the newest
+     */
+    public Backup check(OptionalInt number) {
+        return attempt(() -> {
+            int chosen = choose(number);
+            Manifest manifest = Manifest.read(manifest(chosen));
+            for (Item item : manifest.items()) {
+                check(item);
+            }
+            return manifest.describe(space, chosen);
+        });
+    }
+
+    /**
+     * Makes a space from a backup. Until the whole backup has been copied and checked, nothing is replaced.
+     *
+     * @param number empty for the newest
+     * @param data the data folder, which is made if need be
+     * @param overwrite whether a space of that name, which must not be open, may be replaced
+     */
+    public Backup restore(OptionalInt number, Path data, String asSpace, boolean overwrite) {
+        return attempt(() -> {
+            int chosen = choose(number);
+            Manifest manifest = Manifest.read(manifest(chosen));
+            DataFolder.claim(data).install(asSpace, overwrite, target -> {
+                for (Item item : manifest.items()) {
+                    if (!Files.exists(stored(item))
+                            || !copy(stored(item), target.resolve(item.name())).equals(item.hash())) {
+                        throw Manifest.damaged(stored(item));
+                    }
+                }
+            });
+            return manifest.describe(space, chosen);
+        });
+    }
+
+    /** Deletes all but the newest backups, and the files that only they needed. Returns how many went. */
+    public int keepNewest(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("At least one backup must be kept, but " + count + " were asked for.");
+        }
+        return attempt(() -> exclusively(() -> {
+            List<Integer> numbers = numbers();
+            int surplus = Math.max(0, numbers.size() - count);
+            Set<Path> needed = new HashSet<>();
+            for (int number : numbers.subList(surplus, numbers.size())) {
+                Manifest.read(manifest(number)).items().forEach(item -> needed.add(stored(item)));
+            }
+            for (int number : numbers.subList(0, surplus)) {
+                Files.delete(manifest(number));
+            }
+            for (Path file : Folders.list(files)) {
+                if (!needed.contains(file)
+                        && OWN_FILE.matcher(file.getFileName().toString()).matches()) {
+                    Files.delete(file);
+                }
+            }
+            return surplus;
+        }));
+    }
+
+    private List<Integer> numbers() throws IOException {
+        return Folders.list(folder).stream()
+                .map(file -> file.getFileName().toString())
+                .filter(MANIFEST_NAME.asMatchPredicate())
+                .map(name -> Integer.valueOf(name.replace(SUFFIX, "")))
+                .sorted()
+                .toList();
+    }
+
+    private int choose(OptionalInt number) throws IOException {
+        List<Integer> numbers = numbers();
+        if (numbers.isEmpty()) {
+            throw new IllegalArgumentException("There is no backup of the space " + space + " in " + folder + ".");
+        }
+        if (number.isPresent() && !numbers.contains(number.getAsInt())) {
+            throw new IllegalArgumentException(
+                    folder + " has no backup " + number.getAsInt() + ". It has " + numbers + ".");
+        }
+        return number.orElse(numbers.get(numbers.size() - 1));
+    }
+
+    private Path manifest(int number) {
+        return folder.resolve(number + SUFFIX);
+    }
+
+    private Path stored(Item item) {
+        return files.resolve(item.hash());
+    }
+
+    private boolean isIntact(Item item) throws IOException {
+        return Files.exists(stored(item))
+                && hash(stored(item), OutputStream.nullOutputStream()).equals(item.hash());
+    }
+
+    private void check(Item item) throws IOException {
+        if (!isIntact(item)) {
+            throw Manifest.damaged(stored(item));
+        }
+    }
+
+    /** Returns the hash of what was read, once the copy is synced. */
+    private static String copy(Path source, Path target) throws IOException {
+        try (FileOutputStream out = new FileOutputStream(target.toFile())) {
+            String hash = hash(source, out);
+            out.getFD().sync();
+            return hash;
+        }
+    }
+
+    private static String hash(Path file, OutputStream copy) throws IOException {
+        MessageDigest digest = Manifest.newDigest();
+        try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+            byte[] buffer = new byte[BUFFER_SIZE];
+            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                copy.write(buffer, 0, length);
+            }
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** One at a time in this process too, because closing a second channel on the lock file would drop the lock. */
+    private <R> R exclusively(Work<R> work) throws IOException {
+        Files.createDirectories(files);
+        synchronized (Backups.class) {
+            try (FileChannel channel = FileChannel.open(
+                            folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    FileLock lock = channel.tryLock()) {
+                if (lock == null) {
+                    throw new StorageException("Another process is writing to the backups in " + folder + ".");
+                }
+                return work.run();
+            }
+        }
+    }
+
+    private <R> R attempt(Work<R> work) {
+        try {
+            return work.run();
+        } catch (IOException e) {
+            throw new StorageException("Cannot use the backups in " + folder + ": " + e, e);
+        }
+    }
+}
