@@ -1,5 +1,6 @@
 package io.cairngraph.engine.bulk;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
 import io.cairngraph.catalog.Catalog;
@@ -19,6 +20,7 @@ import io.cairngraph.store.Writes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class ElementWrites implements Footprint.Sink {
     private static final long RELEASED = 0;
     private static final long TAKEN = 1;
+    private static final int MOST_MARKED_TYPES = 16;
+    private static final int MOST_MARKED_SOURCES = 1 << 24;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record UniqueEntry(IndexDefinition index, byte[] entry) {
@@ -44,8 +48,8 @@ final class ElementWrites implements Footprint.Sink {
     private final LongLongHashMap counters = new LongLongHashMap();
     private final KeyTable uniqueValues;
     private final LongLongHashMap entriesAtStart = new LongLongHashMap();
-    /** The sources marked lately. A marker that has dropped out is merely written again. */
-    private final long[] markedSources = new long[1 << 20];
+    /** By edge type, the sources whose marker is written. Beyond the limits it is merely written again. */
+    private final IntObjectHashMap<BitSet> markedSources = new IntObjectHashMap<>();
 
     private final LongArrayList pendingCounts = new LongArrayList();
     private final List<UniqueEntry> pendingTaken = new ArrayList<>();
@@ -85,9 +89,8 @@ final class ElementWrites implements Footprint.Sink {
 
     void edge(Label label, EdgeKey edge, byte @Nullable [] before, byte[] after) {
         RowLayout.setWriteTime(after, writeTime);
-        long marker = (long) edge.type() << Integer.SIZE | edge.source();
-        int slot = (edge.source() + edge.type() * 0x9e3779b1) & (markedSources.length - 1);
-        sourceIsMarked = markedSources[slot] == marker;
+        BitSet marked = markedSources(edge.type());
+        sourceIsMarked = marked != null && edge.source() < MOST_MARKED_SOURCES && marked.get(edge.source());
         begin();
         try {
             footprint.edge(label, edge, before, after);
@@ -96,8 +99,19 @@ final class ElementWrites implements Footprint.Sink {
             sort.buffer().truncate(firstWrite);
             throw e;
         }
-        markedSources[slot] = marker;
+        if (marked != null && edge.source() < MOST_MARKED_SOURCES) {
+            marked.set(edge.source());
+        }
         keep();
+    }
+
+    private @Nullable BitSet markedSources(int type) {
+        BitSet marked = markedSources.get(type);
+        if (marked == null && markedSources.size() < MOST_MARKED_TYPES) {
+            marked = new BitSet();
+            markedSources.put(type, marked);
+        }
+        return marked;
     }
 
     private void begin() {

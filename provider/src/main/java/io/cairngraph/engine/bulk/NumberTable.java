@@ -3,15 +3,26 @@ package io.cairngraph.engine.bulk;
 import com.carrotsearch.hppc.BitMixer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** A hash table from numbers to numbers that are not negative, on pages, so that it may outgrow the heap. */
+/**
+ * A table from numbers to numbers that are not negative, on pages, so that it may outgrow the heap. Keys that count up
+ * from near zero, as most ids do, index an array, which is small enough for the processor's caches; the rest are hashed.
+ */
 final class NumberTable {
     static final long ABSENT = -1;
 
     private static final int SLOT_BITS = 4;
     private static final int SLOTS_PER_PAGE_BITS = Scratch.PAGE_BITS - SLOT_BITS;
 
+    private static final int DENSE_PER_PAGE_BITS = Scratch.PAGE_BITS - 3;
+    private static final int MOST_DENSE_PAGES = 1 << 15;
+    private static final int FREE_DENSE_PAGES = 16;
+
     private final Scratch scratch;
+    private @Nullable ByteBuffer[] densePages = {};
+    private int densePageCount;
+    private long puts;
     private ByteBuffer[] pages;
     private long size;
 
@@ -20,16 +31,52 @@ final class NumberTable {
         this.pages = new ByteBuffer[] {scratch.newPage()};
     }
 
+    /** A value is stored plus one, which leaves zero to mark an empty slot. */
     long get(long key) {
+        ByteBuffer dense = densePage(key);
+        long stored = dense == null ? 0 : dense.getLong(denseOffset(key));
+        if (stored != 0 || size == 0) {
+            return stored - 1;
+        }
         long slot = slotOf(key);
-        // A value is stored plus one, which leaves zero to mark an empty slot.
         return page(slot).getLong(offset(slot) + Long.BYTES) - 1;
     }
 
     void put(long key, long value) {
-        if (store(key, value + 1) && ++size > capacity() / 3 * 2) {
+        puts++;
+        ByteBuffer dense = densePage(key);
+        if (dense == null) {
+            dense = newDensePage(key);
+        }
+        if (dense != null) {
+            dense.putLong(denseOffset(key), value + 1);
+        } else if (store(key, value + 1) && ++size > capacity() / 3 * 2) {
             grow();
         }
+    }
+
+    private @Nullable ByteBuffer densePage(long key) {
+        long index = key >>> DENSE_PER_PAGE_BITS;
+        return index < densePages.length ? densePages[(int) index] : null;
+    }
+
+    /** Null if the key is large, or the array would be less than a quarter full. */
+    private @Nullable ByteBuffer newDensePage(long key) {
+        long index = key >>> DENSE_PER_PAGE_BITS;
+        if (index >= MOST_DENSE_PAGES || densePageCount >= FREE_DENSE_PAGES + (4 * puts >>> DENSE_PER_PAGE_BITS)) {
+            return null;
+        }
+        if (index >= densePages.length) {
+            densePages = Arrays.copyOf(densePages, 2 * (int) index + 1);
+        }
+        densePageCount++;
+        ByteBuffer page = scratch.newPage();
+        densePages[(int) index] = page;
+        return page;
+    }
+
+    private static int denseOffset(long key) {
+        return (int) (key << 3) & (Scratch.PAGE_SIZE - 1);
     }
 
     private boolean store(long key, long stored) {

@@ -16,6 +16,8 @@ final class SortBuffer {
 
     private static final int HEADER = 8;
     private static final int SMALL_GROUP = 24;
+    private static final int FETCHED_AT_ONCE = 128;
+    private static final int TYPICAL_WRITE = 56;
 
     private byte[] data = new byte[1 << 16];
     private int[] offsets = new int[1 << 10];
@@ -26,6 +28,10 @@ final class SortBuffer {
     private final int capacity;
     private int bytes;
     private int size;
+    private int fetchedUpTo;
+
+    @SuppressWarnings("UnusedVariable") // Written so that the compiler keeps the reads.
+    private int fetched;
 
     SortBuffer(int capacity) {
         this.capacity = capacity;
@@ -72,47 +78,63 @@ final class SortBuffer {
             spareDigits = new long[length];
             spareOffsets = new int[length];
         }
-        sort(0, size, 0);
-        for (int i = 0; i < size; i++) {
-            int key = offsets[i] + HEADER;
-            int keyLength = keyLength(offsets[i]);
-            out.add(data, key, keyLength, data, key + keyLength, Bytes.intLittle(data, offsets[i] + 4));
-        }
+        fetchedUpTo = 0;
+        sortInto(out, 0, size, 0);
         size = 0;
         bytes = 0;
     }
 
-    /** The keys are equal in their first {@code depth} bytes, counting bytes past their ends as zeros. */
-    private void sort(int from, int to, int depth) {
-        // The largest group is taken by the loop, which keeps the recursion shallow however long the keys are.
-        for (; to - from > SMALL_GROUP; depth += Long.BYTES) {
+    /**
+     * The keys are equal in their first {@code depth} bytes, counting bytes past their ends as zeros. Each level of the
+     * recursion needs a key that is eight bytes longer than the last, so a buffer can hold only a few thousand.
+     */
+    private void sortInto(SortedWrites out, int from, int to, int depth) {
+        if (to - from <= SMALL_GROUP) {
+            fetchAhead(from, to);
+            insertionSort(from, to);
+            handOver(out, from, to);
+            return;
+        }
+        do {
             if (!readDigits(from, to, depth)) {
                 // Only trailing zeros can still tell them apart, so the shorter key comes first.
                 for (int i = from; i < to; i++) {
                     digits[i] = keyLength(offsets[i]);
                 }
                 sortByDigits(from, to);
+                handOver(out, from, to);
                 return;
             }
             sortByDigits(from, to);
-            int majorityFrom = from;
-            int majorityTo = from;
-            for (int start = from, end; start < to; start = end) {
-                end = start + 1;
-                while (end < to && digits[end] == digits[start]) {
-                    end++;
-                }
-                if (end - start > (to - from) / 2) {
-                    majorityFrom = start;
-                    majorityTo = end;
-                } else {
-                    sort(start, end, depth + Long.BYTES);
-                }
+            depth += Long.BYTES;
+        } while (digits[from] == digits[to - 1]);
+        for (int start = from, end; start < to; start = end) {
+            end = start + 1;
+            while (end < to && digits[end] == digits[start]) {
+                end++;
             }
-            from = majorityFrom;
-            to = majorityTo;
+            sortInto(out, start, end, depth);
         }
-        insertionSort(from, to);
+    }
+
+    /** Reads that depend on nothing wait for memory side by side, whereas those of the sort would wait one by one. */
+    private void fetchAhead(int from, int to) {
+        if (to > fetchedUpTo) {
+            fetchedUpTo = Math.min(size, from + FETCHED_AT_ONCE);
+            int sum = 0;
+            for (int i = from; i < fetchedUpTo; i++) {
+                sum += data[offsets[i]] + data[Math.min(bytes, offsets[i] + TYPICAL_WRITE)];
+            }
+            fetched = sum;
+        }
+    }
+
+    private void handOver(SortedWrites out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            int key = offsets[i] + HEADER;
+            int keyLength = keyLength(offsets[i]);
+            out.add(data, key, keyLength, data, key + keyLength, Bytes.intLittle(data, offsets[i] + 4));
+        }
     }
 
     /** False if every key ends before this depth. */
