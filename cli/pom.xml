@@ -13,6 +13,12 @@
   <description>The cairn command</description>
 
   <dependencies>
+    <!-- First, because JLine bundles an older copy of its classes, on which the Console dies. -->
+    <dependency>
+      <groupId>org.fusesource.jansi</groupId>
+      <artifactId>jansi</artifactId>
+      <version>1.17.1</version>
+    </dependency>
     <dependency>
       <groupId>io.cairngraph</groupId>
       <artifactId>cairn-server-plugin</artifactId>

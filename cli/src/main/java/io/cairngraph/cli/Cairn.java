@@ -23,6 +23,8 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             ConsoleCommand.class,
             QueryCommand.class,
+            LoadCommand.class,
+            ExportCommand.class,
             UserCommand.class,
             CommandLine.HelpCommand.class,
         })

@@ -2,6 +2,7 @@ package io.cairngraph.cli;
 
 import io.cairngraph.server.CairnGremlinPlugin;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ public final class ConsoleCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, IllegalAccessException {
         Optional<RemoteServer> server = serverOptions.find(graphOptions);
         List<String> start = new ArrayList<>(List.of("g = " + ConsoleCommand.class.getName() + ".source()"));
         String greeting;
@@ -81,12 +82,14 @@ public final class ConsoleCommand implements Callable<Integer> {
                         CairnGremlinPlugin.class.getName()));
         List<List<String>> scripts = new ArrayList<>();
         scripts.add(List.of(write(home.resolve("start.groovy"), start).toString()));
+        // Loading the Console turns colours on and replaces the standard streams, so it comes first.
+        MethodHandles.lookup().ensureInitialized(Console.class);
+        Ansi.setEnabled(System.console() != null);
         IO io = new IO(System.in, System.out, System.err);
         if (script != null) {
             scripts.add(List.of(script.toString()));
             io.setVerbosity(IO.Verbosity.QUIET);
         }
-        Ansi.setEnabled(System.console() != null);
         Preferences.expandoMagic();
         // The constructor runs the shell, and then ends the JVM.
         new Console(io, scripts, script == null);

@@ -1,6 +1,7 @@
 package io.cairngraph.cli;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.loader.Loader;
 import io.cairngraph.server.CairnServer;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -9,8 +10,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.Graph;
-import org.apache.tinkerpop.gremlin.structure.util.Attachable;
-import org.apache.tinkerpop.gremlin.structure.util.detached.DetachedFactory;
 import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,35 +58,24 @@ final class DemoCommand implements Callable<Integer> {
 
     private void prepare(CairnGraph graph, PrintWriter err) throws Exception {
         GraphTraversalSource g = graph.traversal();
-        if (!g.V().hasNext()) {
-            err.println("Loading air-routes into " + graphOptions.directory() + "...");
-            try (Graph routes = TinkerFactory.createAirRoutes()) {
-                routes.vertices().forEachRemaining(vertex -> {
-                    var copy = graph.addVertex(
-                            org.apache.tinkerpop.gremlin.structure.T.id,
-                            vertex.id(),
-                            org.apache.tinkerpop.gremlin.structure.T.label,
-                            vertex.label());
-                    vertex.properties().forEachRemaining(property -> copy.property(property.key(), property.value()));
-                });
-                routes.edges()
-                        .forEachRemaining(
-                                edge -> DetachedFactory.detach(edge, true).attach(Attachable.Method.create(graph)));
+        if (g.V().hasNext()) {
+            if (!g.V().has("airport", "code", "AUS").hasNext()) {
+                throw new IllegalArgumentException(
+                        graphOptions.directory() + " holds another graph. Give the demo a new folder.");
             }
-            g.tx().commit();
-        } else if (!g.V().has("airport", "code", "AUS").hasNext()) {
-            throw new IllegalArgumentException(
-                    graphOptions.directory() + " holds another graph. Give the demo a new folder.");
+            return;
         }
+        err.println("Loading air-routes into " + graphOptions.directory() + "...");
+        // Indexes that exist already are filled by the load's own pass.
         for (String key : AIRPORT_INDEXES) {
             g.call("cairn.index.create", Map.of("label", "airport", "keys", List.of(key)))
                     .iterate();
         }
         g.call("cairn.index.create", Map.of("on", "edge", "label", "route", "keys", List.of("dist")))
                 .iterate();
-        err.printf(
-                "%,d vertices and %,d edges, indexed.%n",
-                g.V().count().next(), g.E().count().next());
         g.tx().commit();
+        try (Graph routes = TinkerFactory.createAirRoutes()) {
+            err.println(Loader.into(graph).copy(routes));
+        }
     }
 }

@@ -92,9 +92,8 @@ public final class CairnGraphManager implements GraphManager {
     /** Gremlin Server's last word to a manager as it stops. */
     @Override
     public @Nullable Graph removeGraph(String name) {
-        Graph graph = getGraph(name);
         runtime.close();
-        return graph;
+        return null;
     }
 
     @Override

@@ -118,8 +118,8 @@ public final class CairnServer implements AutoCloseable {
     @Override
     public void close() {
         runtime.drain();
-        server.stop();
         runtime.close();
+        server.stop();
         closed.countDown();
     }
 }

@@ -11,6 +11,7 @@ import io.cairngraph.server.execution.ServedSpaces;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.service.ActivityServices;
 import io.cairngraph.server.service.FileService;
+import io.cairngraph.server.service.ServedSpaceServices;
 import io.cairngraph.server.service.UserServices;
 import io.cairngraph.server.settings.ServerSettings;
 import io.cairngraph.server.wire.Backend;
@@ -82,6 +83,7 @@ final class ServerRuntime implements AutoCloseable {
         ServerFiles files = new ServerFiles(settings.files());
         List<StartService> services = new ArrayList<>(new UserServices(users, audit).all());
         services.addAll(new ActivityServices(dispatcher, audit).all());
+        services.addAll(new ServedSpaceServices(spaces, users, dispatcher).all());
         spaces.prepareEach(graph -> {
             FileService.confineAll(graph.getServiceRegistry(), files);
             services.forEach(graph.getServiceRegistry()::registerService);

@@ -1,6 +1,7 @@
 package io.cairngraph.server.access;
 
 import io.cairngraph.server.query.RequestException;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Who may call which service. One that is not listed here needs the admin role. */
@@ -22,20 +23,24 @@ public final class ServiceRules {
     }
 
     /** By name, or else by family: the name up to its last dot. */
-    private static final Map<String, Rule> RULES = Map.ofEntries(
-            Map.entry("--list", Rule.ANYONE),
-            Map.entry("cairn.query.", Rule.ANYONE),
-            Map.entry("cairn.transaction.", Rule.ANYONE),
-            Map.entry("cairn.algo.", Rule.ANYONE),
-            Map.entry("cairn.stats", Rule.UNNARROWED),
-            Map.entry("cairn.index.list", Rule.ANYONE),
-            Map.entry("cairn.index.", Rule.OWNER),
-            Map.entry("cairn.space.list", Rule.ANYONE),
-            Map.entry("cairn.space.", Rule.SERVER_ADMIN),
-            Map.entry("cairn.user.password", Rule.ANYONE),
-            Map.entry("cairn.user.", Rule.SERVER_ADMIN));
+    private static final Map<String, Rule> RULES = new HashMap<>();
+
+    static {
+        add(Rule.ANYONE, "--list cairn.algo. cairn.query. cairn.transaction. cairn.user.password cairn.space.list");
+        add(Rule.ANYONE, "cairn.index.list cairn.schema cairn.schema.export");
+        add(Rule.ANYONE, "cairn.job.list cairn.job.wait cairn.feed.read cairn.feed.status");
+        add(Rule.UNNARROWED, "cairn.stats");
+        add(Rule.OWNER, "cairn.index. cairn.schema. cairn.label. cairn.key. cairn.job.cancel cairn.sweep");
+        add(Rule.SERVER_ADMIN, "cairn.user. cairn.space. cairn.restore");
+    }
 
     private ServiceRules() {}
+
+    private static void add(Rule rule, String services) {
+        for (String service : services.split(" ", -1)) {
+            RULES.put(service, rule);
+        }
+    }
 
     /** Whether calls are audited, and may run for the longer time that building an index or a backup takes. */
     public static boolean isAdministration(String service) {

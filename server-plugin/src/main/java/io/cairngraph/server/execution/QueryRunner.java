@@ -51,8 +51,7 @@ public final class QueryRunner {
         this.receipts = new Receipts(settings.idempotencyTime());
         dispatcher.every(
                 Duration.ofSeconds(10),
-                () -> receipts.forgetSomeExpired(
-                        spaces.names().stream().map(spaces::graph).toList()));
+                () -> receipts.forgetSomeExpired(spaces.openGraphs().values()));
     }
 
     /** Runs a request that has no session, on this thread. */

@@ -17,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -77,7 +78,7 @@ final class Receipts {
     }
 
     /** Sweeps the next small share of the receipts, so that no pass is long. Called by one thread. */
-    void forgetSomeExpired(List<CairnGraph> graphs) {
+    void forgetSomeExpired(Collection<CairnGraph> graphs) {
         String shard = PREFIX + "%02x".formatted(nextShard);
         nextShard = (nextShard + 1) % SHARDS;
         for (CairnGraph graph : graphs) {

@@ -99,6 +99,9 @@ final class RoleAccess implements Access {
         if (!allowed) {
             throw ServiceRules.refusal(name);
         }
+        if (Boolean.TRUE.equals(parameters.get("detach")) && !grant.role().includes(Role.OWNER)) {
+            throw RequestException.forbidden("A detached job has no time limit, so it needs the owner role.");
+        }
     }
 
     @Override

@@ -2,59 +2,70 @@ package io.cairngraph.server.execution;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.Settings;
+import io.cairngraph.Spaces;
 import io.cairngraph.server.access.Grant;
 import io.cairngraph.server.access.User;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.ServerSettings;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
-import org.apache.commons.configuration2.BaseConfiguration;
 
 /** The spaces of the data folder, as traversal sources that users may or may not reach. */
 public final class ServedSpaces implements AutoCloseable {
-    private final ServerSettings settings;
-    private final String defaultSpace;
-    private final Map<String, CairnGraph> graphs = new ConcurrentHashMap<>();
-    private Consumer<CairnGraph> preparation = graph -> {};
+    private final boolean refuseFullScans;
+    private final Map<String, CairnGraph> opened = new ConcurrentSkipListMap<>();
+    private final Spaces spaces;
+    private volatile Consumer<CairnGraph> preparation = graph -> {};
 
     public ServedSpaces(ServerSettings settings) {
-        this.settings = settings;
-        defaultSpace = Settings.of(settings.graph()).space();
-        create(defaultSpace);
+        refuseFullScans = settings.refuseFullScans();
+        spaces = Spaces.open(settings.graph(), graph -> {
+            preparation.accept(graph);
+            opened.put(graph.configuration().getString(Settings.SPACE), graph);
+        });
     }
 
-    /** Applies to every space, now and before any later one is served. */
-    public synchronized void prepareEach(Consumer<CairnGraph> preparation) {
+    /** Applies to every space, now and before any later one is served. Call it before serving. */
+    public void prepareEach(Consumer<CairnGraph> preparation) {
         this.preparation = preparation;
-        graphs.values().forEach(preparation);
+        opened.values().forEach(preparation);
     }
 
-    public synchronized void create(String name) {
-        BaseConfiguration configuration = new BaseConfiguration();
-        configuration.copy(settings.graph());
-        configuration.setProperty(Settings.SPACE, name);
-        CairnGraph graph = CairnGraph.open(configuration);
-        preparation.accept(graph);
-        graphs.put(name, graph);
+    public void create(String name) {
+        if (name.equals(Request.DEFAULT_SOURCE)) {
+            throw new IllegalArgumentException("The name g stands for the default space. Choose another.");
+        }
+        spaces.create(name);
+    }
+
+    public boolean drop(String name) {
+        return spaces.drop(name);
     }
 
     public String defaultSpace() {
-        return defaultSpace;
+        return spaces.defaultName();
     }
 
     public List<String> names() {
-        return graphs.keySet().stream().sorted().toList();
+        return spaces.names();
+    }
+
+    /** By name, without any that could not be opened. */
+    public Map<String, CairnGraph> openGraphs() {
+        opened.values().removeIf(graph -> graph.engine().isClosed());
+        return Collections.unmodifiableMap(opened);
     }
 
     public String spaceOf(String source) {
-        return source.equals(Request.DEFAULT_SOURCE) ? defaultSpace : source;
+        return source.equals(Request.DEFAULT_SOURCE) ? defaultSpace() : source;
     }
 
     public CairnGraph graph(String space) {
-        CairnGraph graph = graphs.get(space);
+        CairnGraph graph = spaces.get(space);
         if (graph == null) {
             throw RequestException.invalid("There is no space " + space + ". cairn.space.list names them.");
         }
@@ -66,12 +77,11 @@ public final class ServedSpaces implements AutoCloseable {
         if (grant == null) {
             throw RequestException.forbidden(user.name() + " has no role in the space " + space + ".");
         }
-        return new OpenTransaction(
-                graph(space), space, new RoleAccess(grant, space, settings.refuseFullScans(), audit));
+        return new OpenTransaction(graph(space), space, new RoleAccess(grant, space, refuseFullScans, audit));
     }
 
     @Override
     public void close() {
-        graphs.values().forEach(CairnGraph::close);
+        spaces.close();
     }
 }

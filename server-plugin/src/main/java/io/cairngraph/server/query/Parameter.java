@@ -1,12 +1,16 @@
 package io.cairngraph.server.query;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 import org.apache.commons.text.StringEscapeUtils;
@@ -31,6 +35,13 @@ final class Parameter extends CommonToken {
                             + " valueMap values with withSack withSideEffect")
                     .split(" "));
 
+    private static final Set<String> KEYWORDS = IntStream.rangeClosed(1, GremlinLexer.VOCABULARY.getMaxTokenType())
+            .mapToObj(GremlinLexer.VOCABULARY::getLiteralName)
+            .filter(Objects::nonNull)
+            .map(quoted -> quoted.substring(1, quoted.length() - 1))
+            .collect(Collectors.toUnmodifiableSet());
+    private static final Set<String> RESERVED = Set.of("g", "id", "key", "label", "value");
+
     private final String name;
 
     private Parameter(Token variable, int type) {
@@ -39,18 +50,35 @@ final class Parameter extends CommonToken {
         setType(type);
     }
 
+    /** Those of the names that the grammar has as keywords, such as {@code ids} or {@code limit}. A parameter hides one. */
+    static Set<String> keywordsAmong(Set<String> names) {
+        Set<String> keywords = new HashSet<>();
+        for (String name : names) {
+            if (RESERVED.contains(name)) {
+                throw RequestException.invalid(
+                        "A parameter cannot be named " + name + ", which Gremlin uses. Rename it.");
+            }
+            if (KEYWORDS.contains(name)) {
+                keywords.add(name);
+            }
+        }
+        return keywords;
+    }
+
     /**
      * The token that the parser should see.
      *
      * @param enclosing the step whose argument the token is, or the bracket that it is in
      */
-    static Token inPlaceOf(Token token, String enclosing, int previousType, int nextType) {
+    static Token inPlaceOf(Token token, String enclosing, int previousType, int nextType, Set<String> hiddenKeywords) {
         boolean lastArgument = nextType != GremlinLexer.COMMA;
         boolean wholeArgument = !lastArgument
                 || nextType == GremlinLexer.RPAREN
                 || nextType == GremlinLexer.RBRACK
                 || nextType == GremlinLexer.RBRACE;
-        if (token.getType() != GremlinLexer.Identifier || !wholeArgument) {
+        if (!wholeArgument
+                || previousType == GremlinLexer.DOT
+                || (token.getType() != GremlinLexer.Identifier && !hiddenKeywords.contains(token.getText()))) {
             return token;
         }
         if (TAKING_INTEGERS.contains(enclosing)) {
@@ -58,9 +86,12 @@ final class Parameter extends CommonToken {
         }
         boolean key = (enclosing.equals("property") && !lastArgument)
                 || (enclosing.equals("has") && (!lastArgument || previousType == GremlinLexer.LPAREN));
-        return key || TAKING_LITERALS.contains(enclosing)
-                ? new Parameter(token, GremlinLexer.NonEmptyStringLiteral)
-                : token;
+        if (key || TAKING_LITERALS.contains(enclosing)) {
+            return new Parameter(token, GremlinLexer.NonEmptyStringLiteral);
+        }
+        CommonToken variable = new CommonToken(token);
+        variable.setType(GremlinLexer.Identifier);
+        return variable;
     }
 
     /** Evaluates with these values for the parameters. */

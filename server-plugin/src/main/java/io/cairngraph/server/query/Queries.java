@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.cairngraph.server.settings.Limits;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.tinkerpop.gremlin.process.traversal.Bytecode;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
@@ -15,11 +16,13 @@ public final class Queries {
     /** A parse tree takes about a hundred times the bytes of its text. */
     private static final int CACHED_CHARACTERS = 256 * 1024;
 
+    private record Key(String text, Set<String> hiddenKeywords) {}
+
     private final Limits limits;
     private final LongAdder parsed = new LongAdder();
-    private final Cache<String, Script> scripts = Caffeine.newBuilder()
+    private final Cache<Key, Script> scripts = Caffeine.newBuilder()
             .maximumWeight(CACHED_CHARACTERS)
-            .<String, Script>weigher((text, script) -> text.length())
+            .<Key, Script>weigher((key, script) -> key.text().length())
             .executor(Runnable::run)
             .build();
 
@@ -40,7 +43,7 @@ public final class Queries {
         } else if (bindings != null) {
             throw RequestException.invalid("\"bindings\" must be a map from names to values.");
         }
-        return new ScriptQuery(script(text), parameters);
+        return new ScriptQuery(script(text, Parameter.keywordsAmong(parameters.keySet())), parameters);
     }
 
     private static @Nullable Object parameter(@Nullable Object value) {
@@ -49,7 +52,9 @@ public final class Queries {
 
     /** A script from the owner of the data folder, who may use {@code io()}. */
     public static Query local(String text, Map<String, Object> parameters) {
-        return new ScriptQuery(Script.parse(text, new Outline(Limits.defaults(), false)), parameters);
+        return new ScriptQuery(
+                Script.parse(text, Parameter.keywordsAmong(parameters.keySet()), new Outline(Limits.defaults(), false)),
+                parameters);
     }
 
     /** How many scripts were not found in the cache. */
@@ -57,13 +62,14 @@ public final class Queries {
         return parsed.sum();
     }
 
-    private Script script(String text) {
-        Script script = scripts.getIfPresent(text);
+    private Script script(String text, Set<String> hiddenKeywords) {
+        Key key = new Key(text, hiddenKeywords);
+        Script script = scripts.getIfPresent(key);
         if (script == null) {
             parsed.increment();
-            script = Script.parse(text, new Outline(limits, true));
+            script = Script.parse(text, hiddenKeywords, new Outline(limits, true));
             if (!text.contains(Outline.USER_SERVICES)) {
-                scripts.put(text, script);
+                scripts.put(key, script);
             }
         }
         return script;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
@@ -27,13 +28,13 @@ import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 record Script(String text, List<QueryContext> statements, Outline outline) {
     private static final GremlinErrorListener ERRORS = new GremlinErrorListener();
 
-    static Script parse(String text, Outline outline) {
+    static Script parse(String text, Set<String> hiddenKeywords, Outline outline) {
         try {
             GremlinLexer lexer = new GremlinLexer(CharStreams.fromString(text));
             lexer.removeErrorListeners();
             lexer.addErrorListener(ERRORS);
             List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
-            inspect(tokens, outline);
+            inspect(tokens, hiddenKeywords, outline);
             List<QueryContext> statements =
                     statements(parse(new CommonTokenStream(new ListTokenSource(tokens))), outline);
             statements.forEach(Substitute::throughout);
@@ -47,7 +48,7 @@ record Script(String text, List<QueryContext> statements, Outline outline) {
     }
 
     /** Applies the limits before the parser, whose recursion they protect, and marks the parameters. */
-    private static void inspect(List<Token> tokens, Outline outline) {
+    private static void inspect(List<Token> tokens, Set<String> hiddenKeywords, Outline outline) {
         Deque<String> enclosing = new ArrayDeque<>();
         for (int i = 1; i < tokens.size() - 1; i++) {
             Token previous = tokens.get(i - 1);
@@ -74,7 +75,8 @@ record Script(String text, List<QueryContext> statements, Outline outline) {
                                     token,
                                     Objects.requireNonNullElse(enclosing.peek(), ""),
                                     previous.getType(),
-                                    next.getType()));
+                                    next.getType(),
+                                    hiddenKeywords));
             }
             outline.checkDepth(enclosing.size());
         }

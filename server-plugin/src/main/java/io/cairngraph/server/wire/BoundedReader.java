@@ -20,6 +20,7 @@ final class BoundedReader extends GraphBinaryReader {
     /** The types in which a four-byte integer is a value. In all others it is a length. */
     private static final Set<DataType> HOLDING_INTEGERS = EnumSet.of(
             DataType.INT,
+            DataType.FLOAT,
             DataType.DURATION,
             DataType.INSTANT,
             DataType.LOCALDATE,

@@ -8,21 +8,27 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.OffsetDateTime;
 import java.util.Date;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.BulkSet;
+import org.apache.tinkerpop.gremlin.structure.io.graphson.AbstractObjectDeserializer;
 import org.apache.tinkerpop.gremlin.structure.io.graphson.GraphSONMapper;
 import org.apache.tinkerpop.gremlin.util.message.RequestMessage;
 import org.apache.tinkerpop.gremlin.util.message.ResponseMessage;
 import org.apache.tinkerpop.shaded.jackson.core.JsonGenerator;
 import org.apache.tinkerpop.shaded.jackson.core.JsonParser;
+import org.apache.tinkerpop.shaded.jackson.databind.BeanDescription;
+import org.apache.tinkerpop.shaded.jackson.databind.DeserializationConfig;
 import org.apache.tinkerpop.shaded.jackson.databind.DeserializationContext;
 import org.apache.tinkerpop.shaded.jackson.databind.JsonDeserializer;
 import org.apache.tinkerpop.shaded.jackson.databind.JsonSerializer;
 import org.apache.tinkerpop.shaded.jackson.databind.ObjectMapper;
 import org.apache.tinkerpop.shaded.jackson.databind.SerializerProvider;
+import org.apache.tinkerpop.shaded.jackson.databind.deser.BeanDeserializerModifier;
 import org.apache.tinkerpop.shaded.jackson.databind.jsontype.TypeSerializer;
 import org.apache.tinkerpop.shaded.jackson.databind.module.SimpleModule;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +48,9 @@ final class GraphSonFormat implements Format {
         mapper = version.apply(GraphSONMapper.build()
                 .maxNestingDepth((limits.nestingDepth() + 4) * JSON_LEVELS)
                 .maxStringLength(limits.requestSize()));
-        mapper.registerModule(new SimpleModule("cairn-requests").addDeserializer(BulkSet.class, new NoBulkSets()));
+        mapper.registerModule(new SimpleModule("cairn-requests")
+                .addDeserializer(BulkSet.class, new NoBulkSets())
+                .setDeserializerModifier(new OldStrategies()));
         oldDatesMapper = version.apply(GraphSONMapper.build());
         oldDatesMapper.registerModule(
                 new SimpleModule("cairn-old-dates").addSerializer(OffsetDateTime.class, new AsDate()));
@@ -69,6 +77,26 @@ final class GraphSonFormat implements Format {
         @Override
         public BulkSet<?> deserialize(JsonParser parser, DeserializationContext context) {
             throw Formats.bulkSetRefused();
+        }
+    }
+
+    /** Before 3.8 a strategy was its bare settings; since then they are under {@code conf}. */
+    private static final class OldStrategies extends BeanDeserializerModifier {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public JsonDeserializer<?> modifyDeserializer(
+                DeserializationConfig config, BeanDescription type, JsonDeserializer<?> deserializer) {
+            if (!TraversalStrategy.class.isAssignableFrom(type.getBeanClass())
+                    || !(deserializer instanceof AbstractObjectDeserializer<?> current)) {
+                return deserializer;
+            }
+            return new AbstractObjectDeserializer<>(Object.class) {
+                @Override
+                public Object createObject(Map<String, Object> fields) {
+                    return current.createObject(fields.containsKey("conf") ? fields : Map.of("conf", fields));
+                }
+            };
         }
     }
 

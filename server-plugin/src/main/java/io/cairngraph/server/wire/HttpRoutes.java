@@ -3,6 +3,7 @@ package io.cairngraph.server.wire;
 import io.cairngraph.server.access.Role;
 import io.cairngraph.server.access.User;
 import io.cairngraph.server.monitor.Exposition;
+import io.cairngraph.server.monitor.GraphMetrics;
 import io.cairngraph.server.query.RequestException;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -103,6 +104,7 @@ final class HttpRoutes {
         Exposition page = new Exposition();
         page.add("cairn_connections", connections.getAsInt());
         backend.runner().addTo(page);
+        GraphMetrics.addTo(page, backend.spaces().openGraphs());
         exchange.send(HttpExchange.response(
                 HttpResponseStatus.OK,
                 "text/plain; version=0.0.4; charset=utf-8",

@@ -1,0 +1,144 @@
+package io.cairngraph.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A folder of one's own in a server's files folder, for what a load reads and an export writes. Closing deletes it. */
+final class RemoteFiles implements AutoCloseable {
+    private static final int PIECE_BYTES = 1 << 20;
+
+    private final RemoteServer server;
+    private final String folder = "transfer-" + UUID.randomUUID();
+    private final Map<String, Path> localNames = new HashMap<>();
+
+    RemoteFiles(RemoteServer server) throws IOException {
+        this.server = server;
+        server.send(request(folder + "/.keep", 0).PUT(BodyPublishers.noBody()));
+    }
+
+    /** A name on the server for a service to write to. It ends as the local one does, which may say its format. */
+    String nameFor(Path local) throws IOException {
+        String parent = folder + "/" + localNames.size();
+        server.send(request(parent + "/.keep", 0).PUT(BodyPublishers.noBody()));
+        String name = parent + "/" + local.toAbsolutePath().normalize().getFileName();
+        localNames.put(name, local);
+        return name;
+    }
+
+    /** Calls a service that gives one map. A failure speaks of the caller's files. */
+    Map<?, ?> call(String service, Map<String, ?> parameters) throws IOException {
+        try {
+            return (Map<?, ?>) server.call(service, parameters).get(0);
+        } catch (IOException e) {
+            throw new IOException(inLocalNames(String.valueOf(e.getMessage())), e);
+        }
+    }
+
+    String inLocalNames(String text) {
+        String result = text;
+        for (Map.Entry<String, Path> name : localNames.entrySet()) {
+            result = result.replaceAll(
+                    "(/[^\\s\"]*)?" + Pattern.quote(name.getKey()),
+                    Matcher.quoteReplacement(name.getValue().toString()));
+        }
+        return result;
+    }
+
+    /** Sends a file or a whole folder, and returns its name on the server. */
+    String upload(Path local) throws IOException {
+        String name = nameFor(local);
+        try (Stream<Path> tree = Files.walk(local.toRealPath())) {
+            for (Path file : tree.filter(Files::isRegularFile).toList()) {
+                uploadFile(
+                        file,
+                        Files.isDirectory(local)
+                                ? name + "/" + local.toRealPath().relativize(file)
+                                : name);
+            }
+        }
+        return name;
+    }
+
+    private void uploadFile(Path file, String name) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            long offset = 0;
+            byte[] piece;
+            do {
+                piece = in.readNBytes(PIECE_BYTES);
+                server.send(request(name, offset).PUT(BodyPublishers.ofByteArray(piece)));
+                offset += piece.length;
+            } while (piece.length == PIECE_BYTES);
+        }
+    }
+
+    /** Fetches a file or a whole folder. A local file is replaced only once its successor is whole. */
+    List<Path> download(String name, Path local) throws IOException {
+        var first = server.send(request(name, 0));
+        if (!first.headers().firstValue("Content-Type").equals(Optional.of("application/json"))) {
+            downloadFile(name, first.body(), local);
+            return List.of(local.normalize());
+        }
+        List<Path> written = new ArrayList<>();
+        for (String file : List.of(RemoteServer.JSON.readValue(first.body(), String[].class))) {
+            Path target = local.resolve(file).normalize();
+            if (!target.toAbsolutePath()
+                    .normalize()
+                    .startsWith(local.toAbsolutePath().normalize())) {
+                throw new IOException("The server listed a file outside its folder: " + file);
+            }
+            downloadFile(
+                    name + "/" + file,
+                    server.send(request(name + "/" + file, 0)).body(),
+                    target);
+            written.add(target);
+        }
+        return written;
+    }
+
+    private void downloadFile(String name, byte[] firstPiece, Path local) throws IOException {
+        Files.createDirectories(local.toAbsolutePath().resolve("..").normalize());
+        Path partial = local.resolveSibling(local.getFileName() + "." + folder);
+        try {
+            try (OutputStream out = Files.newOutputStream(partial)) {
+                long offset = 0;
+                for (byte[] piece = firstPiece;
+                        piece.length > 0;
+                        piece = server.send(request(name, offset)).body()) {
+                    out.write(piece);
+                    offset += piece.length;
+                }
+            }
+            Files.move(partial, local, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(partial);
+        }
+    }
+
+    private HttpRequest.Builder request(String name, long offset) {
+        String encoded = URLEncoder.encode(name, StandardCharsets.UTF_8).replace("+", "%20");
+        return HttpRequest.newBuilder(URI.create(server.address() + "/files/" + encoded + "?offset=" + offset));
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.send(request(folder, 0).DELETE());
+    }
+}
