@@ -19,5 +19,10 @@
       <artifactId>janusgraph-lucene</artifactId>
       <version>1.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.tinkerpop</groupId>
+      <artifactId>gremlin-server</artifactId>
+      <version>3.7.3</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,7 +1,10 @@
 package io.cairngraph.benchmarks;
 
+import io.cairngraph.benchmarks.large.LargeCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
 import io.cairngraph.benchmarks.width.WidthCommand;
+import io.cairngraph.benchmarks.wire.UpsertsCommand;
+import io.cairngraph.benchmarks.wire.WireCommand;
 import io.cairngraph.benchmarks.writes.WritesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -18,6 +21,9 @@ import picocli.CommandLine.ScopeType;
             RivalsCommand.class,
             WidthCommand.class,
             WritesCommand.class,
+            LargeCommand.class,
+            WireCommand.class,
+            UpsertsCommand.class,
         })
 public final class Main {
     private Main() {}

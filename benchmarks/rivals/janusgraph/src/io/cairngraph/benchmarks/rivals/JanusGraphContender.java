@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.tinkerpop.gremlin.process.traversal.Order;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversal;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.core.JanusGraph;
@@ -77,6 +80,12 @@ public final class JanusGraphContender extends GremlinContender {
             }
             transaction.commit();
         }
+    }
+
+    /** JanusGraph reads the order from a vertex-centric index only inside {@code local()}. */
+    @Override
+    protected GraphTraversal<Vertex, Edge> latestEdges(GraphTraversal<Vertex, Vertex> hub, String label) {
+        return hub.local(super.latestEdges(__.start(), label));
     }
 
     @Override

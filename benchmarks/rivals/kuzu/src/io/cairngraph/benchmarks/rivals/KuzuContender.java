@@ -83,11 +83,10 @@ public final class KuzuContender extends CypherContender {
     }
 
     private Operation bulkLoad() throws IOException {
-        Path people = data.writePeople(folder.resolve("people.csv"), "id,name,age,city,score", "");
-        Path edges = data.writeEdges(folder.resolve("knows.csv"), "from,to,since", "");
+        List<Path> files = data.writeFiles(folder);
         return turn -> {
-            execute("COPY person FROM '" + people + "' (header = true)");
-            execute("COPY knows FROM '" + edges + "' (header = true)");
+            execute("COPY person FROM '" + files.get(0) + "' (header = true)");
+            execute("COPY knows FROM '" + files.get(1) + "' (header = true)");
             execute("CHECKPOINT");
             return List.of();
         };

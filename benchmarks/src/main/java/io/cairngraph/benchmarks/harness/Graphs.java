@@ -14,13 +14,17 @@ public final class Graphs {
 
     /** Opens Cairn with its defaults, but for system properties that begin with {@code cairn.}. */
     public static Graph openCairn(Path directory) {
+        return GraphFactory.open(cairnSettings(directory));
+    }
+
+    public static Map<String, Object> cairnSettings(Path directory) {
         Map<String, Object> settings = new HashMap<>();
         System.getProperties().stringPropertyNames().stream()
                 .filter(name -> name.startsWith("cairn."))
                 .forEach(name -> settings.put(name, System.getProperty(name)));
         settings.put(Graph.GRAPH, "io.cairngraph.CairnGraph");
         settings.put("cairn.directory", directory.toString());
-        return GraphFactory.open(settings);
+        return settings;
     }
 
     /** @param on {@code vertex} or {@code edge} */

@@ -89,7 +89,7 @@ public final class Jvm {
             command.add("-XX:FlightRecorderOptions=stackdepth=256");
             command.add("-XX:StartFlightRecording=settings=profile,filename=" + output(mainClass, ".jfr"));
         }
-        command.add(mainClass);
+        command.addAll(List.of(Program.class.getName(), mainClass));
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
         Path log = output(mainClass, ".log");
         Process process = new ProcessBuilder(command)

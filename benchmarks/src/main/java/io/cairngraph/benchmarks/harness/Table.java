@@ -31,6 +31,10 @@ public final class Table {
         return figure(value) + "×";
     }
 
+    public static String verdict(double ratio, double target) {
+        return ratio(target) + (ratio >= target ? " met" : " missed");
+    }
+
     @Override
     public String toString() {
         int[] widths = IntStream.range(0, lines.get(0).size())

@@ -56,7 +56,7 @@ record Comparison(Figures figures, List<Row> rows) {
         double target = fastestRival(row, engine -> true).map(row::target).orElse(0.0);
         return ratio(row, engine -> true)
                 .filter(ratio -> target > 0)
-                .map(ratio -> Table.ratio(target) + (ratio >= target ? " met" : " missed"))
+                .map(ratio -> Table.verdict(ratio, target))
                 .orElse("");
     }
 

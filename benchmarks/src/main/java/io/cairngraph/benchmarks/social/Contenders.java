@@ -25,7 +25,8 @@ public final class Contenders {
         return contender;
     }
 
-    static Contender of(Engine engine, Path folder, SocialGraph data) throws ReflectiveOperationException {
+    /** Not yet open. */
+    public static Contender of(Engine engine, Path folder, SocialGraph data) throws ReflectiveOperationException {
         String name = switch (engine) {
             case CAIRN -> "social.CairnContender";
             case TINKERGRAPH -> "social.TinkerGraphContender";

@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
@@ -52,6 +53,10 @@ public abstract class GremlinContender extends Contender {
     /** Indexes each vertex's in-edges of a new label by {@code since}; false if the engine has no such index. */
     protected boolean createVertexCentricIndex(String label) {
         return false;
+    }
+
+    protected GraphTraversal<Vertex, Edge> latestEdges(GraphTraversal<Vertex, Vertex> hub, String label) {
+        return hub.inE(label).order().by("since", desc).limit(10);
     }
 
     public final Graph graph() {
@@ -167,8 +172,7 @@ public abstract class GremlinContender extends Contender {
     }
 
     private Optional<Operation> topEdges(GraphTraversalSource g, String label) {
-        return query(turn ->
-                g.V(ids.get(HUB)).inE(label).order().by("since", desc).limit(10).values("since"));
+        return query(turn -> latestEdges(g.V(ids.get(HUB)), label).values("since"));
     }
 
     /** The hub's in-edges are copied under a label of their own, so that no other row pays for the index or uses it. */

@@ -73,7 +73,7 @@ public final class RivalsCommand implements Callable<Integer> {
         Jvm jvm = Jvm.of(engine, options);
         SocialDatabase database = new SocialDatabase(engine, new SocialGraph(people), options);
         if (reload) {
-            database.delete();
+            database.kept().delete();
         }
         database.ensureLoaded(jvm);
         if (loadOnly) {

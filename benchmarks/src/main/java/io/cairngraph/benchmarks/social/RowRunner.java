@@ -24,8 +24,6 @@ record RowRunner(Engine engine, Path folder, SocialGraph data, double seconds, C
                         Measurement::report)
                 .run(EnumSet.copyOf(
                         Stream.of(arguments[4].split(",")).map(Row::valueOf).toList()));
-        // Some rivals leave threads running.
-        System.exit(0);
     }
 
     void run(Set<Row> rows) throws Exception {

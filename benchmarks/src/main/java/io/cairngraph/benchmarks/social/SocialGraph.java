@@ -85,22 +85,24 @@ public record SocialGraph(int people) {
         return start(turn) % (people - 100);
     }
 
-    /** Writes number, name, age, city and score under the given header, each line ending in {@code suffix}. */
-    public Path writePeople(Path file, String header, String suffix) throws IOException {
-        return write(
-                file,
-                header,
-                people,
-                person -> person + "," + name(person) + "," + age(person) + "," + city(person) + "," + score(person)
-                        + suffix);
+    /** Writes the graph as two CSV files, of people and of edges. A person's id is their number. */
+    public List<Path> writeFiles(Path folder) throws IOException {
+        return List.of(
+                write(
+                        folder.resolve("person.csv"),
+                        "id,name,age,city,score",
+                        people,
+                        person -> person + "," + name(person) + "," + age(person) + "," + city(person) + ","
+                                + score(person)),
+                write(
+                        folder.resolve("knows.csv"),
+                        "from,to,since",
+                        edges(),
+                        edge -> from(edge) + "," + to(edge) + "," + since(edge)));
     }
 
-    /** Writes from, to and since under the given header, each line ending in {@code suffix}. */
-    public Path writeEdges(Path file, String header, String suffix) throws IOException {
-        return write(file, header, edges(), edge -> from(edge) + "," + to(edge) + "," + since(edge) + suffix);
-    }
-
-    private static Path write(Path file, String header, int count, IntFunction<String> line) throws IOException {
+    /** Writes a header and {@code count} lines. */
+    public static Path write(Path file, String header, int count, IntFunction<String> line) throws IOException {
         try (BufferedWriter writer = Files.newBufferedWriter(file)) {
             writer.append(header).append('\n');
             for (int number = 0; number < count; number++) {

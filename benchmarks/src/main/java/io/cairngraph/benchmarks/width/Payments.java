@@ -19,10 +19,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.structure.T;
 
 /** Accounts, their devices and their transfers, with planted rings in time order and a few busy merchants. */
-final class Payments implements Dataset {
-    private static final int ACCOUNTS = 20_000;
-    private static final int DEVICES = 15_000;
-    private static final int TRANSFERS = 200_000;
+record Payments(int accounts) implements Dataset {
     private static final int RINGS = 100;
     private static final int RING_LENGTH = 4;
     private static final int FIRST_IN_A_RING = 1000;
@@ -43,10 +40,11 @@ final class Payments implements Dataset {
     @Override
     public void load(GraphWriter writer) {
         SplittableRandom random = new SplittableRandom(1);
-        for (int device = 0; device < DEVICES; device++) {
+        int devices = accounts * 3 / 4;
+        for (int device = 0; device < devices; device++) {
             writer.vertex("device", "device:" + device, "kind", device % 3 == 0 ? "laptop" : "phone");
         }
-        for (int number = 0; number < ACCOUNTS; number++) {
+        for (int number = 0; number < accounts; number++) {
             writer.vertex(
                     "account",
                     account(number),
@@ -56,15 +54,15 @@ final class Payments implements Dataset {
                     random.nextLong(YEAR),
                     "flagged",
                     number % 100 == 0);
-            for (int devices = 1 + random.nextInt(3); devices > 0; devices--) {
-                writer.edge(account(number), "uses", "device:" + random.nextInt(DEVICES));
+            for (int used = random.nextInt(3); used >= 0; used--) {
+                writer.edge(account(number), "uses", "device:" + random.nextInt(devices));
             }
         }
-        for (int transfer = 0; transfer < TRANSFERS; transfer++) {
-            int payee = (int) (ACCOUNTS * Math.pow(random.nextDouble(), 3));
+        for (int transfer = 0; transfer < 10 * accounts; transfer++) {
+            int payee = (int) (accounts * Math.pow(random.nextDouble(), 3));
             double amount = random.nextInt(100_000) / 100.0;
             writer.edge(
-                    account(random.nextInt(ACCOUNTS)),
+                    account(random.nextInt(accounts)),
                     "pays",
                     account(payee),
                     "amount",

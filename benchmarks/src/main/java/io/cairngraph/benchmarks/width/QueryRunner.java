@@ -29,7 +29,7 @@ record QueryRunner(Engine engine, Path folder, double seconds, Pattern wanted, C
         if (Files.isDirectory(sample)) {
             runner.run(new SocialNetwork(sample));
         }
-        runner.run(new Payments());
+        runner.run(new Payments(20_000));
     }
 
     void run(Dataset dataset) throws Exception {

@@ -60,6 +60,7 @@ record SocialNetwork(Path folder) implements Dataset {
     }
 
     @Override
+    @SuppressWarnings("unchecked") // TinkerPop does not mark its generic varargs as safe.
     public List<Query> queries() {
         return List.of(
                 Query.of(
