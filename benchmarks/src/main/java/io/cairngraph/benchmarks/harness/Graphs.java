@@ -27,7 +27,7 @@ public final class Graphs {
         return settings;
     }
 
-    /** @param on {@code vertex} or {@code edge} */
+    /** Makes an index on a {@code vertex} or {@code edge} label. */
     public static void createCairnIndex(Graph graph, String on, String label, String... keys) {
         graph.traversal()
                 .call("cairn.index.create", Map.of("on", on, "label", label, "keys", List.of(keys)))
