@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,6 +25,9 @@ final class ExportCommand implements Callable<Integer> {
 
     @Mixin
     private GraphOptions graphOptions;
+
+    @Mixin
+    private ServerOptions serverOptions;
 
     @Option(
             names = "--format",
@@ -42,8 +46,12 @@ final class ExportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Optional<RemoteServer> server = serverOptions.find(graphOptions);
         PrintWriter out = spec.commandLine().getOut();
-        out.println(exportLocally(format()));
+        out.println(
+                server.isPresent()
+                        ? RemoteTransfers.export(server.get(), format(), target, allowLoss, overwrite)
+                        : exportLocally(format()));
         out.flush();
         return 0;
     }

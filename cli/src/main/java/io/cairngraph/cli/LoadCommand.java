@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
@@ -30,6 +31,9 @@ final class LoadCommand implements Callable<Integer> {
 
     @Mixin
     private GraphOptions graphOptions;
+
+    @Mixin
+    private ServerOptions serverOptions;
 
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files, plain or gzip, and folders, in any order.")
     private List<Path> files;
@@ -57,8 +61,9 @@ final class LoadCommand implements Callable<Integer> {
                 throw new IllegalArgumentException(file + " does not exist.");
             }
         }
+        Optional<RemoteServer> server = serverOptions.find(graphOptions);
         PrintWriter out = spec.commandLine().getOut();
-        out.println(loadLocally(options));
+        out.println(server.isPresent() ? RemoteTransfers.load(server.get(), files, options) : loadLocally(options));
         out.flush();
         return 0;
     }

@@ -2,6 +2,7 @@ package io.cairngraph.loader;
 
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.engine.bulk.BulkLoad;
+import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
@@ -20,7 +21,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** One load: feeds the sources to the engine, finds the ends of edges, and keeps the books. */
@@ -161,9 +161,7 @@ final class LoadRun implements Target {
     @Override
     public void worked(long bytes) {
         worked += bytes;
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("The load was interrupted, and changed nothing.");
-        }
+        LoadThreads.checkInterrupt();
         long now = System.nanoTime();
         if (now - lastProgress >= PROGRESS_NANOSECONDS) {
             lastProgress = now;

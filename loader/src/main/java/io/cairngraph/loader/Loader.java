@@ -2,6 +2,7 @@ package io.cairngraph.loader;
 
 import io.cairngraph.Settings;
 import io.cairngraph.engine.bulk.BulkLoad;
+import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.engine.bulk.OnExisting;
 import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.loader.input.LoadOption;
@@ -13,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 
 /**
@@ -98,10 +100,14 @@ public final class Loader {
             throw new IllegalStateException("Commit or roll back this thread's transaction before a load.");
         }
         LoadRun run;
+        ExecutorService threads = LoadThreads.start(Runtime.getRuntime().availableProcessors());
+        sources.forEach(source -> source.prepare(threads));
         try (BadRows badRows = new BadRows(options);
                 BulkLoad load = new BulkLoad(graph.engine(), settings())) {
             run = new LoadRun(load, options, badRows, progress, notes);
             run.readAndCommit(sources);
+        } finally {
+            threads.shutdownNow();
         }
         endTransaction();
         sources.forEach(source -> source.define(graph.traversal(), run));

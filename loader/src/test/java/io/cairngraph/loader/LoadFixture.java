@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.loader.input.LoadException;
+import io.cairngraph.maintenance.Maintenance;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -43,9 +44,14 @@ public abstract class LoadFixture {
     }
 
     @AfterEach
-    void closeGraphs() {
+    void graphsAreSound() {
         for (CairnGraph each : opened) {
-            each.close();
+            try (each) {
+                assertThat(new Maintenance(each.engine(), each.configuration())
+                                .verify()
+                                .violations())
+                        .isEmpty();
+            }
         }
     }
 

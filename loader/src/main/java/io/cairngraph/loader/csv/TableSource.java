@@ -1,5 +1,6 @@
 package io.cairngraph.loader.csv;
 
+import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
@@ -8,8 +9,12 @@ import io.cairngraph.loader.input.Source;
 import io.cairngraph.loader.input.Target;
 import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +26,7 @@ final class TableSource implements Source {
     private final LoadOptions options;
     private final List<Value> values = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
+    private Future<List<TextType>> inferred = CompletableFuture.completedFuture(List.of());
     /** The cell being read, for the report if it is bad. */
     private int cell;
 
@@ -68,7 +74,7 @@ final class TableSource implements Source {
 
     private void read(Target target) {
         if (!untyped.isEmpty()) {
-            inferTypes(target);
+            addInferredColumns(target);
         }
         table.forEachRow(layout.trims, target::worked, dataRows(row -> {
             load(row, target);
@@ -89,24 +95,35 @@ final class TableSource implements Source {
         };
     }
 
+    @Override
+    public void prepare(ExecutorService threads) {
+        if (!untyped.isEmpty()) {
+            inferred = threads.submit(this::inferTypes);
+        }
+    }
+
     /** Looks at every row, since one cell such as 007 at the very end makes a column text. */
-    private void inferTypes(Target target) {
+    private List<TextType> inferTypes() {
         TypeGuess[] guesses = untyped.stream().map(column -> new TypeGuess()).toArray(TypeGuess[]::new);
-        table.forEachRow(layout.trims, read -> target.worked(0), dataRows(row -> {
-            boolean allText = true;
-            for (int i = 0; i < guesses.length; i++) {
-                if (fits(row)) {
-                    guesses[i].see(row, untyped.get(i).cell());
-                }
+        int[] cells = untyped.stream().mapToInt(PlainHeader.Untyped::cell).toArray();
+        table.forEachRow(layout.trims, read -> LoadThreads.checkInterrupt(), dataRows(row -> {
+            boolean allText = fits(row);
+            for (int i = 0; i < guesses.length && fits(row); i++) {
+                guesses[i].see(row, cells[i]);
                 allText &= guesses[i].isText();
             }
             return !allText;
         }));
+        return Arrays.stream(guesses).map(TypeGuess::type).toList();
+    }
+
+    private void addInferredColumns(Target target) {
+        List<TextType> types = LoadThreads.await(inferred);
         List<String> chosen = new ArrayList<>();
-        for (int i = 0; i < guesses.length; i++) {
+        for (int i = 0; i < types.size(); i++) {
             PlainHeader.Untyped column = untyped.get(i);
-            layout.properties.add(PlainHeader.property(column.cell(), column.key(), guesses[i].type(), options));
-            chosen.add(column.key() + " " + guesses[i].type());
+            layout.properties.add(PlainHeader.property(column.cell(), column.key(), types.get(i), options));
+            chosen.add(column.key() + " " + types.get(i));
         }
         layout.properties.sort(Comparator.comparingInt(Column.Property::cell));
         target.note("Types inferred for " + table.file() + ": " + String.join(", ", chosen));

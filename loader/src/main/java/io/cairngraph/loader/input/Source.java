@@ -1,6 +1,7 @@
 package io.cairngraph.loader.input;
 
 import java.io.IOException;
+import java.util.concurrent.ExecutorService;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 
 /** Something to load. A load reads the vertices of all its sources, and then their edges. */
@@ -15,6 +16,9 @@ public interface Source {
 
     /** About how many bytes both passes together will report as read. */
     long work();
+
+    /** Starts whatever can be done ahead of both passes on other threads, which are interrupted if the load fails. */
+    default void prepare(ExecutorService threads) {}
 
     void readVertices(Target target) throws IOException;
 

@@ -8,15 +8,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import org.apache.commons.lang3.concurrent.BasicThreadFactory;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * Sorts any number of writes in bounded memory. The caller's thread fills buffers; workers sort the full ones into runs,
@@ -51,12 +47,7 @@ final class ExternalSort implements AutoCloseable {
         this.bufferSize = (int) Math.min(LARGEST_BUFFER, memory / (threads + 1) * 2 / 3);
         this.widestMerge = (int) Math.max(2, Math.min(4096, memory / threads / Run.BLOCK_SIZE));
         this.buffer = new SortBuffer(bufferSize);
-        this.workers = Executors.newFixedThreadPool(
-                threads,
-                new BasicThreadFactory.Builder()
-                        .namingPattern("cairn-load-%d")
-                        .daemon(true)
-                        .build());
+        this.workers = LoadThreads.start(threads);
     }
 
     /** Where writes go until the next {@link #spillIfFull}. */
@@ -68,7 +59,7 @@ final class ExternalSort implements AutoCloseable {
         if (buffer.isFull()) {
             spill();
             boolean reuse = sorting.size() > threads || sorting.element().isDone();
-            buffer = reuse ? await(sorting.remove()) : new SortBuffer(bufferSize);
+            buffer = reuse ? LoadThreads.await(sorting.remove()) : new SortBuffer(bufferSize);
         }
     }
 
@@ -89,7 +80,7 @@ final class ExternalSort implements AutoCloseable {
         spill();
         buffer = new SortBuffer(0);
         while (!sorting.isEmpty()) {
-            await(sorting.remove());
+            LoadThreads.await(sorting.remove());
         }
         while (runs.size() > widestMerge) {
             mergeNeighbours();
@@ -150,21 +141,10 @@ final class ExternalSort implements AutoCloseable {
         }
         List<R> results = new ArrayList<>();
         for (Future<R> task : started) {
-            results.add(await(task));
+            results.add(LoadThreads.await(task));
             progress.accept((double) results.size() / started.size());
         }
         return results;
-    }
-
-    private static <R> R await(Future<R> task) {
-        try {
-            return task.get();
-        } catch (ExecutionException e) {
-            return ExceptionUtils.rethrow(e.getCause());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("The load was interrupted, and changed nothing.");
-        }
     }
 
     /** Waits for the workers, since they may be writing through native handles that the caller is about to free. */

@@ -43,8 +43,7 @@ final class Run {
                 firstKey = Arrays.copyOfRange(key, keyFrom, keyFrom + keyLength);
                 lastKeyLength = 0;
             }
-            int mismatch = Arrays.mismatch(lastKey, 0, lastKeyLength, key, keyFrom, keyFrom + keyLength);
-            int shared = mismatch < 0 ? keyLength : mismatch;
+            int shared = KeyOrder.shared(lastKey, 0, key, keyFrom, Math.min(lastKeyLength, keyLength));
             int valueBytes = Math.max(0, valueLength);
             block = withRoom(block, length + LONGEST_HEADER + keyLength + valueBytes);
             putNumber(shared);
@@ -112,7 +111,7 @@ final class Run {
         }
 
         int compareTo(byte[] other, int otherLength) {
-            return Arrays.compareUnsigned(key, 0, keyLength, other, 0, otherLength);
+            return KeyOrder.compare(key, 0, keyLength, other, 0, otherLength);
         }
 
         void advance() {

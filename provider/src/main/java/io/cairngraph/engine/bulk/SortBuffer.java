@@ -194,9 +194,7 @@ final class SortBuffer {
     }
 
     private int compare(int first, int second) {
-        int a = first + HEADER;
-        int b = second + HEADER;
-        return Arrays.compareUnsigned(data, a, a + keyLength(first), data, b, b + keyLength(second));
+        return KeyOrder.compare(data, first + HEADER, keyLength(first), data, second + HEADER, keyLength(second));
     }
 
     private int keyLength(int offset) {
