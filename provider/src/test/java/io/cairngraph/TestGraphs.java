@@ -6,10 +6,22 @@ import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
+import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
+import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 
 /** Opens graphs for tests: small, and unsynced unless a setting says otherwise. */
 public final class TestGraphs {
@@ -39,6 +51,44 @@ public final class TestGraphs {
 
     public static Maintenance maintenance(CairnGraph graph) {
         return new Maintenance(graph.engine(), graph.configuration());
+    }
+
+    /** Everything that is committed, as sorted lines that show each value's class. */
+    public static List<String> contents(CairnGraph graph) {
+        List<String> lines = new ArrayList<>();
+        try (CairnGraph view = graph.tx().createThreadedTx()) {
+            view.vertices().forEachRemaining(vertex -> {
+                List<String> properties = new ArrayList<>();
+                vertex.properties()
+                        .forEachRemaining(property -> properties.add(property.key() + "=" + show(property.value())
+                                + show(ElementHelper.propertyValueMap(property))));
+                properties.sort(Comparator.comparing(text -> text.substring(0, text.indexOf('='))));
+                lines.add("vertex " + show(vertex.id()) + " " + vertex.label() + " " + properties + " out "
+                        + IteratorUtils.count(vertex.edges(Direction.OUT)) + " in "
+                        + IteratorUtils.count(vertex.edges(Direction.IN)));
+            });
+            view.edges()
+                    .forEachRemaining(edge -> lines.add("edge " + show(edge.id()) + " " + edge.label() + " "
+                            + edge.outVertex().id() + " to " + edge.inVertex().id() + " "
+                            + show(ElementHelper.propertyValueMap(edge))));
+        }
+        graph.variables().asMap().forEach((name, value) -> lines.add("variable " + name + "=" + show(value)));
+        Collections.sort(lines);
+        return lines;
+    }
+
+    private static String show(Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return map.entrySet().stream()
+                    .map(entry -> entry.getKey() + "=" + show(entry.getValue()))
+                    .sorted()
+                    .collect(Collectors.joining(", ", "{", "}"));
+        }
+        if (value instanceof Date date) {
+            return date.getClass().getSimpleName() + date.toInstant();
+        }
+        Object shown = value instanceof ByteBuffer buffer ? buffer.array() : value;
+        return value == null ? "null" : value.getClass().getSimpleName() + Arrays.deepToString(new Object[] {shown});
     }
 
     /** Does nothing if the folder is missing. */

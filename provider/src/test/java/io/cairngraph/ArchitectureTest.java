@@ -1,0 +1,109 @@
+package io.cairngraph;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final String ROOT = "io.cairngraph";
+
+    /** From the bottom up. The store names a few keys of its own, so the codec lies below it. */
+    private static final List<String> LAYERS =
+            List.of("codec", "store", "catalog", "engine", "maintenance", "structure", "process");
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(ROOT);
+
+    @Test
+    void everyPackageBelongsToALayer() {
+        classes()
+                .should()
+                .resideInAnyPackage(Stream.concat(Stream.of(ROOT), Stream.of(packages(0, LAYERS.size())))
+                        .toArray(String[]::new))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void layersDependOnlyDownward() {
+        for (int layer = 0; layer < LAYERS.size() - 1; layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(layer, layer + 1))
+                    .should()
+                    .dependOnClassesThat(resideInAnyPackage(packages(layer + 1, LAYERS.size())))
+                    .check(PRODUCT);
+        }
+    }
+
+    @Test
+    void ofThePublicPackageLayersUseOnlyExceptionsAndPlainData() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT)
+                .should()
+                .dependOnClassesThat(describe("are doors of the public package", ArchitectureTest::isDoor))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheStoreTouchesRocksDb() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.rocksdb..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theEngineAndWhatIsBelowItKnowNoTraversal() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(0, LAYERS.indexOf("structure")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "..gremlin.process.traversal.step",
+                        "..gremlin.process.traversal.step.(map|filter|branch|sideEffect)..",
+                        "..gremlin.process.traversal.dsl..",
+                        "..gremlin.process.traversal.strategy..")
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.gremlin\\.process\\.traversal\\.(Traversal|Traverser|Step)(\\$.*)?")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void nothingIsJavaDeserialized() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveFullyQualifiedName("java.io.ObjectInputStream")
+                .check(PRODUCT);
+    }
+
+    private static boolean isDoor(JavaClass type) {
+        JavaClass base = type.getBaseComponentType();
+        return base.getPackageName().equals(ROOT)
+                && !base.isAssignableTo(Throwable.class)
+                && !base.isRecord()
+                && !base.isEnum();
+    }
+
+    private static String[] packages(int from, int to) {
+        return LAYERS.subList(from, to).stream()
+                .map(layer -> ROOT + "." + layer + "..")
+                .toArray(String[]::new);
+    }
+}

@@ -1,0 +1,40 @@
+package io.cairngraph;
+
+import java.nio.file.Path;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A new graph for each test, which must be sound at the end. */
+public abstract class WithGraph {
+    @TempDir(factory = Scratch.class)
+    protected Path folder;
+
+    protected CairnGraph graph;
+    protected GraphTraversalSource g;
+
+    @BeforeEach
+    protected final void openGraph() {
+        graph = TestGraphs.open(folder, Settings.PARTITIONS, 7);
+        g = graph.traversal();
+    }
+
+    @AfterEach
+    final void graphIsSound() {
+        reopen();
+        try (CairnGraph last = graph) {
+            TestGraphs.assertSound(last);
+        }
+    }
+
+    protected final void reopen() {
+        graph.close();
+        openGraph();
+    }
+
+    /** A transaction of its own, so that one thread can interleave several. */
+    protected final GraphTraversalSource begin() {
+        return graph.tx().<CairnGraph>createThreadedTx().traversal();
+    }
+}
