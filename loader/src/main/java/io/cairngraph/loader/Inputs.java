@@ -143,7 +143,7 @@ final class Inputs implements Closeable {
             } while (Character.isWhitespace(first));
             return first == '<'
                     ? InputFormat.GRAPHML
-                    : first == '{' || first == '[' ? InputFormat.GRAPHSON : InputFormat.CSV;
+                    : first == '{' || first == '[' || first < 0 ? InputFormat.GRAPHSON : InputFormat.CSV;
         } catch (IOException e) {
             throw file.unreadable(e);
         }

@@ -113,6 +113,12 @@ class ExportTest extends LoadFixture {
         assertThat(contentOf(reloaded(format))).isEqualTo(contentOf(graph));
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void exportsAnEmptyGraphThatLoads(ExportFormat format) {
+        assertThat(contentOf(reloaded(format))).isEmpty();
+    }
+
     @Test
     void copiesAnotherGraphAndKeepsItsMetaPropertiesInGraphSon() {
         Graph crew = TinkerFactory.createTheCrew();

@@ -54,7 +54,7 @@ public final class CsvSources {
         List<Opened> tables = new ArrayList<>();
         for (InputFile file : files) {
             Table table = Table.of(file, options);
-            Opened opened = new Opened(table, table.firstRow());
+            Opened opened = new Opened(table, table.firstRow(true));
             Matcher header = HEADER_FILE.matcher(file.stem());
 
             if (header.matches() && Neo4jHeader.matches(opened.first())) {
@@ -98,7 +98,10 @@ public final class CsvSources {
             return new TableSource(table, NeptuneHeader.parse(file, first, options), List.of(), options);
         }
         if (!noHeader && Neo4jHeader.matches(first)) {
-            return new TableSource(table, Neo4jHeader.parse(file.stem(), first, options), List.of(), options);
+            Layout layout = Neo4jHeader.parse(file.stem(), first, options);
+            // The format keeps spaces, but those of a file whose very header has them are only its layout.
+            layout.trims = !first.equals(table.firstRow(false));
+            return new TableSource(table, layout, List.of(), options);
         }
         Optional<SeparateHeader> separate = separateHeaderOf(file);
         if (separate.isPresent()) {

@@ -30,6 +30,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSo
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Neptune's Gremlin CSV: a file for each label and type of id. */
@@ -79,6 +80,9 @@ public final class NeptuneWriter implements FormatWriter {
     public void survey(Graph graph) {
         graph.vertices().forEachRemaining(this::survey);
         graph.edges().forEachRemaining(this::survey);
+        if (files.isEmpty()) {
+            files.put(new FileKey(false, Vertex.DEFAULT_LABEL, IdType.STRING), new Shape(Map.of(), Set.of()));
+        }
     }
 
     private void survey(Element element) {

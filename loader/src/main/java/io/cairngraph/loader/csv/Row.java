@@ -109,13 +109,18 @@ final class Row extends CsvCallbackHandler<Row> {
         return size;
     }
 
-    /** Whether no cell has a character: an empty line, or a spreadsheet's empty row. */
+    /** Whether the cells hold nothing but spaces: an empty line, or a spreadsheet's empty row. */
     boolean isBlank() {
-        return length == 0;
+        for (int i = 0; i < length; i++) {
+            if (characters[i] > ' ' || quoted[0]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean isComment() {
-        return !quoted[0] && !isEmpty(0) && Table.startsComment(characters[0]);
+        return !quoted[0] && !isEmpty(0) && !Character.isLetterOrDigit(characters[0]) && Table.isComment(text(0));
     }
 
     /** Whether the first cells are exactly these. */

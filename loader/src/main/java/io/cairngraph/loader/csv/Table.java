@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -31,6 +32,7 @@ record Table(InputFile file, char delimiter, int skippedLines) {
 
     private static final int LONGEST_FIRST_LINE = 1 << 20;
     private static final String SEPARATOR_HINT = "sep=";
+    private static final Pattern ERROR_VALUE = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
 
     static Table of(InputFile file, LoadOptions options) {
         try (BufferedReader reader = file.text(read -> {})) {
@@ -73,11 +75,13 @@ record Table(InputFile file, char delimiter, int skippedLines) {
     }
 
     private static boolean isPreamble(String line) {
-        return StringUtils.containsOnly(line, ",;|\t \"") || startsComment(line.charAt(0)) || isSeparatorHint(line);
+        return StringUtils.containsOnly(line, ",;|\t \"") || isComment(line) || isSeparatorHint(line);
     }
 
-    static boolean startsComment(char first) {
-        return first == '#' || first == '%';
+    /** A spreadsheet's error value, such as #N/A, is a bad cell and no comment. */
+    static boolean isComment(String start) {
+        return (start.startsWith("#") || start.startsWith("%"))
+                && !ERROR_VALUE.matcher(start).lookingAt();
     }
 
     /** The line by which Excel is told the delimiter. */
@@ -98,9 +102,9 @@ record Table(InputFile file, char delimiter, int skippedLines) {
     }
 
     /** Empty if the file has no row. */
-    List<String> firstRow() {
+    List<String> firstRow(boolean trims) {
         List<String> cells = new ArrayList<>();
-        forEachRow(true, read -> {}, row -> !cells.addAll(row.texts()));
+        forEachRow(trims, read -> {}, row -> !cells.addAll(row.texts()));
         return cells;
     }
 

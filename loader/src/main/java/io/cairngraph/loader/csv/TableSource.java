@@ -4,12 +4,12 @@ import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
+import io.cairngraph.loader.input.IdType;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
 import io.cairngraph.loader.input.Target;
 import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +26,9 @@ final class TableSource implements Source {
     private final LoadOptions options;
     private final List<Value> values = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
-    private Future<List<TextType>> inferred = CompletableFuture.completedFuture(List.of());
+    private Future<List<TypeGuess>> inferred = CompletableFuture.completedFuture(List.of());
+    private boolean hasNumericId;
+    private @Nullable String firstTextId;
     /** The cell being read, for the report if it is bad. */
     private int cell;
 
@@ -80,6 +82,9 @@ final class TableSource implements Source {
             load(row, target);
             return true;
         }));
+        if (hasNumericId && firstTextId != null) {
+            target.note("Some ids in " + table.file() + " are numbers and some are text, such as " + firstTextId + ".");
+        }
     }
 
     private Predicate<Row> dataRows(Predicate<Row> visitor) {
@@ -103,7 +108,7 @@ final class TableSource implements Source {
     }
 
     /** Looks at every row, since one cell such as 007 at the very end makes a column text. */
-    private List<TextType> inferTypes() {
+    private List<TypeGuess> inferTypes() {
         TypeGuess[] guesses = untyped.stream().map(column -> new TypeGuess()).toArray(TypeGuess[]::new);
         int[] cells = untyped.stream().mapToInt(PlainHeader.Untyped::cell).toArray();
         table.forEachRow(layout.trims, read -> LoadThreads.checkInterrupt(), dataRows(row -> {
@@ -114,15 +119,16 @@ final class TableSource implements Source {
             }
             return !allText;
         }));
-        return Arrays.stream(guesses).map(TypeGuess::type).toList();
+        return List.of(guesses);
     }
 
     private void addInferredColumns(Target target) {
-        List<TextType> types = LoadThreads.await(inferred);
+        List<TypeGuess> types = LoadThreads.await(inferred);
         List<String> chosen = new ArrayList<>();
         for (int i = 0; i < types.size(); i++) {
             PlainHeader.Untyped column = untyped.get(i);
-            layout.properties.add(PlainHeader.property(column.cell(), column.key(), types.get(i), options));
+            layout.properties.add(PlainHeader.property(
+                    column.cell(), column.key(), types.get(i).type(), options));
             chosen.add(column.key() + " " + types.get(i));
         }
         layout.properties.sort(Comparator.comparingInt(Column.Property::cell));
@@ -207,7 +213,13 @@ final class TableSource implements Source {
 
     private @Nullable Object id(Column.Id column, Row row) {
         cell = column.cell();
-        return column.read(row);
+        Object id = column.read(row);
+        if (id instanceof Long) {
+            hasNumericId = true;
+        } else if (id != null && firstTextId == null && column.type() == IdType.AUTO) {
+            firstTextId = TextType.quote(id) + " on line " + row.line();
+        }
+        return id;
     }
 
     private Object required(Column.Id column, Row row) {

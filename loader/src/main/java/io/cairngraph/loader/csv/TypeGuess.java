@@ -11,12 +11,15 @@ final class TypeGuess {
     private static final Pattern DECIMAL =
             Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+([eE][-+]?\\d{1,3})?|[eE][-+]\\d{1,3})");
 
+    private static final Pattern LOOKS_TYPED = Pattern.compile("(?iU)[-+$€£#]?\\d|#\\w|(nan|inf|n/a|na|null|-)$");
+
     private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
     /** Every decimal of this many digits survives the trip through a double. */
     private static final int SAFE_LENGTH = 16;
 
     private static final int LONGEST_DECIMAL = 400;
 
+    private String reason = "";
     private boolean sawValue;
     private boolean bool = true;
     private boolean integer = true;
@@ -28,6 +31,7 @@ final class TypeGuess {
         if (row.isEmpty(cell) || isText()) {
             return;
         }
+        boolean sawEarlier = sawValue;
         sawValue = true;
         long number = row.printedLong(cell);
         if (number != Row.NOT_A_NUMBER) {
@@ -44,6 +48,9 @@ final class TypeGuess {
         decimal = decimal && isExactDouble(text);
         bool = bool && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
         date = date && isDate(text);
+        if (isText() && (sawEarlier || LOOKS_TYPED.matcher(text).lookingAt())) {
+            reason = " (line " + row.line() + " has " + TextType.quote(text) + ")";
+        }
     }
 
     private void see(long number) {
@@ -77,6 +84,12 @@ final class TypeGuess {
         } catch (IllegalArgumentException notOne) {
             return false;
         }
+    }
+
+    /** The type and, where text may come as a surprise, the cell that made it so. */
+    @Override
+    public String toString() {
+        return type() + reason;
     }
 
     /** Once true, no further cell can change the type. */

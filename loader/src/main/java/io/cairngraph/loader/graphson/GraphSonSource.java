@@ -59,7 +59,10 @@ public final class GraphSonSource implements Source {
 
     private void read(Target target) {
         try (JsonParser parser = Json.FACTORY.createParser(file.text(target::worked))) {
-            while (parser.nextToken() != null) {
+            if (parser.nextToken() == null) {
+                target.note(file + " is empty.");
+            }
+            for (; parser.hasCurrentToken(); parser.nextToken()) {
                 elements(parser, target);
             }
         } catch (JsonProcessingException e) {

@@ -72,6 +72,13 @@ class Neo4jCsvTest extends LoadFixture {
     }
 
     @Test
+    void dropsSpacesWhereTheHeaderHasThemToo() {
+        loader.load(file("n.csv", ":ID, name\n   \na, Ada\n"));
+
+        assertThat(valuesOf("a")).isEqualTo(Map.of("name", "Ada"));
+    }
+
+    @Test
     void refusesARepeatedId() {
         assertRefused(loader, file("n.csv", ":ID\na\na\n"))
                 .hasMessageContaining("line 3")

@@ -49,7 +49,7 @@ class PlainCsvTest extends LoadFixture {
 
         LoadSummary summary = loader.load(file("t.csv", rows.toString()));
 
-        assertThat(summary.toString()).endsWith("t.csv: x " + type);
+        assertThat(summary.toString()).contains("t.csv: x " + type);
         assertThat(g.V().values("x").toList())
                 .containsExactlyInAnyOrderElementsOf(
                         texts.stream().map(TextType.named(type)::parse).toList());
@@ -70,6 +70,14 @@ class PlainCsvTest extends LoadFixture {
 
         assertThat(g.V().elementMap().toList())
                 .containsExactly(Map.of(T.id, 1L, T.label, "person", "name", "Zoë, \"Z\"\nB", "age", 36));
+    }
+
+    @Test
+    void pointsAtTheCellsThatMakeAColumnOrAnIdText() {
+        LoadSummary summary = loader.load(file("t.csv", "id,name,price\n1,a,2.5\n2,b,n/a\nTotal,,2.5\n"));
+
+        assertThat(summary.toString())
+                .contains("name string, price string (line 3 has \"n/a\")", "such as \"Total\" on line 4");
     }
 
     @Test
@@ -155,6 +163,7 @@ class PlainCsvTest extends LoadFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '\'', textBlock = """
             alice,bob/bob,eve        | --no-header
+            #REF!,2/2,3              | "#REF!,2"
             id,name/1,Smith, Al      | line 2: the row has 3 cells where the header has 2
             id,name,age/1,Al         | line 2: the row has 2 cells
             id,name/1,"Al/2,Bo       | line 2 is not well-formed CSV
