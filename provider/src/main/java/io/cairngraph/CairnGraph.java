@@ -3,6 +3,9 @@ package io.cairngraph;
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.maintenance.Maintenance;
+import io.cairngraph.maintenance.Verification;
 import io.cairngraph.process.service.Services;
 import io.cairngraph.structure.BaseGraph;
 import java.nio.file.Path;
@@ -41,8 +44,8 @@ public final class CairnGraph extends BaseGraph {
         this.release = release;
     }
 
-    private CairnGraph(CairnGraph parent) {
-        super(parent);
+    private CairnGraph(CairnGraph parent, Transaction transaction) {
+        super(parent, transaction);
         this.configuration = parent.configuration;
         this.services = parent.services;
         this.release = () -> {};
@@ -84,6 +87,15 @@ public final class CairnGraph extends BaseGraph {
         return new Schema(this);
     }
 
+    public Maintenance maintenance() {
+        return new Maintenance(engine(), configuration);
+    }
+
+    /** Checks every invariant of the stored graph, on one snapshot. */
+    public Verification verify() {
+        return maintenance().verify();
+    }
+
     @Override
     public ServiceRegistry getServiceRegistry() {
         return services;
@@ -105,8 +117,8 @@ public final class CairnGraph extends BaseGraph {
     }
 
     @Override
-    protected BaseGraph inNewTransaction() {
-        return new CairnGraph(this);
+    public BaseGraph viewOf(Transaction transaction) {
+        return new CairnGraph(this, transaction);
     }
 
     /** Ends the calling thread's transaction as {@code tx().close()} does, and rolls back all others. */

@@ -1,7 +1,10 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Reserved;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,13 @@ public interface Access {
 
     default boolean sees(Label label, String key) {
         return true;
+    }
+
+    /** Whether an index may be used and named: its label and all of its keys are seen. */
+    default boolean sees(Catalog catalog, IndexDefinition index) {
+        return sees(index.label())
+                && index.keyIds().stream()
+                        .allMatch(keyId -> Reserved.isEnd(keyId) || sees(index.label(), catalog.keyName(keyId)));
     }
 
     /** The key is null when the element itself is added or dropped. */

@@ -77,6 +77,7 @@ public final class Editor {
             int vertex, Cardinality cardinality, String key, Object value, @Nullable Object... meta) {
         VertexRecord before = existing(vertex);
         checkPairs(ElementKind.VERTEX, before.label().name(), key, value);
+        checkPairs(ElementKind.VERTEX, before.label().name(), meta);
         VertexEdit edit = new VertexEdit(catalog, before);
         Occurrence property = edit.put(cardinality, catalog.ensureKey(key), value, update(new LinkedHashMap<>(), meta));
         transaction.ensureBuffer().put(before, edit.build());
@@ -109,6 +110,7 @@ public final class Editor {
             return false;
         }
         access.checkWrite(ElementKind.VERTEX, before.label().name(), catalog.keyName(property.keyId()));
+        checkPairs(ElementKind.VERTEX, before.label().name(), key, value);
         return change(before, edit -> edit.setMeta(current, update(new LinkedHashMap<>(current.meta()), key, value)));
     }
 

@@ -40,13 +40,13 @@ public abstract class BaseGraph implements Graph {
         this(engine, defaultCardinality, optimizes, ThreadBoundTransactions::new);
     }
 
-    /** A view of {@code parent} in one new transaction, which any thread may use. */
-    protected BaseGraph(BaseGraph parent) {
+    /** A view of {@code parent} in one transaction, which any thread may use. */
+    protected BaseGraph(BaseGraph parent, Transaction transaction) {
         this(
                 parent.engine,
                 parent.defaultCardinality,
                 parent.optimizes,
-                graph -> new SharedTransaction(graph, parent.access()));
+                graph -> new SharedTransaction(graph, transaction));
     }
 
     private BaseGraph(
@@ -62,8 +62,8 @@ public abstract class BaseGraph implements Graph {
         this.source = this.transactions::current;
     }
 
-    /** A new view made with {@link #BaseGraph(BaseGraph)}. */
-    protected abstract BaseGraph inNewTransaction();
+    /** This graph in one transaction, which any thread may use and which ends with the view. For Cairn's own modules. */
+    public abstract BaseGraph viewOf(Transaction transaction);
 
     /** For Cairn's own modules; no part of the public API. */
     public final Engine engine() {

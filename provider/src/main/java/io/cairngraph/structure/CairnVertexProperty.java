@@ -67,10 +67,10 @@ final class CairnVertexProperty<V> extends CairnElement implements VertexPropert
         Transaction transaction = graph().current();
         VertexRecord record = transaction.vertex(vertex.ordinal());
         Occurrence current = record == null ? null : record == readFrom ? occurrence : record.current(occurrence);
-        if (current == null || current.meta().isEmpty()) {
+        if (record == null || current == null || current.meta().isEmpty()) {
             return Collections.emptyIterator();
         }
-        return plainProperties(Values.copy(current.meta()), keyId -> true, keys);
+        return plainProperties(Values.copy(current.meta()), keyId -> transaction.shows(record.label(), keyId), keys);
     }
 
     @Override

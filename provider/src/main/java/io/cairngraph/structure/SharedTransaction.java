@@ -15,9 +15,9 @@ final class SharedTransaction extends Transactions {
     private final Transaction transaction;
     private final List<Consumer<Status>> listeners = new CopyOnWriteArrayList<>();
 
-    SharedTransaction(BaseGraph graph, Access access) {
+    SharedTransaction(BaseGraph graph, Transaction transaction) {
         super(graph);
-        this.transaction = graph.engine().begin(access);
+        this.transaction = transaction;
         ABANDONED.register(this, transaction::close);
     }
 
@@ -50,6 +50,11 @@ final class SharedTransaction extends Transactions {
     @Override
     public void adoptNewIndexes() {
         // Other threads may be reading through the transaction, so it cannot be swapped.
+    }
+
+    @Override
+    public boolean renew() {
+        return false;
     }
 
     @Override

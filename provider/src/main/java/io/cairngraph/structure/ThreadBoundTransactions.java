@@ -113,6 +113,17 @@ final class ThreadBoundTransactions extends Transactions {
     }
 
     @Override
+    public boolean renew() {
+        State state = local.get();
+        Transaction older = state.open;
+        if (older != null && !older.hasWrites()) {
+            state.open = graph.engine().begin(state.access);
+            older.close();
+        }
+        return older == null || !older.hasWrites();
+    }
+
+    @Override
     public void reapAbandoned() {
         states.forEach((thread, state) -> {
             if (!thread.isAlive()) {

@@ -35,6 +35,12 @@ public abstract class Transactions extends AbstractTransaction {
      */
     public abstract void adoptNewIndexes();
 
+    /**
+     * Moves the calling thread's open transaction to the newest commit, telling no listener. False if that cannot be done,
+     * because it has writes or is threaded.
+     */
+    public abstract boolean renew();
+
     /** Rolls back the transactions of threads that have died. This happens by itself every second. */
     public abstract void reapAbandoned();
 
@@ -59,7 +65,7 @@ public abstract class Transactions extends AbstractTransaction {
     @Override
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
     public final <G extends Graph> G createThreadedTx() {
-        return (G) graph.inNewTransaction();
+        return (G) graph.viewOf(graph.engine().begin(access()));
     }
 
     @Override

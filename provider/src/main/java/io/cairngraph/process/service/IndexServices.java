@@ -40,7 +40,7 @@ final class IndexServices {
         registry.registerService(new StartService("cairn.index.list", Map.of(), false, (graph, arguments) -> {
             graph.engine().catchUp();
             return graph.engine().catalog().indexes().all().stream()
-                    .filter(index -> graph.access().sees(index.label()))
+                    .filter(index -> graph.access().sees(graph.engine().catalog(), index))
                     .map(index -> describe(graph, index))
                     .iterator();
         }));

@@ -25,6 +25,7 @@ public final class Services extends ServiceRegistry {
     public Services() {
         IndexServices.register(this);
         JobServices.register(this);
+        MaintenanceServices.register(this);
         PROVIDERS.forEach(provider -> provider.register(this));
     }
 
