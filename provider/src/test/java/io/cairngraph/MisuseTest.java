@@ -148,7 +148,7 @@ class MisuseTest extends WithGraph {
 
         assertThatThrownBy(() -> hub.property("key", 1)).hasMessageContaining("closed");
         assertThatThrownBy(() -> IteratorUtils.count(edges)).hasMessageContaining("closed");
-        assertThatThrownBy(() -> TestGraphs.maintenance(graph).verify()).hasMessageContaining("closed");
+        assertThatThrownBy(() -> graph.maintenance().verify()).hasMessageContaining("closed");
     }
 
     @Test

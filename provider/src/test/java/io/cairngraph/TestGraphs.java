@@ -2,7 +2,6 @@ package io.cairngraph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,11 +45,7 @@ public final class TestGraphs {
 
     /** What every test should end with. */
     public static void assertSound(CairnGraph graph) {
-        assertThat(maintenance(graph).verify().violations()).isEmpty();
-    }
-
-    public static Maintenance maintenance(CairnGraph graph) {
-        return new Maintenance(graph.engine(), graph.configuration());
+        assertThat(graph.verify().violations()).isEmpty();
     }
 
     /** Everything that is committed, as sorted lines that show each value's class. */

@@ -214,7 +214,7 @@ public final class DataFolder {
                 root + " already has the space " + name + ". Choose another folder or space, or ask to overwrite it.");
     }
 
-    /** Lets a space open whose log is damaged, by giving up the commits from the damage on. Otherwise changes nothing. */
+    /** Lets a space open whose log is damaged, by giving up the commits from the damage on. It keeps a copy of the log. */
     public void salvageLog(String name, Memory memory) {
         whileLocked(
                 name,

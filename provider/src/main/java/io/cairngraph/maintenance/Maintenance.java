@@ -31,6 +31,10 @@ public final class Maintenance {
                 configuration.getString("cairn.space", DataFolder.DEFAULT_SPACE).strip();
     }
 
+    public String space() {
+        return space;
+    }
+
     /** This space's backups in a folder of backups. */
     public Backups backups(Path folder) {
         return new Backups(folder, space);

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,7 +41,17 @@ final class RocksFolder {
     void deleteStaged() throws IOException {
         for (Path file : Folders.list(path)) {
             if (file.getFileName().toString().startsWith(STAGED_PREFIX)) {
-                Folders.delete(file);
+                // Another process may be copying a checkpoint, and must find all of it or none.
+                Folders.delete(Files.move(file, path.resolve(STAGED_PREFIX + UUID.randomUUID())));
+            }
+        }
+    }
+
+    /** Opening deletes the logs, with whatever could still be read from them by other means. */
+    void keepCopiesOfLogs() throws IOException {
+        for (Path file : Folders.list(path)) {
+            if (file.getFileName().toString().matches("\\d+\\.log")) {
+                Files.copy(file, path.resolve("damaged-" + file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
             }
         }
     }

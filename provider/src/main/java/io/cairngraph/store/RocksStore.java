@@ -88,6 +88,9 @@ public final class RocksStore implements Store {
         RocksDB database = null;
         try {
             folder.checkSeal();
+            if (opening == Opening.SALVAGE) {
+                folder.keepCopiesOfLogs();
+            }
             options = new RocksOptions(memory, opening);
             database = RocksDB.open(options.options, directory.toString());
             folder.deleteStaged();

@@ -11,7 +11,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
@@ -45,13 +44,7 @@ public final class MaintenanceServices {
                 false,
                 (graph, arguments) -> maintenance(graph)
                         .statistics(whole(arguments, "supernodes").orElse(0)));
-        add(
-                registry,
-                "cairn.checkpoint",
-                Map.of(),
-                true,
-                (graph, arguments) ->
-                        Map.of("path", maintenance(graph).checkpoint().toString()));
+        add(registry, "cairn.checkpoint", Map.of(), true, (graph, arguments) -> checkpoint(maintenance(graph)));
         add(
                 registry,
                 "cairn.backup",
@@ -80,6 +73,14 @@ public final class MaintenanceServices {
                 name, parameters, writes, (graph, arguments) -> IteratorUtils.of(action.apply(graph, arguments))));
     }
 
+    private static Map<String, Object> checkpoint(Maintenance maintenance) {
+        return Map.of(
+                "space",
+                maintenance.space(),
+                "folder",
+                maintenance.checkpoint().getFileName().toString());
+    }
+
     private static Map<String, Object> backUp(BaseGraph graph, Arguments arguments) {
         OptionalInt keep = whole(arguments, "keep");
         if (keep.orElse(1) < 1) {
@@ -106,13 +107,16 @@ public final class MaintenanceServices {
         return maintenance(graph).backups(Path.of(arguments.required("path", String.class)));
     }
 
-    /** A parameter that is a whole number, of whichever class the driver chose. */
+    /** An optional parameter that is a small whole number. */
     public static OptionalInt whole(Arguments arguments, String name) {
-        Optional<Number> number = arguments.optional(name, Number.class);
-        if (number.isPresent() && number.get().doubleValue() != number.get().intValue()) {
-            throw arguments.invalid(name, "a whole number");
+        if (!arguments.has(name)) {
+            return OptionalInt.empty();
         }
-        return number.stream().mapToInt(Number::intValue).findFirst();
+        long number = arguments.whole(name);
+        if (number != (int) number) {
+            throw arguments.invalid(name, "below 2^31");
+        }
+        return OptionalInt.of((int) number);
     }
 
     private static Map<String, Object> describe(Maintenance.Repair repair) {

@@ -1,0 +1,77 @@
+package io.cairngraph.cli;
+
+import io.cairngraph.CairnGraph;
+import io.cairngraph.engine.DataFolder;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** Names a space that exists already, in a folder or on a server, and calls its services. */
+final class SpaceOptions {
+    @Mixin
+    private GraphOptions graphOptions;
+
+    @Mixin
+    private ServerOptions serverOptions;
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    private boolean searched;
+    private Optional<RemoteServer> server = Optional.empty();
+
+    GraphOptions graph() {
+        return graphOptions;
+    }
+
+    /** Found once, since finding it may ask for a password. */
+    Optional<RemoteServer> server() {
+        if (!searched) {
+            searched = true;
+            server = serverOptions.find(graphOptions);
+        }
+        return server;
+    }
+
+    /** The same server through its default space, for work on a space that may not exist. */
+    Optional<RemoteServer> serverInDefaultSpace() {
+        GraphOptions withoutSpace = new GraphOptions();
+        if (!namesServer() || graphOptions.namesData()) {
+            withoutSpace.defaultTo(graphOptions.directory());
+        }
+        return serverOptions.find(withoutSpace);
+    }
+
+    /** Whether the server was given by its address, so that its files may be out of this process's reach. */
+    boolean namesServer() {
+        return command.findOption("--server").getValue() != null;
+    }
+
+    String space() {
+        return graphOptions.space().orElse(DataFolder.DEFAULT_SPACE);
+    }
+
+    /** Opening a mistyped folder or space would make an empty graph, and then call it sound or back it up. */
+    DataFolder existingFolder() {
+        DataFolder folder = DataFolder.existing(graphOptions.directory());
+        if (!folder.spaceNames().contains(space())) {
+            throw new IllegalArgumentException(
+                    graphOptions.directory() + " has no space " + space() + ". It has " + folder.spaceNames() + ".");
+        }
+        return folder;
+    }
+
+    /** For a service that gives one map. */
+    Map<?, ?> call(String service, Map<String, ?> parameters) throws IOException {
+        if (server().isPresent()) {
+            return (Map<?, ?>) server().get().call(service, parameters).get(0);
+        }
+        existingFolder();
+        try (CairnGraph graph = graphOptions.open()) {
+            return (Map<?, ?>) graph.traversal().call(service, parameters).next();
+        }
+    }
+}
