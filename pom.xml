@@ -122,6 +122,8 @@
             <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${gryo.opens}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
+              <!-- Where TinkerPop's suites put their files. -->
+              <build.dir>${project.build.directory}</build.dir>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>

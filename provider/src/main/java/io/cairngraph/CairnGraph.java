@@ -6,6 +6,7 @@ import io.cairngraph.engine.Memory;
 import io.cairngraph.engine.Transaction;
 import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.maintenance.Verification;
+import io.cairngraph.process.CairnStrategies;
 import io.cairngraph.process.service.Services;
 import io.cairngraph.structure.BaseGraph;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.tinkerpop.gremlin.process.computer.GraphComputer;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
 import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
@@ -31,6 +33,10 @@ import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
 @Graph.OptIn(Graph.OptIn.SUITE_STRUCTURE_STANDARD)
 @Graph.OptIn("org.apache.tinkerpop.gremlin.process.ProcessEmbeddedStandardSuite")
 public final class CairnGraph extends BaseGraph {
+    static {
+        TraversalStrategies.GlobalCache.registerStrategies(CairnGraph.class, CairnStrategies.defaults());
+    }
+
     private final Configuration configuration;
     private final ServiceRegistry services;
     private final Runnable release;

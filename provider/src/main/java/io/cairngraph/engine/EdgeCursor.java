@@ -153,6 +153,11 @@ public final class EdgeCursor {
         return count;
     }
 
+    /** The type of the present run: positive if its edges start at the vertex. */
+    public int signedType() {
+        return signedType;
+    }
+
     /** The edge at a position of the present run, for a cursor with rows. */
     public EdgeKey keyAt(int position) {
         return EdgeKey.seenFrom(vertex, signedType, ranks[position], targets[position]);

@@ -21,8 +21,9 @@ public final class Hop {
         this.labels = labels;
     }
 
-    public Direction direction() {
-        return direction;
+    /** Finds the same edges from their other ends. */
+    public Hop reversed() {
+        return new Hop(direction.opposite(), labels);
     }
 
     /** Every signed type that this hop follows. */

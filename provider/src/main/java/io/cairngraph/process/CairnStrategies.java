@@ -1,0 +1,91 @@
+package io.cairngraph.process;
+
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.OptionsStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+
+/**
+ * TinkerPop's default strategies and Cairn's. Every traversal clones and runs these, so a clone shares them until it is
+ * changed, and running them ends as soon as {@link WholeTraversalStrategy} has compiled everything.
+ */
+public final class CairnStrategies extends DefaultTraversalStrategies {
+    private static final long serialVersionUID = 1L;
+
+    private boolean stock = true;
+
+    private CairnStrategies(Set<TraversalStrategy<?>> strategies) {
+        this.traversalStrategies = strategies;
+    }
+
+    public static CairnStrategies defaults() {
+        Set<TraversalStrategy<?>> all = new LinkedHashSet<>(
+                TraversalStrategies.GlobalCache.getStrategies(Graph.class).toList());
+        all.addAll(List.of(
+                WholeTraversalStrategy.instance(),
+                EdgeLabelFilterStrategy.instance(),
+                CompileStrategy.instance(),
+                GuardedMergeStrategy.instance()));
+        return new CairnStrategies(TraversalStrategies.sortStrategies(all));
+    }
+
+    /** Whether nothing has been added or removed that could change a traversal. */
+    boolean areStock() {
+        return stock;
+    }
+
+    @Override
+    public TraversalStrategies addStrategies(TraversalStrategy<?>... strategies) {
+        traversalStrategies = new LinkedHashSet<>(traversalStrategies);
+        if (strategies.length == 1 && strategies[0].getClass() == OptionsStrategy.class) {
+            // It does nothing, so it needs no place in the order, and sorting costs more than a small query.
+            traversalStrategies.removeIf(OptionsStrategy.class::isInstance);
+            traversalStrategies.add(strategies[0]);
+            return this;
+        }
+        stock = false;
+        return super.addStrategies(strategies);
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "rawtypes"})
+    public TraversalStrategies removeStrategies(Class<? extends TraversalStrategy>... classes) {
+        traversalStrategies = new LinkedHashSet<>(traversalStrategies);
+        stock = false;
+        return super.removeStrategies(classes);
+    }
+
+    @Override
+    public Iterator<TraversalStrategy<?>> iterator() {
+        Iterator<TraversalStrategy<?>> all = traversalStrategies.iterator();
+        return new Iterator<>() {
+            private boolean compiled;
+
+            @Override
+            public boolean hasNext() {
+                return !compiled && all.hasNext();
+            }
+
+            @Override
+            public TraversalStrategy<?> next() {
+                TraversalStrategy<?> strategy = all.next();
+                return strategy instanceof WholeTraversalStrategy
+                        ? new WholeTraversalStrategy(() -> compiled = true)
+                        : strategy;
+            }
+        };
+    }
+
+    @Override
+    @SuppressWarnings("MissingSuperCall")
+    public CairnStrategies clone() {
+        CairnStrategies clone = new CairnStrategies(traversalStrategies);
+        clone.stock = stock;
+        return clone;
+    }
+}

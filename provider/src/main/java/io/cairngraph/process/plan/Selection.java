@@ -1,0 +1,109 @@
+package io.cairngraph.process.plan;
+
+import com.carrotsearch.hppc.LongHashSet;
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.IndexCursor;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.store.KeyRange;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Open cursors on index ranges of one label, read one range after another. Each element comes once. */
+public final class Selection {
+    private static final int FIRST_BATCH = 16;
+
+    private final List<IndexRanges> parts;
+    private final Label label;
+    private final boolean ranked;
+    private final boolean descending;
+    private final List<IndexCursor> cursors = new ArrayList<>(1);
+    private final ArrayDeque<byte[]> readAhead = new ArrayDeque<>();
+    private final @Nullable LongHashSet seen;
+    private int current;
+
+    /** All cursors are opened now, so that none of them meets what the transaction writes later. */
+    Selection(Supplier<Transaction> transactions, List<IndexRanges> parts, @Nullable Ranking ranking) {
+        this.parts = parts;
+        this.label = parts.get(0).index().label();
+        this.ranked = ranking != null;
+        this.descending = ranking != null && ranking.descending();
+        this.seen = parts.size() > 1 || parts.get(0).mayRepeat() ? new LongHashSet() : null;
+        for (IndexRanges part : parts) {
+            int expected = ranking != null ? (int) Math.min(Integer.MAX_VALUE - 1, ranking.limit()) + 1 : FIRST_BATCH;
+            for (KeyRange range : part.ranges()) {
+                cursors.add(new IndexCursor(transactions, part.index(), range, part.home(), descending, expected));
+            }
+        }
+    }
+
+    public Label label() {
+        return label;
+    }
+
+    /** The next entry's key, or null at the end. */
+    public byte @Nullable [] next() {
+        return readAhead.isEmpty() ? read() : readAhead.removeFirst();
+    }
+
+    /** Whether the range being read gives its elements in the order that was asked for. */
+    public boolean isRanked() {
+        return ranked;
+    }
+
+    /** Leaves the rest of the range being read, for a ranked selection. */
+    public void skipRange() {
+        current++;
+    }
+
+    public long keysRead() {
+        return cursors.stream().mapToLong(IndexCursor::keysRead).sum();
+    }
+
+    /** Reads ahead until so many entries are waiting, and says whether there are fewer in all. */
+    boolean hasFewerThan(long count) {
+        while (readAhead.size() < count) {
+            byte[] entry = read();
+            if (entry == null) {
+                return true;
+            }
+            readAhead.addLast(entry);
+        }
+        return false;
+    }
+
+    int readAhead() {
+        return readAhead.size();
+    }
+
+    private byte @Nullable [] read() {
+        while (current < cursors.size()) {
+            byte[] entry = cursors.get(current).next();
+            if (entry == null) {
+                current++;
+            } else if (seen == null || seen.add(identity(entry))) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
+    private long identity(byte[] entry) {
+        return label.kind() == ElementKind.VERTEX
+                ? Keys.vertexOfEntry(entry)
+                : Keys.edgeOfEntry(entry, label.id()).rank();
+    }
+
+    @Override
+    public String toString() {
+        return parts.stream()
+                        .map(part -> "index " + part.index().name() + " range " + part.used())
+                        .collect(Collectors.joining(" or "))
+                + (!ranked ? "" : descending ? " descending" : " ascending");
+    }
+}

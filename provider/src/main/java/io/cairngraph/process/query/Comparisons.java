@@ -1,0 +1,123 @@
+package io.cairngraph.process.query;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.tinkerpop.gremlin.process.traversal.Compare;
+import org.apache.tinkerpop.gremlin.process.traversal.Contains;
+import org.apache.tinkerpop.gremlin.process.traversal.Order;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.util.AndP;
+import org.apache.tinkerpop.gremlin.process.traversal.util.ConnectiveP;
+import org.apache.tinkerpop.gremlin.process.traversal.util.OrP;
+import org.jspecify.annotations.Nullable;
+
+/** Gremlin's comparisons, with short cuts for the usual pairs of classes. Every other pair goes to TinkerPop. */
+final class Comparisons {
+    private static final int UNUSUAL = Integer.MIN_VALUE;
+    private static final int WORTH_HASHING = 4;
+
+    private Comparisons() {}
+
+    static int order(Object first, Object second) {
+        int order = quickly(first, second);
+        return order != UNUSUAL ? order : Order.asc.compare(first, second);
+    }
+
+    static boolean test(Compare comparison, Object first, @Nullable Object second) {
+        int order = quickly(first, second);
+        if (order == UNUSUAL) {
+            return comparison.test(first, second);
+        }
+        return switch (comparison) {
+            case eq -> order == 0;
+            case neq -> order != 0;
+            case gt -> order > 0;
+            case gte -> order >= 0;
+            case lt -> order < 0;
+            case lte -> order <= 0;
+        };
+    }
+
+    private static int quickly(Object first, @Nullable Object second) {
+        if (first instanceof Integer left) {
+            if (second instanceof Integer right) {
+                return Integer.compare(left, right);
+            }
+            return second instanceof Long right ? Long.compare(left, right) : withDouble(left, second);
+        }
+        if (first instanceof Long left) {
+            return second instanceof Long || second instanceof Integer
+                    ? Long.compare(left, ((Number) second).longValue())
+                    : UNUSUAL;
+        }
+        if (first instanceof Double left && !left.isNaN()) {
+            return second instanceof Integer right ? Double.compare(left, right) : withDouble(left, second);
+        }
+        if (first instanceof String left && second instanceof String right) {
+            return Integer.signum(left.compareTo(right));
+        }
+        return first instanceof Boolean left && second instanceof Boolean right ? left.compareTo(right) : UNUSUAL;
+    }
+
+    private static int withDouble(double left, @Nullable Object second) {
+        return second instanceof Double right && !right.isNaN() ? Double.compare(left, right) : UNUSUAL;
+    }
+
+    @SuppressWarnings("unchecked")
+    static Predicate<Object> of(P<?> predicate) {
+        P<Object> plain = (P<Object>) predicate;
+        if (predicate.getClass() == AndP.class || predicate.getClass() == OrP.class) {
+            List<Predicate<Object>> parts = new ArrayList<>(2);
+            ((ConnectiveP<Object>) plain).getPredicates().forEach(part -> parts.add(of(part)));
+            boolean all = predicate instanceof AndP;
+            return value -> {
+                for (int i = 0; i < parts.size(); i++) {
+                    if (parts.get(i).test(value) != all) {
+                        return !all;
+                    }
+                }
+                return all;
+            };
+        }
+        if (predicate.getClass() != P.class) {
+            return plain;
+        }
+        Object test = predicate.getBiPredicate();
+        Object operand = predicate.getValue();
+        if (test == Compare.eq && operand instanceof String text) {
+            return text::equals;
+        }
+        if (test instanceof Compare comparison) {
+            return value -> test(comparison, value, operand);
+        }
+        if (test instanceof Contains contains && operand instanceof Collection<?> operands) {
+            return contains == Contains.within
+                    ? within(operands)
+                    : within(operands).negate();
+        }
+        return plain;
+    }
+
+    private static Predicate<Object> within(Collection<?> operands) {
+        if (operands.stream().allMatch(String.class::isInstance)) {
+            Set<Object> texts = new HashSet<>(operands);
+            return texts::contains;
+        }
+        Predicate<Object> plain = value -> Contains.within.test(value, operands);
+        if (operands.size() < WORTH_HASHING || !operands.stream().allMatch(Comparisons::isWhole)) {
+            return plain;
+        }
+        LongHashSet numbers = new LongHashSet(operands.size());
+        operands.forEach(operand -> numbers.add(((Number) operand).longValue()));
+        return value -> isWhole(value) ? numbers.contains(((Number) value).longValue()) : plain.test(value);
+    }
+
+    static boolean isWhole(@Nullable Object value) {
+        return value instanceof Integer || value instanceof Long || value instanceof Short || value instanceof Byte;
+    }
+}

@@ -1,0 +1,118 @@
+package io.cairngraph.process.query;
+
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.process.query.Shape.Reach;
+import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.CairnVertex;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.tinkerpop.gremlin.process.traversal.Step;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalSideEffects;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled run of steps, ready to be pulled. For one thread. */
+public final class Pipeline {
+    /** What a run gets as input, and so what it may do. */
+    public enum Input {
+        /** Nothing: it starts the whole traversal, so it knows every label and the whole path. */
+        NONE,
+        /** The one start of a child traversal that is reset for each. */
+        ONLY_START,
+        /** One traverser among others. */
+        EACH_START
+    }
+
+    private final Run run;
+    private final Slot start;
+    private final Shape result;
+    private final int length;
+
+    private Pipeline(Slot start, Compiler.Prefix prefix) {
+        this.run = prefix.shape().run;
+        this.start = start;
+        this.result = prefix.shape();
+        this.length = prefix.length();
+    }
+
+    /** Compiles the longest run at the start of some steps. */
+    public static Pipeline compile(
+            BaseGraph graph, Supplier<TraversalSideEffects> sideEffects, List<Step<?, ?>> steps, Input input) {
+        Compiler compiler = new Compiler();
+        Pipeline plain = compile(compiler, new Run(graph, sideEffects), steps, input, false);
+        if (input != Input.NONE || !compiler.missedPath) {
+            return plain;
+        }
+        Pipeline withPath = compile(new Compiler(), new Run(graph, sideEffects), steps, input, true);
+        return withPath.length > plain.length ? withPath : plain;
+    }
+
+    private static Pipeline compile(
+            Compiler compiler, Run run, List<Step<?, ?>> steps, Input input, boolean keepsPaths) {
+        Slot start = new Slot(steps.get(0) instanceof GraphStep ? Slot.Kind.VALUE : Slot.Kind.VERTEX);
+        Shape shape = new Shape(
+                run, new Operator.Once(), start, new Bulk(), input == Input.EACH_START ? Reach.ROW : Reach.STREAM);
+        shape.path = keepsPaths ? new Slot(Slot.Kind.VALUE) : null;
+        return new Pipeline(start, compiler.prefix(steps, shape, Demand.SOME, input == Input.NONE));
+    }
+
+    /** How many steps it covers. */
+    public int length() {
+        return length;
+    }
+
+    /** Whether its results are new traversers, as after {@code count()}, and not continuations of its input. */
+    public boolean reduces() {
+        return result.reduced;
+    }
+
+    /** Starts over. False if the run begins with a hop and the object is no vertex of this graph. */
+    public boolean start(@Nullable Object object) {
+        if (start.kind == Slot.Kind.VERTEX) {
+            if (!(object instanceof CairnVertex vertex) || vertex.graph() != run.graph) {
+                return false;
+            }
+            start.vertex = vertex.ordinal();
+        }
+        result.operator.reset();
+        return true;
+    }
+
+    /** The next result, or null at the end. */
+    public @Nullable Object next() {
+        run.transaction = run.graph.current();
+        return result.operator.next() ? result.current.object(run) : null;
+    }
+
+    /** How many traversers the last result stands for. */
+    public long bulk() {
+        return result.bulk.value;
+    }
+
+    /** How it would find its elements now. Leaves no transaction open that was not. */
+    public String plan() {
+        if (run.readers.isEmpty() || run.graph.engine().isClosed()) {
+            return "";
+        }
+        try (Transaction own =
+                run.graph.tx().isOpen() ? null : run.graph.engine().begin(run.graph.access())) {
+            run.transaction = own != null ? own : run.graph.current();
+            return run.readers.stream().map(Run.Reader::plan).collect(Collectors.joining("; "));
+        }
+    }
+
+    /** How it has found its elements, if it had a choice. */
+    public String lastPlan() {
+        return run.readers.stream()
+                .map(Run.Reader::lastPlan)
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining("; "));
+    }
+
+    /** Index entries and scanned elements. */
+    public long keysRead() {
+        return run.readers.stream().mapToLong(Run.Reader::keysRead).sum();
+    }
+}

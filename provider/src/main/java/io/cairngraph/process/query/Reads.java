@@ -1,0 +1,178 @@
+package io.cairngraph.process.query;
+
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Reserved;
+import io.cairngraph.codec.Values;
+import io.cairngraph.engine.EdgeRows;
+import io.cairngraph.engine.Several;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.VertexRecord;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.jspecify.annotations.Nullable;
+
+/** What can be read from the element in a slot. */
+final class Reads {
+    private Reads() {}
+
+    /** A property key, looked up again for as long as no element has had it. */
+    private static final class Key {
+        private final Catalog catalog;
+        private final @Nullable String name;
+        private int id = Reserved.UNKNOWN;
+
+        Key(Catalog catalog, @Nullable String name) {
+            this.catalog = catalog;
+            this.name = name;
+        }
+
+        int id() {
+            if (id == Reserved.UNKNOWN) {
+                id = catalog.keyId(name);
+            }
+            return id;
+        }
+    }
+
+    /** Gives null, one value or {@link Several}. */
+    static Value property(Run run, Slot slot, @Nullable String name) {
+        Key key = new Key(run.catalog, name);
+        if (slot.kind == Slot.Kind.VERTEX) {
+            return () -> run.transaction.value(slot.vertex, key.id());
+        }
+        return () -> {
+            byte[] row = slot.presentRow(run.transaction);
+            return row == null ? null : run.transaction.edgeValue(run.catalog.label(slot.type), row, key.id());
+        };
+    }
+
+    /** As {@code by(key)}, which refuses several values. */
+    static Value onlyProperty(Run run, Slot slot, String name) {
+        Value read = property(run, slot, name);
+        return slot.kind == Slot.Kind.EDGE
+                ? read
+                : () -> {
+                    Object value = read.get();
+                    if (value instanceof Several) {
+                        throw Vertex.Exceptions.multiplePropertiesExistForProvidedKey(name);
+                    }
+                    return value;
+                };
+    }
+
+    /** As {@link #property}, for some keys or, with none, for all. */
+    static Value properties(Run run, Slot slot, @Nullable String[] names) {
+        if (names.length == 1) {
+            return property(run, slot, names[0]);
+        }
+        Consumer<BiConsumer<String, Object>> each = eachProperty(run, slot, names);
+        return () -> {
+            List<Object> values = new ArrayList<>();
+            each.accept((name, value) -> values.add(value));
+            return new Several(values);
+        };
+    }
+
+    static Value id(Run run, Slot slot) {
+        if (slot.kind == Slot.Kind.VERTEX) {
+            return () -> run.transaction.idOf(slot.vertex);
+        }
+        return () -> EdgeRows.id(run.catalog.ids(), run.catalog.label(slot.type), slot.edgeKey(), slot.row);
+    }
+
+    static Value label(Run run, Slot slot) {
+        return () -> labelOf(run, slot).name();
+    }
+
+    static Value valueMap(Run run, Slot slot, @Nullable String[] names, boolean withId, boolean withLabel) {
+        Consumer<BiConsumer<String, Object>> each = eachProperty(run, slot, names);
+        Value id = id(run, slot);
+        return () -> {
+            Map<Object, @Nullable Object> map = new LinkedHashMap<>();
+            if (withId) {
+                map.put(T.id, id.get());
+            }
+            if (withLabel) {
+                map.put(T.label, labelOf(run, slot).name());
+            }
+            each.accept(
+                    slot.kind == Slot.Kind.EDGE
+                            ? map::put
+                            : (name, value) -> listIn(map, name).add(value));
+            return map;
+        };
+    }
+
+    @SuppressWarnings("unchecked")
+    private static List<Object> listIn(Map<Object, @Nullable Object> map, String name) {
+        return (List<Object>) Objects.requireNonNull(map.computeIfAbsent(name, absent -> new ArrayList<>(1)));
+    }
+
+    static Value elementMap(Run run, Slot slot, @Nullable String[] names) {
+        Consumer<BiConsumer<String, Object>> each = eachProperty(run, slot, names);
+        Value id = id(run, slot);
+        return () -> {
+            Map<Object, @Nullable Object> map = new LinkedHashMap<>();
+            map.put(T.id, id.get());
+            map.put(T.label, labelOf(run, slot).name());
+            if (slot.kind == Slot.Kind.EDGE) {
+                map.put(Direction.IN, end(run.transaction, slot.target));
+                map.put(Direction.OUT, end(run.transaction, slot.vertex));
+            }
+            each.accept(map::put);
+            return map;
+        };
+    }
+
+    private static Map<Object, Object> end(Transaction transaction, int vertex) {
+        Map<Object, Object> map = new LinkedHashMap<>();
+        map.put(T.id, transaction.idOf(vertex));
+        map.put(T.label, transaction.labelOf(vertex).name());
+        return map;
+    }
+
+    private static Label labelOf(Run run, Slot slot) {
+        return slot.kind == Slot.Kind.VERTEX ? run.transaction.labelOf(slot.vertex) : run.catalog.label(slot.type);
+    }
+
+    private static Consumer<BiConsumer<String, Object>> eachProperty(Run run, Slot slot, @Nullable String[] names) {
+        if (names.length == 0) {
+            return action -> forEveryKey(run, slot, action);
+        }
+        Map<String, Value> reads = new LinkedHashMap<>();
+        Arrays.stream(names).filter(Objects::nonNull).forEach(name -> reads.put(name, property(run, slot, name)));
+        return action ->
+                reads.forEach((name, read) -> Several.of(read.get()).forEach(value -> action.accept(name, value)));
+    }
+
+    private static void forEveryKey(Run run, Slot slot, BiConsumer<String, Object> action) {
+        Transaction transaction = run.transaction;
+        Label label = labelOf(run, slot);
+        BiConsumer<Integer, Object> shown = (keyId, value) -> {
+            if (keyId >= Reserved.FIRST_USER_KEY && transaction.shows(label, keyId)) {
+                action.accept(run.catalog.keyName(keyId), value);
+            }
+        };
+        if (slot.kind == Slot.Kind.VERTEX) {
+            VertexRecord record = transaction.vertex(slot.vertex);
+            if (record != null) {
+                record.properties().forEach(property -> shown.accept(property.keyId(), Values.copy(property.value())));
+            }
+        } else {
+            byte[] row = slot.presentRow(transaction);
+            if (row != null) {
+                EdgeRows.decode(label, row).forEach(shown);
+            }
+        }
+    }
+}

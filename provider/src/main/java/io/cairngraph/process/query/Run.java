@@ -1,0 +1,84 @@
+package io.cairngraph.process.query;
+
+import io.cairngraph.QueryTooLargeException;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.structure.BaseGraph;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalSideEffects;
+import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
+import org.jspecify.annotations.Nullable;
+
+/** What the operators of one pipeline share: the transaction, the memory allowance, and the watch for interrupts. */
+final class Run implements Supplier<Transaction> {
+    private static final int TICKS_PER_CHECK = 512;
+
+    final BaseGraph graph;
+    final Catalog catalog;
+    final Supplier<TraversalSideEffects> sideEffects;
+    /** The operators that can say how they read. */
+    final List<Reader> readers = new ArrayList<>(2);
+
+    /** The kinds of object that a path can hold so far. */
+    final Set<Slot.Kind> kindsInPaths = EnumSet.noneOf(Slot.Kind.class);
+
+    /** Set before each pull, since a caller may commit between two results. */
+    @SuppressWarnings("NullAway.Init")
+    Transaction transaction;
+
+    private int ticks;
+    private long heldBytes;
+
+    /** An operator that chooses between indexes and scans. */
+    interface Reader {
+        /** How it would read now. */
+        String plan();
+
+        /** How it last read, or null if it never has. */
+        @Nullable
+        String lastPlan();
+
+        long keysRead();
+    }
+
+    /** One operator's share of the allowance, which stays taken at its high-water mark. */
+    final class Holding {
+        private long most;
+
+        void reach(long bytes) {
+            if (bytes > most) {
+                heldBytes += bytes - most;
+                most = bytes;
+                long allowance = graph.engine().memory().queryBytes();
+                if (heldBytes > allowance) {
+                    throw new QueryTooLargeException(allowance);
+                }
+            }
+        }
+    }
+
+    Run(BaseGraph graph, Supplier<TraversalSideEffects> sideEffects) {
+        this.graph = graph;
+        this.catalog = graph.engine().catalog();
+        this.sideEffects = sideEffects;
+    }
+
+    @Override
+    public Transaction get() {
+        return transaction;
+    }
+
+    /** To be called in every loop that may be long. Timeouts arrive as interrupts. */
+    void tick() {
+        if (++ticks == TICKS_PER_CHECK) {
+            ticks = 0;
+            if (Thread.interrupted()) {
+                throw new TraversalInterruptedException();
+            }
+        }
+    }
+}
