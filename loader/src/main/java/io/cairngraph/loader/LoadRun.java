@@ -1,7 +1,7 @@
 package io.cairngraph.loader;
 
-import io.cairngraph.catalog.Ids;
 import io.cairngraph.engine.bulk.BulkLoad;
+import io.cairngraph.engine.bulk.EdgeBatch;
 import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
@@ -69,7 +69,7 @@ final class LoadRun implements Target {
         }
         // Before the commit: a load must not count as done while the rows that it left out are not safe.
         badRows.close();
-        String activity = "writing " + LoadSummary.elements(vertices, edges);
+        String activity = "writing " + LoadSummary.elements(vertices, allEdges());
         progress.update(READING_SHARE, activity);
         load.commit(fraction -> progress.update(READING_SHARE + (1 - READING_SHARE) * fraction, activity));
     }
@@ -77,7 +77,7 @@ final class LoadRun implements Target {
     LoadSummary summary(Duration time) {
         List<String> lines = new ArrayList<>(notes);
         lines.addAll(badRows.notes());
-        return new LoadSummary(vertices, edges, badRows.count(), details, lines, time);
+        return new LoadSummary(vertices, allEdges(), badRows.count(), details, lines, time);
     }
 
     @Override
@@ -117,9 +117,7 @@ final class LoadRun implements Target {
     }
 
     private int end(Object id, String part) {
-        int vertex = load.find(id);
-        Object twin = vertex < 0 ? twinOf(id) : null;
-        vertex = twin == null ? vertex : load.find(twin);
+        int vertex = load.findEnd(id);
         if (vertex >= 0) {
             return vertex;
         }
@@ -133,13 +131,18 @@ final class LoadRun implements Target {
         return load.find(id);
     }
 
-    /** Text files do not say whether 7 is a number, so an end also matches the id that is spelt the same. */
-    private static @Nullable Object twinOf(Object id) {
-        if (!(id instanceof String text)) {
-            return id.toString();
-        }
-        Object spelled = Ids.spelledBy(text);
-        return spelled != null && spelled.toString().equalsIgnoreCase(text) ? spelled : null;
+    @Override
+    public boolean takesBatches() {
+        return load.takesBatches();
+    }
+
+    @Override
+    public EdgeBatch newBatch(int size) {
+        return load.newBatch(size);
+    }
+
+    private long allEdges() {
+        return edges + load.batchedEdges();
     }
 
     @Override
@@ -167,7 +170,7 @@ final class LoadRun implements Target {
             lastProgress = now;
             progress.update(
                     READING_SHARE * Math.min(1, (double) worked / Math.max(1, work)),
-                    "read " + LoadSummary.elements(vertices, edges));
+                    "read " + LoadSummary.elements(vertices, allEdges()));
         }
     }
 }

@@ -45,6 +45,17 @@ final class Layout {
         return from != null;
     }
 
+    /** Empty cells past the header's end are what a spreadsheet leaves behind, and harmless. */
+    boolean fits(Row row) {
+        int width = names.size();
+        for (int extra = width; extra < row.size(); extra++) {
+            if (!row.isEmpty(extra)) {
+                return false;
+            }
+        }
+        return row.size() >= width;
+    }
+
     /** The cell that a {@link RejectedException#part} came from, or {@link #NONE}. */
     int cellOf(@Nullable String part) {
         if (part == null) {

@@ -22,9 +22,9 @@ final class Row extends CsvCallbackHandler<Row> {
 
     private final char delimiter;
     private final boolean trims;
-    private char[] characters = new char[1024];
-    private int[] ends = new int[16];
-    private boolean[] quoted = new boolean[16];
+    private char[] characters;
+    private int[] ends;
+    private boolean[] quoted;
     private int size;
     private int length;
     private long line;
@@ -33,6 +33,21 @@ final class Row extends CsvCallbackHandler<Row> {
     Row(char delimiter, boolean trims) {
         this.delimiter = delimiter;
         this.trims = trims;
+        this.characters = new char[1024];
+        this.ends = new int[16];
+        this.quoted = new boolean[16];
+    }
+
+    /** A copy that stays as it is when the parser moves on. */
+    Row(Row current) {
+        this.delimiter = current.delimiter;
+        this.trims = current.trims;
+        this.characters = Arrays.copyOf(current.characters, current.length);
+        this.ends = Arrays.copyOf(current.ends, current.size);
+        this.quoted = Arrays.copyOf(current.quoted, current.size);
+        this.size = current.size;
+        this.length = current.length;
+        this.line = current.line;
     }
 
     @Override
@@ -103,6 +118,11 @@ final class Row extends CsvCallbackHandler<Row> {
 
     long line() {
         return line;
+    }
+
+    /** Its characters, with one more for each cell. */
+    int weight() {
+        return length + size;
     }
 
     int size() {

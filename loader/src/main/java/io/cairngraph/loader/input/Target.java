@@ -1,5 +1,6 @@
 package io.cairngraph.loader.input;
 
+import io.cairngraph.engine.bulk.EdgeBatch;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import java.util.List;
@@ -18,6 +19,11 @@ public interface Target {
 
     /** As {@link #vertex}. */
     void edge(@Nullable Object id, @Nullable String label, Object from, Object to, List<Value> values);
+
+    /** Whether edges without ids may come through {@link #newBatch}, from other threads. */
+    boolean takesBatches();
+
+    EdgeBatch newBatch(int size);
 
     /** Throws {@link LoadException} unless bad rows are being skipped. */
     void reject(BadRow row);

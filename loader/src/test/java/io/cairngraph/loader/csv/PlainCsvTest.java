@@ -2,6 +2,7 @@ package io.cairngraph.loader.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cairngraph.Index;
 import io.cairngraph.loader.LoadFixture;
 import io.cairngraph.loader.LoadSummary;
 import io.cairngraph.loader.input.InputFormat;
@@ -10,10 +11,13 @@ import io.cairngraph.loader.input.TextType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.junit.jupiter.api.Test;
@@ -112,6 +116,42 @@ class PlainCsvTest extends LoadFixture {
         assertThat(summary.vertices()).isEqualTo(3);
         assertThat(g.V(1).out().out().id().toList()).containsExactly("007");
         assertThat(g.E().values("weight").toList()).containsExactlyInAnyOrder(0.5, 1.0);
+    }
+
+    /** A unique index on edges, even of another label, makes a load take one row after another. */
+    @Test
+    void givesTheSameGraphAndBadRowsOnAllCoresAsOnOne() throws IOException {
+        Random random = new Random(7);
+        StringBuilder rows = new StringBuilder("from,to,label,n:int\n");
+        for (int i = 0; i < 30_000; i++) {
+            String n = random.nextInt(3000) == 0 ? "bad" : String.valueOf(i);
+            rows.append(random.nextInt(500) + ",v" + random.nextInt(1 + i / 20) + "," + (i % 7 == 0 ? "a" : "b") + ","
+                    + n + "\n");
+        }
+        Path edges = file("edges.csv", rows.toString());
+        List<List<?>> outcomes = new ArrayList<>();
+        for (boolean oneByOne : new boolean[] {false, true}) {
+            use(open(7));
+            graph.schema().createIndex(Index.onEdges("a", "n"));
+            graph.schema().createIndex(oneByOne ? Index.onEdges("b", "x").asUnique() : Index.onEdges("b", "x"));
+            Path bad = folder.resolve("bad.jsonl");
+            LoadSummary summary = loader.with(LoadOption.SKIP_BAD_ROWS, true)
+                    .with(LoadOption.BAD_ROWS, bad)
+                    .load(edges);
+            assertThat(summary.edges() + summary.badRows()).isEqualTo(30_000);
+            outcomes.add(List.of(
+                    summary.details(),
+                    Files.readString(bad),
+                    g.V().outE()
+                            .inV()
+                            .path()
+                            .by(T.id)
+                            .by("n")
+                            .map(Object::toString)
+                            .toList()));
+        }
+
+        assertThat(outcomes.get(0)).isEqualTo(outcomes.get(1));
     }
 
     @Test

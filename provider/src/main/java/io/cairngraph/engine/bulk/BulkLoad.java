@@ -3,7 +3,7 @@ package io.cairngraph.engine.bulk;
 import com.carrotsearch.hppc.cursors.LongLongCursor;
 import io.cairngraph.ConflictException;
 import io.cairngraph.ConstraintException;
-import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
@@ -16,7 +16,11 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,12 +57,15 @@ public final class BulkLoad implements AutoCloseable {
     private final Scratch scratch;
     private final Snapshot start;
     private final Transaction existing;
-    private final Indexes indexes;
+
     private final ExternalSort sort;
     private final SortedFiles files;
     private final LoadContext context;
     private final VertexLoad vertices;
     private final EdgeLoad edges;
+    private final ElementWrites writes;
+    private final Queue<EdgeWriter> idleWriters = new ConcurrentLinkedQueue<>();
+    private final AtomicLong batchedEdges = new AtomicLong();
 
     public BulkLoad(Engine engine, Settings settings) {
         this.engine = engine;
@@ -66,15 +73,12 @@ public final class BulkLoad implements AutoCloseable {
         // The claims' snapshot is the older of the two, so that no change can fall between them unseen.
         this.start = engine.snapshot();
         this.existing = engine.begin(Access.UNRESTRICTED);
-        Catalog catalog = engine.catalog();
-        this.indexes = catalog.indexes();
         this.sort = new ExternalSort(scratch, settings.memory() / 2, settings.threads());
         this.files = new SortedFiles(engine.store());
-        Claims claims = new Claims(scratch);
-        this.context = new LoadContext(
-                existing, settings, scratch, claims, new ElementWrites(catalog, indexes, start, scratch, sort, claims));
-        this.vertices = new VertexLoad(context);
-        this.edges = new EdgeLoad(context);
+        this.context = new LoadContext(existing, start, settings, scratch, sort);
+        this.writes = new ElementWrites(context);
+        this.vertices = new VertexLoad(context, writes);
+        this.edges = new EdgeLoad(context, writes);
     }
 
     /** Whether the graph had any vertex when the load began. */
@@ -98,6 +102,38 @@ public final class BulkLoad implements AutoCloseable {
     public int find(Object id) {
         Object canonical = Ids.canonical(id);
         return canonical == null ? -1 : vertices.find(canonical);
+    }
+
+    /** As {@link #find}, but failing that the vertex whose id is spelt the same, as 7 and "7" are. */
+    public int findEnd(Object id) {
+        Object canonical = Ids.canonical(id);
+        return canonical == null ? -1 : vertices.findEnd(canonical);
+    }
+
+    /** False if each edge must be checked against those before it. */
+    public boolean takesBatches() {
+        return !context.hasLookalikes
+                && context.indexes.all().stream()
+                        .noneMatch(index -> index.unique() && index.label().kind() == ElementKind.EDGE);
+    }
+
+    public EdgeBatch newBatch(int size) {
+        return new EdgeBatch(this, vertices, edges, size);
+    }
+
+    /** How many edges the closed batches have added. */
+    public long batchedEdges() {
+        return batchedEdges.get();
+    }
+
+    EdgeWriter borrowWriter() {
+        EdgeWriter idle = idleWriters.poll();
+        return idle != null ? idle : new EdgeWriter(context, new ElementWrites(context));
+    }
+
+    void giveBack(EdgeWriter writer, int added) {
+        batchedEdges.addAndGet(added);
+        idleWriters.add(writer);
     }
 
     /** As {@link #vertex}. */
@@ -128,26 +164,32 @@ public final class BulkLoad implements AutoCloseable {
 
     private Commit prepare(Snapshot newest) {
         engine.catchUp();
-        if (!ids(engine.catalog().indexes()).equals(ids(indexes))) {
+        if (!ids(engine.catalog().indexes()).equals(ids(context.indexes))) {
             throw conflict("an index was created or dropped");
         }
         byte[] lookalikes = Keys.counter(Counters.LOOKALIKE_IDS);
         if (context.generatesIds && Counters.decode(newest.get(lookalikes)) > Counters.decode(start.get(lookalikes))) {
             throw conflict("a transaction supplied an id of the kind that this graph generates");
         }
-        context.claims.firstBroken(engine.store(), indexes, start, newest).ifPresent(key -> {
-            throw conflict(
-                    switch (Keys.type(key)) {
-                        case Keys.VERTEX_ID, Keys.EDGE_ID -> "a transaction took one of its ids";
-                        case Keys.INDEX -> "a transaction took one of its values in a unique index";
-                        case Keys.EDGE -> "a transaction changed an edge that it updates";
-                        default -> "a transaction changed or dropped the vertex " + existing.idOf(Keys.vertex(key));
-                    });
-        });
+        context.claims
+                .firstBroken(engine.store(), context.indexes, start, newest)
+                .ifPresent(key -> {
+                    throw conflict(
+                            switch (Keys.type(key)) {
+                                case Keys.VERTEX_ID, Keys.EDGE_ID -> "a transaction took one of its ids";
+                                case Keys.INDEX -> "a transaction took one of its values in a unique index";
+                                case Keys.EDGE -> "a transaction changed an edge that it updates";
+                                default ->
+                                    "a transaction changed or dropped the vertex " + existing.idOf(Keys.vertex(key));
+                            });
+                });
         Commit commit = new Commit();
-        for (LongLongCursor counter : context.writes.counters()) {
-            commit.count(counter.key, counter.value);
-        }
+        Stream.concat(Stream.of(writes), idleWriters.stream().map(EdgeWriter::writes))
+                .forEach(each -> {
+                    for (LongLongCursor counter : each.counters()) {
+                        commit.count(counter.key, counter.value);
+                    }
+                });
         return commit;
     }
 

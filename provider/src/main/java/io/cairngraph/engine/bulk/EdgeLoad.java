@@ -20,6 +20,7 @@ final class EdgeLoad {
 
     private final LoadContext context;
     private final Catalog catalog;
+    private final EdgeWriter writer;
     private final boolean hadEdges;
     /** The ids that may not repeat. The others are in {@link #versions}. */
     private final KeyTable finalIds;
@@ -30,7 +31,8 @@ final class EdgeLoad {
     private long ranksEnd;
     private long lowestGenerated = Long.MAX_VALUE;
 
-    EdgeLoad(LoadContext context) {
+    EdgeLoad(LoadContext context, ElementWrites writes) {
+        this.writer = new EdgeWriter(context, writes);
         this.context = context;
         this.catalog = context.catalog;
         this.hadEdges = context.hadAny(ElementKind.EDGE);
@@ -47,10 +49,8 @@ final class EdgeLoad {
             boolean mergeRepeats) {
         given.clear();
         if (supplied == null) {
-            Label label = labelOrDefault(labelName);
-            give(values);
-            context.writes.edge(
-                    label, generatedKey(label, source, target), null, EdgeRows.encode(catalog, label, given));
+            Label label = writer.label(labelName);
+            writer.writeWithoutId(label, generatedKey(label, source, target), values);
             return Outcome.ADDED;
         }
         Object id = LoadContext.canonical(supplied);
@@ -74,7 +74,7 @@ final class EdgeLoad {
             given.put(Reserved.ID, supplied);
             write(
                     id,
-                    new EdgeKey(source, labelOrDefault(labelName).id(), rank(), target),
+                    new EdgeKey(source, writer.label(labelName).id(), rank(), target),
                     null,
                     values,
                     mergeRepeats ? 1 : 0);
@@ -88,10 +88,6 @@ final class EdgeLoad {
         return Outcome.UPDATED;
     }
 
-    private Label labelOrDefault(@Nullable String name) {
-        return context.label(ElementKind.EDGE, name == null ? context.settings.edgeLabel() : name);
-    }
-
     private EdgeKey same(EdgeKey edge, Object id, @Nullable String label, int source, int target) {
         if (edge.source() != source
                 || edge.target() != target
@@ -103,27 +99,9 @@ final class EdgeLoad {
         return edge;
     }
 
-    private void give(List<Value> values) {
-        for (int i = 0; i < values.size(); i++) {
-            Value value = values.get(i);
-            Object first = given.put(context.keyId(value.key()), value.value());
-            if (first != null && !Objects.deepEquals(first, value.value())) {
-                throw LoadContext.secondValue(value, first);
-            }
-        }
-    }
-
     /** @param rows how many rows the edge will have been made from; 0 if no more may follow */
     private void write(Object id, EdgeKey edge, byte @Nullable [] before, List<Value> values, int rows) {
-        Label label = catalog.label(edge.type());
-        give(values);
-        Map<Integer, Object> all = given;
-        if (before != null) {
-            all = EdgeRows.decode(label, before);
-            all.putAll(given);
-        }
-        byte[] after = EdgeRows.encode(catalog, label, all);
-        context.writes.edge(label, edge, before, after);
+        byte[] after = writer.write(catalog.label(edge.type()), edge, before, given, values);
         if (rows == 0) {
             finalIds.putId(id, 0);
         } else {
@@ -157,6 +135,20 @@ final class EdgeLoad {
         return finalIds.getId(id) != NumberTable.ABSENT
                 || versions.get(id) != null
                 || context.existing.findEdgeExactly(id) != null;
+    }
+
+    /** The first of the ranks for a batch. They follow every rank given so far, and precede all later ones. */
+    long reserveRanks(int count) {
+        long first = catalog.sequence().reserve(count);
+        nextRank = ranksEnd;
+        context.generatesIds = true;
+        lowestGenerated = Math.min(lowestGenerated, first);
+        return first;
+    }
+
+    void useRankNext(long rank) {
+        nextRank = rank;
+        ranksEnd = rank + 1;
     }
 
     private long rank() {

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 
 /**
- * Sorts any number of writes in bounded memory. The caller's thread fills buffers; workers sort the full ones into runs,
+ * Sorts any number of writes in bounded memory. Feeds fill buffers; workers sort the full ones into runs,
  * and at the end merge the runs, each worker a key range of its own. Keys must start with a byte below {@code ff}.
  */
 final class ExternalSort implements AutoCloseable {
@@ -37,34 +37,51 @@ final class ExternalSort implements AutoCloseable {
     private final ExecutorService workers;
     private final Deque<Future<SortBuffer>> sorting = new ArrayDeque<>();
     private List<Run> runs = new ArrayList<>();
-    private SortBuffer buffer;
+    private final List<Feed> feeds = new ArrayList<>();
     private volatile boolean closed;
 
     ExternalSort(Scratch scratch, long memory, int threads) {
         this.scratch = scratch;
         this.threads = threads;
-        // Sorting needs about half as much again as the writes themselves.
-        this.bufferSize = (int) Math.min(LARGEST_BUFFER, memory / (threads + 1) * 2 / 3);
+        // Each worker may fill one buffer and sort another, and sorting needs half as much again as the writes.
+        this.bufferSize = (int) Math.min(LARGEST_BUFFER, memory / (2L * threads + 1) * 2 / 3);
         this.widestMerge = (int) Math.max(2, Math.min(4096, memory / threads / Run.BLOCK_SIZE));
-        this.buffer = new SortBuffer(bufferSize);
+
         this.workers = LoadThreads.start(threads);
     }
 
-    /** Where writes go until the next {@link #spillIfFull}. */
-    SortBuffer buffer() {
-        return buffer;
-    }
+    /** Where one thread at a time puts writes. Of two writes to one key the later counts if both came through one feed. */
+    final class Feed {
+        private SortBuffer buffer = new SortBuffer(bufferSize);
 
-    void spillIfFull() {
-        if (buffer.isFull()) {
-            spill();
-            boolean reuse = sorting.size() > threads || sorting.element().isDone();
-            buffer = reuse ? LoadThreads.await(sorting.remove()) : new SortBuffer(bufferSize);
+        /** Valid until the next {@link #spillIfFull}. */
+        SortBuffer buffer() {
+            return buffer;
+        }
+
+        void spillIfFull() {
+            if (buffer.isFull()) {
+                buffer = exchange(buffer);
+            }
         }
     }
 
-    private void spill() {
-        SortBuffer full = buffer;
+    synchronized Feed newFeed() {
+        Feed feed = new Feed();
+        feeds.add(feed);
+        return feed;
+    }
+
+    private SortBuffer exchange(SortBuffer full) {
+        Future<SortBuffer> oldest;
+        synchronized (this) {
+            spill(full);
+            oldest = sorting.size() > threads || sorting.element().isDone() ? sorting.remove() : null;
+        }
+        return oldest == null ? new SortBuffer(bufferSize) : LoadThreads.await(oldest);
+    }
+
+    private void spill(SortBuffer full) {
         Run run = new Run(scratch);
         runs.add(run);
         sorting.add(workers.submit(() -> {
@@ -75,10 +92,12 @@ final class ExternalSort implements AutoCloseable {
         }));
     }
 
-    /** Ends the input, and returns when the consumer has taken every range. */
+    /** Ends the input, which no thread may still be giving, and returns when the consumer has taken every range. */
     void finish(RangeConsumer consumer, DoubleConsumer progress) {
-        spill();
-        buffer = new SortBuffer(0);
+        for (Feed feed : feeds) {
+            spill(feed.buffer);
+            feed.buffer = new SortBuffer(0);
+        }
         while (!sorting.isEmpty()) {
             LoadThreads.await(sorting.remove());
         }

@@ -3,9 +3,13 @@ package io.cairngraph.engine.bulk;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.engine.Transaction;
+import io.cairngraph.store.Snapshot;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -18,22 +22,27 @@ final class LoadContext {
     final Transaction existing;
 
     final BulkLoad.Settings settings;
+    final Indexes indexes;
     final Scratch scratch;
+    final ExternalSort sort;
     final Claims claims;
-    final ElementWrites writes;
+    final UniqueEntries uniqueEntries;
+    final SourceMarks sourceMarks = new SourceMarks();
+    final long writeTime = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     /** Whether the graph or this load has a supplied id that could also be generated. */
     boolean hasLookalikes;
 
     boolean generatesIds;
 
-    LoadContext(
-            Transaction existing, BulkLoad.Settings settings, Scratch scratch, Claims claims, ElementWrites writes) {
+    LoadContext(Transaction existing, Snapshot start, BulkLoad.Settings settings, Scratch scratch, ExternalSort sort) {
         this.catalog = existing.catalog();
         this.existing = existing;
         this.settings = settings;
+        this.indexes = catalog.indexes();
         this.scratch = scratch;
-        this.claims = claims;
-        this.writes = writes;
+        this.sort = sort;
+        this.claims = new Claims(scratch);
+        this.uniqueEntries = new UniqueEntries(catalog, indexes, start, scratch, claims);
         this.hasLookalikes = existing.stored(Counters.LOOKALIKE_IDS) > 0;
     }
 

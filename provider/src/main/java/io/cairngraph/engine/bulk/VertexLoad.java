@@ -3,6 +3,7 @@ package io.cairngraph.engine.bulk;
 import com.carrotsearch.hppc.IntHashSet;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Occurrence;
@@ -31,12 +32,14 @@ final class VertexLoad {
 
     private final LoadContext context;
     private final Catalog catalog;
+    private final ElementWrites writes;
     private final boolean hadVertices;
     private final KeyTable ordinals;
     private final Versions versions;
     private int lowestGenerated = Integer.MAX_VALUE;
 
-    VertexLoad(LoadContext context) {
+    VertexLoad(LoadContext context, ElementWrites writes) {
+        this.writes = writes;
         this.context = context;
         this.catalog = context.catalog;
         this.hadVertices = context.hadAny(ElementKind.VERTEX);
@@ -60,6 +63,26 @@ final class VertexLoad {
             ordinals.putId(id, UNTOUCHED | stored);
         }
         return stored;
+    }
+
+    /** As {@link #find}. Text files do not say whether 7 is a number, so an end also matches the id that is spelt the same. */
+    int findEnd(Object id) {
+        int vertex = find(id);
+        Object twin = vertex < 0 ? twinOf(id) : null;
+        return twin == null ? vertex : find(twin);
+    }
+
+    /** As {@link #findEnd}, but negative also where only the store could tell. It changes nothing, so threads may share it. */
+    int knownEnd(Object id) {
+        return hadVertices ? (int) ordinals.getId(id) : findEnd(id);
+    }
+
+    private static @Nullable Object twinOf(Object id) {
+        if (!(id instanceof String text)) {
+            return id.toString();
+        }
+        Object spelled = Ids.spelledBy(text);
+        return spelled != null && spelled.toString().equalsIgnoreCase(text) ? spelled : null;
     }
 
     Outcome add(@Nullable Object supplied, List<String> labels, List<Value> values, boolean mergeRepeats) {
@@ -186,7 +209,7 @@ final class VertexLoad {
             edit.put(cardinality, keyId, value.value(), meta(value));
         }
         VertexRecord after = edit.build();
-        context.writes.vertex(before, after);
+        writes.vertex(before, after);
         if (id != null) {
             ordinals.putId(id, after.ordinal());
             if (rows > 0) {

@@ -32,19 +32,20 @@ class ExternalSortTest {
 
         try (Scratch scratch = new Scratch(folder, 0);
                 ExternalSort sort = new ExternalSort(scratch, memory, 3)) {
+            ExternalSort.Feed feed = sort.newFeed();
             for (int i = 0; i < writes; i++) {
                 byte[] key = key(random);
                 boolean deleted = random.nextInt(10) == 0;
                 byte[] value = new byte[deleted ? 0 : random.nextInt(5000) == 0 ? 100_000 : random.nextInt(60)];
                 random.nextBytes(value);
-                int before = sort.buffer().size();
-                sort.buffer().add(key, value, deleted);
+                int before = feed.buffer().size();
+                feed.buffer().add(key, value, deleted);
                 if (random.nextInt(20) == 0) {
-                    sort.buffer().truncate(before);
+                    feed.buffer().truncate(before);
                 } else {
                     expected.put(HEX.formatHex(key), deleted ? "deleted" : HEX.formatHex(value));
                 }
-                sort.spillIfFull();
+                feed.spillIfFull();
             }
             sort.finish(
                     merge -> {

@@ -1,0 +1,70 @@
+package io.cairngraph.engine.bulk;
+
+import io.cairngraph.ConstraintException;
+import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.EdgeKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Edges without ids that another thread adds, while the load's own thread does nothing with the load but start further
+ * batches. Each edge has a position, so the edges keep the order of the input.
+ */
+public final class EdgeBatch implements AutoCloseable {
+    private final BulkLoad load;
+    private final VertexLoad vertices;
+    private final EdgeLoad edges;
+    private final long firstRank;
+    private @Nullable EdgeWriter writer;
+    private int added;
+
+    EdgeBatch(BulkLoad load, VertexLoad vertices, EdgeLoad edges, int size) {
+        this.load = load;
+        this.vertices = vertices;
+        this.edges = edges;
+        this.firstRank = edges.reserveRanks(size);
+    }
+
+    /** False, and nothing is added, if the edge is bad or its ends are not known yet: see {@link #resumeAt}. */
+    public boolean tryAdd(int position, @Nullable String labelName, Object from, Object to, List<Value> values) {
+        int source = known(from);
+        int target = known(to);
+        if (source < 0 || target < 0) {
+            return false;
+        }
+        if (writer == null) {
+            writer = load.borrowWriter();
+        }
+        try {
+            Label label = writer.label(labelName);
+            writer.writeWithoutId(label, new EdgeKey(source, label.id(), firstRank + position, target), values);
+        } catch (RejectedException | IllegalArgumentException | ConstraintException toBeReportedInOrder) {
+            return false;
+        }
+        added++;
+        return true;
+    }
+
+    private int known(Object id) {
+        Object canonical = Ids.canonical(id);
+        return canonical == null ? -1 : vertices.knownEnd(canonical);
+    }
+
+    /** By the thread that added the edges. */
+    @Override
+    public void close() {
+        if (writer != null) {
+            load.giveBack(writer, added);
+            writer = null;
+        }
+    }
+
+    /**
+     * Gives a position that is still free to the next {@link BulkLoad#edge}. For the load's own thread, once every batch
+     * is closed.
+     */
+    public void resumeAt(int position) {
+        edges.useRankNext(firstRank + position);
+    }
+}

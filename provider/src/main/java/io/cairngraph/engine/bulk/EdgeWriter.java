@@ -1,0 +1,45 @@
+package io.cairngraph.engine.bulk;
+
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.engine.EdgeRows;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an edge's values into its row, and writes it. For one thread at a time. */
+record EdgeWriter(LoadContext context, ElementWrites writes) {
+    Label label(@Nullable String name) {
+        return context.label(ElementKind.EDGE, name == null ? context.settings.edgeLabel() : name);
+    }
+
+    /**
+     * Returns the new row.
+     *
+     * @param given what the load has given the edge so far, by key id; the values are added to it
+     */
+    byte[] write(Label label, EdgeKey edge, byte @Nullable [] before, Map<Integer, Object> given, List<Value> values) {
+        for (int i = 0; i < values.size(); i++) {
+            Value value = values.get(i);
+            Object first = given.put(context.keyId(value.key()), value.value());
+            if (first != null && !Objects.deepEquals(first, value.value())) {
+                throw LoadContext.secondValue(value, first);
+            }
+        }
+        Map<Integer, Object> all = given;
+        if (before != null) {
+            all = EdgeRows.decode(label, before);
+            all.putAll(given);
+        }
+        byte[] after = EdgeRows.encode(context.catalog, label, all);
+        writes.edge(label, edge, before, after);
+        return after;
+    }
+
+    void writeWithoutId(Label label, EdgeKey edge, List<Value> values) {
+        write(label, edge, null, new LinkedHashMap<>(2 * values.size()), values);
+    }
+}
