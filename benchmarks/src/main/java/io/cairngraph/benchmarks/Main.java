@@ -1,6 +1,7 @@
 package io.cairngraph.benchmarks;
 
 import io.cairngraph.benchmarks.large.LargeCommand;
+import io.cairngraph.benchmarks.load.LoadCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
 import io.cairngraph.benchmarks.width.WidthCommand;
 import io.cairngraph.benchmarks.wire.UpsertsCommand;
@@ -22,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             WidthCommand.class,
             WritesCommand.class,
             LargeCommand.class,
+            LoadCommand.class,
             WireCommand.class,
             UpsertsCommand.class,
         })

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.tinkerpop.gremlin.process.traversal.Order;
+import org.apache.tinkerpop.gremlin.process.traversal.Scope;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
@@ -41,17 +42,11 @@ record Supernode(Graph graph, long edges, Consumer<Measurement> sink) {
                 (int) edges - 1);
     }
 
-    /** An OutOfMemoryError would end the benchmark, as it should. */
     void outgrowMemory() {
-        long start = System.nanoTime();
-        try {
-            graph.traversal().V(HUB).inE().elementMap().fold().iterate();
-            report("hold all its edges as maps", start);
-        } catch (RuntimeException refusal) {
-            System.err.println(refusal);
-            report("refuse to hold all its edges as maps (" + refusal.getClass().getSimpleName() + ")", start);
-        }
-        graph.tx().rollback();
+        time(
+                "hold all its edges as maps",
+                graph.traversal().V(HUB).inE().elementMap().fold().count(Scope.local),
+                edges);
     }
 
     void change() {
@@ -63,9 +58,19 @@ record Supernode(Graph graph, long edges, Consumer<Measurement> sink) {
         time("count the edges left", g.E().count(), 0L);
     }
 
+    /** How a query fails is a result too, and goes into the row's name. */
     private void time(String row, Traversal<?, ?> traversal, Object expected) {
         long start = System.nanoTime();
-        List<?> results = Graphs.transact(graph, traversal);
+        List<?> results;
+        try {
+            results = Graphs.transact(graph, traversal);
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            traversal.asAdmin().reset();
+            graph.tx().rollback();
+            System.err.println(row + ": " + failure);
+            report(row + " (ends in " + failure.getClass().getSimpleName() + ")", start);
+            return;
+        }
         report(row, start);
         if (!results.equals(List.of(expected))) {
             throw new IllegalStateException(row + " gave " + results + " instead of " + expected);
