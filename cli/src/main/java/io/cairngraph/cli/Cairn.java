@@ -25,6 +25,11 @@ import picocli.CommandLine.ScopeType;
             QueryCommand.class,
             LoadCommand.class,
             ExportCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            VerifyCommand.class,
+            StatsCommand.class,
+            SpaceCommand.class,
             UserCommand.class,
             CommandLine.HelpCommand.class,
         })

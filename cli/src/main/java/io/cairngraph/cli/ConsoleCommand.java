@@ -84,7 +84,7 @@ public final class ConsoleCommand implements Callable<Integer> {
         scripts.add(List.of(write(home.resolve("start.groovy"), start).toString()));
         // Loading the Console turns colours on and replaces the standard streams, so it comes first.
         MethodHandles.lookup().ensureInitialized(Console.class);
-        Ansi.setEnabled(System.console() != null);
+        Ansi.setEnabled(Terminal.isInteractive());
         IO io = new IO(System.in, System.out, System.err);
         if (script != null) {
             scripts.add(List.of(script.toString()));

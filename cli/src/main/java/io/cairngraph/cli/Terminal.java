@@ -11,9 +11,22 @@ import java.nio.charset.StandardCharsets;
 final class Terminal {
     private Terminal() {}
 
-    static String askSecret(String prompt) {
+    /** From Java 22 to 24 there is a console even behind a pipe, and only a method that 17 lacks tells. */
+    @SuppressWarnings("SystemConsoleNull")
+    static boolean isInteractive() {
         Console console = System.console();
-        char[] secret = console == null ? null : console.readPassword("%s", prompt);
+        if (console == null || Runtime.version().feature() < 22) {
+            return console != null;
+        }
+        try {
+            return (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Java 22 has Console.isTerminal()", e);
+        }
+    }
+
+    static String askSecret(String prompt) {
+        char[] secret = isInteractive() ? System.console().readPassword("%s", prompt) : null;
         if (secret == null) {
             throw new IllegalArgumentException("There is no terminal to ask for the password. Set CAIRN_PASSWORD.");
         }
@@ -22,7 +35,7 @@ final class Terminal {
 
     /** Asks twice at a terminal, or else takes the first line of standard input. */
     static String askNewPassword() {
-        if (System.console() == null) {
+        if (!isInteractive()) {
             return firstLine();
         }
         String password = askSecret("New password: ");

@@ -58,7 +58,7 @@ public final class CairnServer implements AutoCloseable {
         } catch (Exception e) {
             runtime.close();
             if (server != null) {
-                server.stop();
+                stopInBackground(server);
             }
             throw new IllegalStateException(
                     "The server could not start: "
@@ -91,6 +91,11 @@ public final class CairnServer implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Netty idles for two seconds before its threads end; nothing fails.
+    private static void stopInBackground(GremlinServer server) {
+        server.stop();
+    }
+
     public int port() {
         return address.getPort();
     }
@@ -119,7 +124,7 @@ public final class CairnServer implements AutoCloseable {
     public void close() {
         runtime.drain();
         runtime.close();
-        server.stop();
+        stopInBackground(server);
         closed.countDown();
     }
 }

@@ -100,6 +100,7 @@ public final class Driver {
     }
 
     @Nullable
+    @SuppressWarnings("JavaUtilDate") // This is where they are done away with.
     Object upgradeValue(@Nullable Object value) {
         if (current || value == null) {
             return value;

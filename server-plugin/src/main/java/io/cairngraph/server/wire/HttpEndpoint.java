@@ -17,6 +17,7 @@ import io.netty.handler.timeout.IdleStateHandler;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each HTTP request of a connection to a worker, or turns the connection into a WebSocket. */
+@SuppressWarnings("FutureReturnValueIgnored") // Netty closes the channel when a write fails, and that is handled.
 final class HttpEndpoint extends SimpleChannelInboundHandler<FullHttpRequest> {
     private final Backend backend;
     private final Formats formats;

@@ -29,6 +29,7 @@ import org.apache.tinkerpop.gremlin.util.ser.SerTokens;
 import org.jspecify.annotations.Nullable;
 
 /** Gremlin Server's protocol on one WebSocket, with SASL PLAIN for logging in. Confined to the I/O thread. */
+@SuppressWarnings("FutureReturnValueIgnored") // Netty closes the channel when a write fails, and that is handled.
 final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame> {
     private static final int REQUESTS_AT_ONCE = 16;
 

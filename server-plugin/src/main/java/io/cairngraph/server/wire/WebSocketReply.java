@@ -5,6 +5,7 @@ import io.cairngraph.server.query.RequestException;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
@@ -19,6 +20,7 @@ import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 import org.jspecify.annotations.Nullable;
 
 /** The frames that answer one request. They are sent in runs, which saves system calls and leaves room to retry. */
+@SuppressWarnings("FutureReturnValueIgnored") // Netty closes the channel when a write fails, and that is handled.
 final class WebSocketReply implements Reply {
     private static final int RUN_BYTES = 64 << 10;
     private static final int PATIENT_RUN_BYTES = 1 << 20;
@@ -126,9 +128,10 @@ final class WebSocketReply implements Reply {
     private ChannelFuture sendHeld() {
         Channel channel = connection.channel();
         for (ByteBuf bytes : held.subList(0, held.size() - 1)) {
-            channel.write(frame(bytes));
+            channel.write(frame(bytes), channel.voidPromise());
         }
-        ChannelFuture write = channel.writeAndFlush(frame(held.get(held.size() - 1)));
+        ChannelFuture write = channel.writeAndFlush(frame(held.get(held.size() - 1)))
+                .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
         held.clear();
         sentBytes += heldBytes;
         heldBytes = 0;
