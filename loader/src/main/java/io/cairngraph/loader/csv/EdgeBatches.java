@@ -66,15 +66,10 @@ final class EdgeBatches {
     }
 
     private Done work(List<Row> full, EdgeBatch batch) {
-        Done done = new Done(full, batch, reader.fork(), new BitSet());
+        RowReader fork = reader.fork();
         try (batch) {
-            for (int position = 0; position < full.size(); position++) {
-                if (!done.reader().tryEdge(full.get(position), batch, position)) {
-                    done.left().set(position);
-                }
-            }
+            return new Done(full, batch, fork, fork.tryEdges(full, batch));
         }
-        return done;
     }
 
     private void settleOldest() {

@@ -8,6 +8,7 @@ import io.cairngraph.loader.input.IdType;
 import io.cairngraph.loader.input.Target;
 import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,14 +54,35 @@ final class RowReader {
         }
     }
 
-    /** False if the row is left to {@link #load}. */
-    boolean tryEdge(Row row, EdgeBatch batch, int position) {
+    /** Adds the rows that it can, and returns the positions of those that are left to {@link #load}. */
+    BitSet tryEdges(List<Row> rows, EdgeBatch batch) {
+        @Nullable Object[] ends = new Object[2 * rows.size()];
+        for (int i = 0; i < rows.size(); i++) {
+            ends[2 * i] = tryId(layout.from, rows.get(i));
+            ends[2 * i + 1] = tryId(layout.to, rows.get(i));
+        }
+        int[] vertices = batch.find(ends);
+        BitSet left = new BitSet();
+        for (int i = 0; i < rows.size(); i++) {
+            if (!tryRead(rows.get(i)) || !batch.tryAdd(i, edgeLabel(), vertices[2 * i], vertices[2 * i + 1], values)) {
+                left.set(i);
+            }
+        }
+        return left;
+    }
+
+    private @Nullable Object tryId(Column.@Nullable Id column, Row row) {
+        try {
+            return column != null && layout.fits(row) ? id(column, row) : null;
+        } catch (IllegalArgumentException toBeReportedInOrder) {
+            return null;
+        }
+    }
+
+    private boolean tryRead(Row row) {
         try {
             read(row);
-            return layout.from != null
-                    && layout.to != null
-                    && batch.tryAdd(
-                            position, edgeLabel(), required(layout.from, row), required(layout.to, row), values);
+            return true;
         } catch (IllegalArgumentException toBeReportedInOrder) {
             return false;
         }

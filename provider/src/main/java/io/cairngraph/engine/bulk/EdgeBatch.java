@@ -26,10 +26,21 @@ public final class EdgeBatch implements AutoCloseable {
         this.firstRank = edges.reserveRanks(size);
     }
 
-    /** False, and nothing is added, if the edge is bad or its ends are not known yet: see {@link #resumeAt}. */
-    public boolean tryAdd(int position, @Nullable String labelName, Object from, Object to, List<Value> values) {
-        int source = known(from);
-        int target = known(to);
+    /**
+     * The vertices that ids stand for, negative where an id is null or not known yet. Many at once, because lookups that
+     * follow each other directly wait for memory side by side.
+     */
+    public int[] find(@Nullable Object[] ids) {
+        int[] found = new int[ids.length];
+        for (int i = 0; i < ids.length; i++) {
+            Object canonical = Ids.canonical(ids[i]);
+            found[i] = canonical == null ? -1 : vertices.knownEnd(canonical);
+        }
+        return found;
+    }
+
+    /** False, and nothing is added, if the edge is bad or an end is negative: see {@link #resumeAt}. */
+    public boolean tryAdd(int position, @Nullable String labelName, int source, int target, List<Value> values) {
         if (source < 0 || target < 0) {
             return false;
         }
@@ -44,11 +55,6 @@ public final class EdgeBatch implements AutoCloseable {
         }
         added++;
         return true;
-    }
-
-    private int known(Object id) {
-        Object canonical = Ids.canonical(id);
-        return canonical == null ? -1 : vertices.knownEnd(canonical);
     }
 
     /** By the thread that added the edges. */

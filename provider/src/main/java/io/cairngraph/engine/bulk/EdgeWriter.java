@@ -40,6 +40,6 @@ record EdgeWriter(LoadContext context, ElementWrites writes) {
     }
 
     void writeWithoutId(Label label, EdgeKey edge, List<Value> values) {
-        write(label, edge, null, new LinkedHashMap<>(2 * values.size()), values);
+        write(label, edge, null, new LinkedHashMap<>(), values);
     }
 }

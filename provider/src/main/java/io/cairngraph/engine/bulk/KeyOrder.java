@@ -12,6 +12,12 @@ final class KeyOrder {
         return shared == length ? aLength - bLength : (a[aFrom + shared] & 0xff) - (b[bFrom + shared] & 0xff);
     }
 
+    /** Eight bytes of a key as a number, with zeros past its end. The array must have eight bytes at any index in the key. */
+    static long digit(byte[] array, int at, int left) {
+        long digit = left > 0 ? Bytes.longBig(array, at) : 0;
+        return left > 0 && left < Long.BYTES ? digit & -1L << 8 * (Long.BYTES - left) : digit;
+    }
+
     /** How many of the first {@code length} bytes are equal before the first that is not. */
     static int shared(byte[] a, int aFrom, byte[] b, int bFrom, int length) {
         int at = 0;

@@ -27,7 +27,7 @@ final class Run {
         return blocks;
     }
 
-    /** Fills the run. Closing it writes the last block. */
+    /** Fills the run, in which a write replaces an earlier one to its key. Closing it writes the last block. */
     final class Writer implements SortedWrites, AutoCloseable {
         private static final int LONGEST_HEADER = 15;
 
@@ -36,14 +36,24 @@ final class Run {
         private byte[] firstKey = Bytes.EMPTY;
         private byte[] lastKey = new byte[64];
         private int lastKeyLength;
+        private int lastStart;
+        private int lastShared;
 
         @Override
         public void add(byte[] key, int keyFrom, int keyLength, byte[] value, int valueFrom, int valueLength) {
+            int shared = KeyOrder.shared(lastKey, 0, key, keyFrom, Math.min(lastKeyLength, keyLength));
+            if (length > 0 && shared == keyLength && shared == lastKeyLength) {
+                length = lastStart;
+                shared = lastShared;
+            } else if (length >= BLOCK_SIZE) {
+                endBlock();
+            }
             if (length == 0) {
                 firstKey = Arrays.copyOfRange(key, keyFrom, keyFrom + keyLength);
-                lastKeyLength = 0;
+                shared = 0;
             }
-            int shared = KeyOrder.shared(lastKey, 0, key, keyFrom, Math.min(lastKeyLength, keyLength));
+            lastStart = length;
+            lastShared = shared;
             int valueBytes = Math.max(0, valueLength);
             block = withRoom(block, length + LONGEST_HEADER + keyLength + valueBytes);
             putNumber(shared);
@@ -56,9 +66,6 @@ final class Run {
             lastKey = withRoom(lastKey, keyLength);
             System.arraycopy(key, keyFrom, lastKey, 0, keyLength);
             lastKeyLength = keyLength;
-            if (length >= BLOCK_SIZE) {
-                endBlock();
-            }
         }
 
         private void putNumber(int number) {
@@ -123,7 +130,7 @@ final class Run {
             int rest = number();
             valueLength = number() - 1;
             keyLength = shared + rest;
-            key = withRoom(key, keyLength);
+            key = withRoom(key, keyLength + Long.BYTES);
             System.arraycopy(block, at, key, shared, rest);
             valueFrom = at + rest;
             at = valueFrom + Math.max(0, valueLength);

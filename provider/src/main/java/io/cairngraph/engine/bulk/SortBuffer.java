@@ -142,8 +142,7 @@ final class SortBuffer {
         boolean any = false;
         for (int i = from; i < to; i++) {
             int left = keyLength(offsets[i]) - depth;
-            long digit = left > 0 ? Bytes.longBig(data, offsets[i] + HEADER + depth) : 0;
-            digits[i] = left > 0 && left < Long.BYTES ? digit & -1L << 8 * (Long.BYTES - left) : digit;
+            digits[i] = KeyOrder.digit(data, offsets[i] + HEADER + depth, left);
             any |= left > 0;
         }
         return any;
