@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.process.traversal.Merge;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
+import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The races that plain snapshot isolation would let corrupt a graph. Each pair is tried in both orders of commit. */
 class GuardsTest extends WithGraph {
@@ -83,6 +87,30 @@ class GuardsTest extends WithGraph {
                         source -> source.V("b").property("email", 1).iterate(),
                         source -> source.addV("person").property("email", 1.0).iterate()),
                 new Pair(
+                        "merge one vertex",
+                        source -> source.mergeV(Map.of(T.label, "city", "name", "Oslo"))
+                                .iterate()),
+                new Pair(
+                        "merge one vertex with numbers of two classes",
+                        source -> source.mergeV(Map.of("code", 1, "kind", "x")).iterate(),
+                        source -> source.mergeV(Map.of("kind", "x", "code", 1L)).iterate()),
+                new Pair(
+                        "merge one edge",
+                        source -> source.mergeE(Map.of(T.label, "knows", Direction.OUT, "a", Direction.IN, "b"))
+                                .iterate()),
+                new Pair(
+                        "merge one edge, by ids and by vertices",
+                        source -> source.mergeE(Map.of(T.label, "knows", Direction.OUT, "a", Direction.IN, "b"))
+                                .iterate(),
+                        source -> source.V("a")
+                                .as("from")
+                                .V("b")
+                                .as("to")
+                                .mergeE(Map.of(T.label, "knows", Direction.OUT, Merge.outV, Direction.IN, Merge.inV))
+                                .option(Merge.outV, __.select("from"))
+                                .option(Merge.inV, __.select("to"))
+                                .iterate()),
+                new Pair(
                         "one unique edge value",
                         source -> source.V("a")
                                 .addE("paid")
@@ -94,6 +122,10 @@ class GuardsTest extends WithGraph {
     static Stream<Pair> independent() {
         return inBothOrders(
                 new Pair("add two edges", ADD_EDGE),
+                new Pair(
+                        "merge two vertices",
+                        source -> source.mergeV(Map.of("name", "Oslo")).iterate(),
+                        source -> source.mergeV(Map.of("name", "Rome")).iterate()),
                 new Pair("add an edge, change its end", ADD_EDGE, CHANGE_VERTEX),
                 new Pair("add an edge, drop another", ADD_EDGE, DROP_EDGE),
                 new Pair("change an edge, change its end", CHANGE_EDGE, APPEND),
@@ -155,6 +187,31 @@ class GuardsTest extends WithGraph {
         });
         assertThat(winners).hasValue(100);
         assertThat(g.V().toList()).hasSize(102);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void racingMergesMakeEachVertexAndEdgeOnce(boolean optimize) {
+        graph.close();
+        graph = TestGraphs.open(folder, Settings.OPTIMIZE, optimize);
+        Threads.race(THREADS, thread -> {
+            for (int i = 0; i < 40; i++) {
+                int code = i;
+                Object city = Threads.retrying(
+                        graph,
+                        source -> source.mergeV(Map.of(T.label, "city", "code", code))
+                                .id()
+                                .next());
+                Threads.retrying(
+                        graph,
+                        source -> source.mergeE(Map.of(T.label, "visited", Direction.OUT, "a", Direction.IN, city))
+                                .next());
+            }
+        });
+        assertThat(graph.traversal().V().hasLabel("city").toList()).hasSize(40);
+        assertThat(graph.traversal().V("a").out("visited").values("code").toList())
+                .hasSize(40)
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
@@ -49,11 +50,27 @@ final class RocksFolder {
 
     /** Opening deletes the logs, with whatever could still be read from them by other means. */
     void keepCopiesOfLogs() throws IOException {
-        for (Path file : Folders.list(path)) {
-            if (file.getFileName().toString().matches("\\d+\\.log")) {
-                Files.copy(file, path.resolve("damaged-" + file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+        for (Path log : logs()) {
+            Files.copy(log, path.resolve("damaged-" + log.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+        }
+    }
+
+    void checkLogs() throws IOException {
+        for (Path log : logs()) {
+            if (LogTail.hasWrongLength(log)) {
+                throw refusal("a record in " + log.getFileName() + " has a wrong length");
             }
         }
+    }
+
+    private List<Path> logs() throws IOException {
+        return Folders.list(path).stream()
+                .filter(file -> file.getFileName().toString().matches("\\d+\\.log"))
+                .toList();
+    }
+
+    private StorageException refusal(String detail) {
+        return new StorageException("Cannot open " + path + ": " + damaged(detail));
     }
 
     /** Not synced: a seal that a power cut spoils is ignored. */
@@ -71,8 +88,7 @@ final class RocksFolder {
             byte[] manifest = Files.readAllBytes(path.resolve(seal.group(1)));
             int length = Integer.parseInt(seal.group(2));
             if (manifest.length < length || checksum(manifest, length) != Long.parseLong(seal.group(3))) {
-                throw new StorageException("Cannot open " + path + ": "
-                        + damaged(seal.group(1) + " is not as it was when the graph was closed"));
+                throw refusal(seal.group(1) + " is not as it was when the graph was closed");
             }
         }
     }

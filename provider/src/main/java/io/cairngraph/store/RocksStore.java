@@ -90,6 +90,8 @@ public final class RocksStore implements Store {
             folder.checkSeal();
             if (opening == Opening.SALVAGE) {
                 folder.keepCopiesOfLogs();
+            } else {
+                folder.checkLogs();
             }
             options = new RocksOptions(memory, opening);
             database = RocksDB.open(options.options, directory.toString());

@@ -1,0 +1,150 @@
+package io.cairngraph;
+
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
+import io.cairngraph.store.Upkeep;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** A real store, one of whose calls fails. The calls of its snapshots count too. */
+final class FailingStore implements Store {
+    static final String MESSAGE = "planted failure";
+
+    private final Store store;
+    private final int failingCall;
+    private final boolean afterEffect;
+    private final AtomicInteger calls = new AtomicInteger();
+
+    /** @param afterEffect whether the call is carried out first: a commit is applied, a scan gives its first entry */
+    FailingStore(Store store, int failingCall, boolean afterEffect) {
+        this.store = store;
+        this.failingCall = failingCall;
+        this.afterEffect = afterEffect;
+    }
+
+    boolean hasFailed() {
+        return calls.get() >= failingCall;
+    }
+
+    private interface Write<E extends Exception> {
+        long run() throws E;
+    }
+
+    private <E extends Exception> long write(Write<E> write) throws E {
+        if (calls.incrementAndGet() != failingCall) {
+            return write.run();
+        }
+        if (afterEffect) {
+            write.run();
+        }
+        throw new OutcomeUnknownException(MESSAGE, new IOException());
+    }
+
+    private void read() {
+        if (calls.incrementAndGet() == failingCall) {
+            throw new StorageException(MESSAGE);
+        }
+    }
+
+    @Override
+    public long commit(Commit commit) throws GuardViolation {
+        return write(() -> store.commit(commit));
+    }
+
+    @Override
+    public long commitLazily(Commit commit) throws GuardViolation {
+        return write(() -> store.commitLazily(commit));
+    }
+
+    @Override
+    public long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare) {
+        return write(() -> store.ingest(files, newest -> prepare.apply(new FailingSnapshot(newest))));
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        read();
+        return new FailingSnapshot(store.snapshot());
+    }
+
+    @Override
+    public List<Change> changes(long after, long upTo) {
+        read();
+        return store.changes(after, upTo);
+    }
+
+    @Override
+    public SortedFile newSortedFile() {
+        read();
+        return store.newSortedFile();
+    }
+
+    @Override
+    public long oldestSnapshot() {
+        return store.oldestSnapshot();
+    }
+
+    @Override
+    public Upkeep upkeep() {
+        return store.upkeep();
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    private final class FailingSnapshot implements Snapshot {
+        private final Snapshot snapshot;
+
+        FailingSnapshot(Snapshot snapshot) {
+            this.snapshot = snapshot;
+        }
+
+        @Override
+        public long number() {
+            return snapshot.number();
+        }
+
+        @Override
+        public byte[] get(byte[] key) {
+            read();
+            return snapshot.get(key);
+        }
+
+        @Override
+        public boolean scan(KeyRange range, Visitor visitor) {
+            return scan(visitor, used -> snapshot.scan(range, used));
+        }
+
+        @Override
+        public boolean scanBackward(KeyRange range, Visitor visitor) {
+            return scan(visitor, used -> snapshot.scanBackward(range, used));
+        }
+
+        private boolean scan(Visitor visitor, Predicate<Visitor> scan) {
+            if (calls.incrementAndGet() != failingCall) {
+                return scan.test(visitor);
+            }
+            if (afterEffect
+                    && scan.test(entry -> {
+                        visitor.visit(entry);
+                        return false;
+                    })) {
+                throw new StorageException(MESSAGE + " at the end of an empty range");
+            }
+            throw new StorageException(MESSAGE);
+        }
+
+        @Override
+        public void close() {
+            snapshot.close();
+        }
+    }
+}
