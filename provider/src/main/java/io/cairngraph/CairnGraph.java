@@ -7,6 +7,7 @@ import io.cairngraph.engine.Transaction;
 import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.maintenance.Verification;
 import io.cairngraph.process.CairnStrategies;
+import io.cairngraph.process.computer.CairnGraphComputer;
 import io.cairngraph.process.service.Services;
 import io.cairngraph.structure.BaseGraph;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
  */
 @Graph.OptIn(Graph.OptIn.SUITE_STRUCTURE_STANDARD)
 @Graph.OptIn("org.apache.tinkerpop.gremlin.process.ProcessEmbeddedStandardSuite")
+@Graph.OptIn("org.apache.tinkerpop.gremlin.process.ProcessEmbeddedComputerSuite")
 public final class CairnGraph extends BaseGraph {
     static {
         TraversalStrategies.GlobalCache.registerStrategies(CairnGraph.class, CairnStrategies.defaults());
@@ -114,12 +116,12 @@ public final class CairnGraph extends BaseGraph {
 
     @Override
     public <C extends GraphComputer> C compute(Class<C> computerClass) {
-        throw Exceptions.graphComputerNotSupported();
+        return new CairnGraphComputer(this).as(computerClass);
     }
 
     @Override
     public GraphComputer compute() {
-        throw Exceptions.graphComputerNotSupported();
+        return new CairnGraphComputer(this);
     }
 
     @Override

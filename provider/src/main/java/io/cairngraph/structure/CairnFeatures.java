@@ -38,11 +38,6 @@ public final class CairnFeatures implements Graph.Features {
 
     /** Public, like the others, because TinkerPop reads features by reflection. */
     public static final class OfGraph implements GraphFeatures {
-        @Override
-        public boolean supportsComputer() {
-            return false;
-        }
-
         /** One process has the folder; others go through its server. */
         @Override
         public boolean supportsConcurrentAccess() {

@@ -1,0 +1,113 @@
+package io.cairngraph.process.algorithm;
+
+import io.cairngraph.catalog.Label;
+import io.cairngraph.engine.EdgeCursor;
+import io.cairngraph.engine.Hop;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.structure.BaseGraph;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.HasContainer;
+import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Element;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the selected edges of one vertex after another from the cached blocks, with their weights. For one thread. */
+final class EdgeReader {
+    /** With more labels, most vertices lack most of them, and the cursor finds out best which blocks to read whole. */
+    private static final int MOST_TYPES_TO_PRELOAD = 3;
+
+    interface Sink {
+        void edge(int other, double weight);
+    }
+
+    private record Condition(int keyId, Predicate<Object> test) {}
+
+    private final BaseGraph view;
+    private final Transaction transaction;
+    private final Hop hop;
+    private final EdgeCursor cursor;
+    private final boolean withRows;
+    private final @Nullable String weight;
+    private final int weightId;
+    private final List<Condition> conditions = new ArrayList<>();
+    private final @Nullable Predicate<Element> otherFilters;
+
+    EdgeReader(BaseGraph view, Selection selection, Direction direction) {
+        this.view = view;
+        this.transaction = view.current();
+        this.hop = new Hop(direction, selection.edgeLabels().stream().sorted().toArray(String[]::new));
+        this.weight = selection.weight();
+        this.weightId = transaction.catalog().keyId(weight);
+        this.withRows = weight != null || !selection.edgeFilters().isEmpty();
+        this.cursor = new EdgeCursor(() -> transaction, withRows);
+        List<Traversal.Admin<?, ?>> others = new ArrayList<>();
+        for (Traversal.Admin<?, ?> filter : selection.edgeFilters()) {
+            List<HasContainer> simple = view.optimizes() ? Filters.conditionsOnValues(filter) : null;
+            if (simple == null) {
+                others.add(filter);
+            } else {
+                simple.forEach(this::addCondition);
+            }
+        }
+        this.otherFilters = others.isEmpty() ? null : Filters.all(view, others);
+    }
+
+    @SuppressWarnings("unchecked") // Gremlin's predicates take any value.
+    private void addCondition(HasContainer has) {
+        conditions.add(new Condition(transaction.catalog().keyId(has.getKey()), (P<Object>) has.getPredicate()));
+    }
+
+    /** Comes before reading most of an extent's vertices. */
+    void preload(int extent) {
+        int[] types = hop.types(transaction.catalog());
+        for (int i = 0; types.length <= MOST_TYPES_TO_PRELOAD && i < types.length; i++) {
+            transaction.preload(extent, types[i], withRows);
+        }
+    }
+
+    /** @param numbers turns the ordinal of an edge's other end into what the sink gets, or -1 to leave the edge out */
+    void read(int vertex, IntUnaryOperator numbers, Sink sink) {
+        cursor.open(vertex, hop);
+        do {
+            for (int at = cursor.from; at < cursor.to; at++) {
+                int other = numbers.applyAsInt(cursor.targets[at]);
+                if (other >= 0 && withRows) {
+                    readRow(at, other, sink);
+                } else if (other >= 0) {
+                    sink.edge(other, 1);
+                }
+            }
+        } while (cursor.advance());
+    }
+
+    private void readRow(int at, int other, Sink sink) {
+        Label label = transaction.catalog().label(cursor.keyAt(at).type());
+        for (Condition condition : conditions) {
+            Object value = transaction.edgeValue(label, cursor.rows[at], condition.keyId());
+            if (value == null || !condition.test().test(value)) {
+                return;
+            }
+        }
+        if (otherFilters == null || otherFilters.test(edge(at))) {
+            sink.edge(other, weight == null ? 1 : weight(at, label, weight));
+        }
+    }
+
+    private double weight(int at, Label label, String key) {
+        Object value = transaction.edgeValue(label, cursor.rows[at], weightId);
+        if (value instanceof Number number && number.doubleValue() >= 0 && Double.isFinite(number.doubleValue())) {
+            return number.doubleValue();
+        }
+        throw new WeightException(edge(at), key, value, "a finite number that is not negative");
+    }
+
+    private Edge edge(int at) {
+        return view.edge(transaction, cursor.keyAt(at), cursor.rows[at], cursor.readAt);
+    }
+}

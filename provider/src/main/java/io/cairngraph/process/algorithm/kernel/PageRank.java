@@ -1,0 +1,133 @@
+package io.cairngraph.process.algorithm.kernel;
+
+import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PageRank by power iteration. What a vertex without edges holds goes where a jump would go.
+ *
+ * @param tolerance it stops once an iteration changes the ranks by less than this in all
+ */
+public record PageRank(double damping, int iterations, double tolerance) {
+    /** The ranks, and how many iterations made them. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Ranks(double[] values, int iterations) {}
+
+    /**
+     * @param ranks where to start; overwritten
+     * @param total their sum, which stays as it is
+     * @param jumps the chance that a jump lands on each vertex; null for the same everywhere
+     */
+    public Ranks run(
+            Workers workers,
+            Topology topology,
+            Direction direction,
+            double[] ranks,
+            double total,
+            double @Nullable [] jumps) {
+        Iteration iteration = new Iteration(topology, direction, ranks, jumps);
+
+        workers.run(ranks.length, Workers.GRAIN, (worker, from, to) -> iteration.prepare(from, to));
+        int done = 0;
+        for (double change = Double.POSITIVE_INFINITY; done < iterations && change >= tolerance; done++) {
+            workers.progress(done, iterations);
+            // Whatever does not follow an edge jumps, so rounding cannot make the total drift.
+            iteration.begin(Math.max(0, total - damping * Workers.total(iteration.passed)));
+            change = workers.sum(
+                    ranks.length, Workers.GRAIN, (worker, from, to) -> iteration.advance(from, to, damping));
+        }
+        return new Ranks(ranks, done);
+    }
+
+    private static final class Iteration {
+        /** By task, the rank of the vertices that have edges to pass it along. */
+        final double[] passed;
+
+        private final Neighbours forward;
+        private final Neighbours backward;
+        private final double[] ranks;
+        private final double @Nullable [] jumps;
+
+        /** One over the weight of a vertex's edges, or 0. */
+        private final double[] fractions;
+
+        /** What each vertex sends along an edge of weight 1. */
+        private double[] shares;
+
+        private double[] nextShares;
+        private double jumping;
+
+        Iteration(Topology topology, Direction direction, double[] ranks, double @Nullable [] jumps) {
+            this.forward = topology.along(direction);
+            this.backward = topology.against(direction);
+            this.ranks = ranks;
+            this.jumps = jumps;
+            this.passed = new double[Workers.tasks(ranks.length, Workers.GRAIN)];
+            this.fractions = new double[ranks.length];
+            this.shares = new double[ranks.length];
+            this.nextShares = new double[ranks.length];
+        }
+
+        void prepare(int from, int to) {
+            for (int vertex = from; vertex < to; vertex++) {
+                double weight = forward.totalWeight(vertex);
+                fractions[vertex] = weight > 0 ? 1 / weight : 0;
+                nextShares[vertex] = ranks[vertex] * fractions[vertex];
+                passed[from / Workers.GRAIN] += weight > 0 ? ranks[vertex] : 0;
+            }
+        }
+
+        void begin(double jumpingRank) {
+            double[] used = shares;
+            shares = nextShares;
+            nextShares = used;
+            jumping = jumpingRank;
+        }
+
+        double advance(int from, int to, double damping) {
+            double[] next = nextShares;
+            if (backward.isWeighted()) {
+                gatherWeighted(from, to, next);
+            } else {
+                gather(from, to, next);
+            }
+            double[] chances = jumps;
+            double evenJump = jumping / ranks.length;
+            double change = 0;
+            double passing = 0;
+            for (int vertex = from; vertex < to; vertex++) {
+                double rank = damping * next[vertex] + (chances == null ? evenJump : jumping * chances[vertex]);
+                change += Math.abs(rank - ranks[vertex]);
+                ranks[vertex] = rank;
+                next[vertex] = rank * fractions[vertex];
+                if (fractions[vertex] != 0) {
+                    passing += rank;
+                }
+            }
+            passed[from / Workers.GRAIN] = passing;
+            return change;
+        }
+
+        private void gather(int from, int to, double[] sums) {
+            int[] sources = backward.targets;
+            double[] sent = shares;
+            for (int vertex = from; vertex < to; vertex++) {
+                double sum = 0;
+                for (int at = backward.from(vertex), end = backward.to(vertex); at < end; at++) {
+                    sum += sent[sources[at]];
+                }
+                sums[vertex] = sum;
+            }
+        }
+
+        private void gatherWeighted(int from, int to, double[] sums) {
+            for (int vertex = from; vertex < to; vertex++) {
+                double sum = 0;
+                for (int at = backward.from(vertex), end = backward.to(vertex); at < end; at++) {
+                    sum += shares[backward.targets[at]] * backward.weights[at];
+                }
+                sums[vertex] = sum;
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package io.cairngraph.process.computer;
+
+import io.cairngraph.process.algorithm.VertexSet;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.tinkerpop.gremlin.process.computer.KeyValue;
+import org.apache.tinkerpop.gremlin.process.computer.MapReduce;
+import org.apache.tinkerpop.gremlin.process.computer.MapReduce.Stage;
+import org.apache.tinkerpop.gremlin.process.computer.util.ComputerGraph;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+
+/** Runs one map-reduce job. All is in one process, so there is nothing for a combine stage to save. */
+final class MapReduceJob {
+    private MapReduceJob() {}
+
+    @SuppressWarnings("unchecked") // Without a reduce stage, the map stage's pairs are the result.
+    static <K, V, L, W> void run(MapReduce<K, V, L, W, ?> job, ComputedGraph graph, ProgramMemory memory, Crew crew) {
+        List<MapReduce<K, V, L, W, ?>> copies = new ArrayList<>();
+        IntStream.range(0, crew.size()).forEach(worker -> copies.add(job.clone()));
+        VertexSet members = graph.extract().members();
+        List<KeyValue<K, V>> mapped = stage(
+                copies,
+                Stage.MAP,
+                members.size(),
+                crew,
+                (copy, member, pairs) -> copy.map(
+                        ComputerGraph.mapReduce(graph.vertex(members.ordinal(member))),
+                        (key, value) -> pairs.add(new KeyValue<>(key, value))));
+        job.getMapKeySort().ifPresent(order -> mapped.sort(Comparator.comparing(KeyValue::getKey, order)));
+        if (!job.doStage(Stage.REDUCE)) {
+            job.addResultToMemory(memory, ((List<KeyValue<L, W>>) (List<?>) mapped).iterator());
+            return;
+        }
+        Map<K, List<V>> byKey = new LinkedHashMap<>();
+        mapped.forEach(pair ->
+                byKey.computeIfAbsent(pair.getKey(), key -> new ArrayList<>()).add(pair.getValue()));
+        List<Map.Entry<K, List<V>>> groups = new ArrayList<>(byKey.entrySet());
+        List<KeyValue<L, W>> reduced = stage(
+                copies,
+                Stage.REDUCE,
+                groups.size(),
+                crew,
+                (copy, group, pairs) -> copy.reduce(
+                        groups.get(group).getKey(),
+                        groups.get(group).getValue().iterator(),
+                        (key, value) -> pairs.add(new KeyValue<>(key, value))));
+        job.getReduceKeySort().ifPresent(order -> reduced.sort(Comparator.comparing(KeyValue::getKey, order)));
+        job.addResultToMemory(memory, reduced.iterator());
+    }
+
+    private interface Item<J, P> {
+        void process(J copy, int number, List<P> pairs);
+    }
+
+    private static <J extends MapReduce<?, ?, ?, ?, ?>, P> List<P> stage(
+            List<J> copies, Stage stage, int count, Crew crew, Item<J, P> item) {
+        crew.stage(stage.name().toLowerCase(Locale.ROOT), count);
+        List<P> all = new ArrayList<>();
+        crew.all(worker -> {
+                    J copy = copies.get(worker);
+                    List<P> pairs = new ArrayList<>();
+                    copy.workerStart(stage);
+                    crew.share(worker, count, number -> item.process(copy, number, pairs));
+                    copy.workerEnd(stage);
+                    return pairs;
+                })
+                .forEach(all::addAll);
+        return all;
+    }
+}
