@@ -6,21 +6,27 @@ import io.cairngraph.CairnGraph;
 import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.process.query.Steps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.process.traversal.Path;
+import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.GValueReductionStrategy;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -78,8 +84,8 @@ class DifferentialTest {
                         write.accept(model);
                     }
                 }
-                for (int query = 0; query < QUERIES_PER_ROUND; query++) {
-                    compare(traversals.next(), graph, model, "seed " + seed + ", round " + round);
+                for (int query = 0; query < QUERIES_PER_ROUND; ) {
+                    query += compare(traversals.next(), graph, model, "seed " + seed + ", round " + round) ? 1 : 0;
                 }
             }
             graph.tx().commit();
@@ -116,7 +122,7 @@ class DifferentialTest {
     }
 
     @SuppressWarnings("unchecked")
-    private static void compare(
+    private static boolean compare(
             Function<GraphTraversalSource, GraphTraversal<Object, Object>> query,
             CairnGraph graph,
             TinkerGraph model,
@@ -127,16 +133,43 @@ class DifferentialTest {
                                 && !(strategy instanceof GValueReductionStrategy)))
                 .map(Object::getClass)
                 .toArray(Class[]::new);
-        GraphTraversal<Object, Object> plain = query.apply(model.traversal().withoutStrategies(optimisations));
+        GraphTraversal<Object, Object> plain =
+                query.apply(model.traversal().withoutStrategies(optimisations).withStrategies(new HopBudget()));
         String text = where + ": " + plain.asAdmin().getBytecode().getStepInstructions();
         boolean ordered = plain.asAdmin().getEndStep() instanceof RangeGlobalStep;
-        List<String> expected = answer(plain, ordered);
+        List<String> expected;
+        try {
+            expected = answer(plain, ordered);
+        } catch (CancellationException tooManyPaths) {
+            return false;
+        }
         GraphTraversalSource whole = graph.traversal();
         for (GraphTraversalSource g : List.of(whole, whole.withoutStrategies(WholeTraversalStrategy.class))) {
             GraphTraversal<Object, Object> compiled = query.apply(g);
             List<String> actual = answer(compiled, ordered);
             if (!actual.equals(expected)) {
                 assertThat(actual).as("%s%nran as %s", text, compiled).isEqualTo(expected);
+            }
+        }
+        return true;
+    }
+
+    /** Without its optimisations TinkerGraph walks every path, so it gives up on the few traversals with too many. */
+    private static final class HopBudget extends AbstractTraversalStrategy<TraversalStrategy.FinalizationStrategy>
+            implements TraversalStrategy.FinalizationStrategy {
+        private static final long serialVersionUID = 1L;
+        private int left = 8000;
+
+        @Override
+        public void apply(Traversal.Admin<?, ?> traversal) {
+            for (int i = traversal.getSteps().size() - 1; i >= 0; i--) {
+                if (Steps.of(traversal).get(i) instanceof VertexStep) {
+                    traversal.addStep(i + 1, new LambdaSideEffectStep<>(traversal, traverser -> {
+                        if (--left < 0) {
+                            throw new CancellationException();
+                        }
+                    }));
+                }
             }
         }
     }

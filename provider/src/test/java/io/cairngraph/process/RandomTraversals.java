@@ -185,12 +185,15 @@ final class RandomTraversals {
         hops++;
         Part first = hop();
         Part second = hop();
-        Part best = totalOrder();
+        // Parallel edges would tie in the order of their vertices, and differ in the path.
+        Part best = data.oneIn(2)
+                ? plainHop().then(totalOrder())
+                : edgeHop(0).then(totalOrder()).then(part(GraphTraversal::otherV));
         String side = "side" + hops;
         return switch (choice) {
             case 7 -> part(t -> t.union(first.child(), second.child(), __.identity()));
             case 8 -> part(t -> t.coalesce(first.child(), second.child()));
-            case 9 -> part(t -> t.local(first.then(best).child()));
+            case 9 -> part(t -> t.local(best.child()));
             case 10 ->
                 data.oneIn(2)
                         ? part(t -> t.flatMap(first.child().dedup()))
