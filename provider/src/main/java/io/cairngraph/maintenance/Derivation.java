@@ -3,7 +3,6 @@ package io.cairngraph.maintenance;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import io.cairngraph.catalog.Catalog;
-import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
@@ -60,6 +59,9 @@ final class Derivation implements Footprint.Sink {
     /** Held back until an element has been read to its end. */
     private final List<Runnable> pending = new ArrayList<>();
 
+    /** Of the vertex that was read last. */
+    private boolean lacksOccurrences;
+
     private byte[] lastMarker = Bytes.EMPTY;
 
     /**
@@ -78,8 +80,9 @@ final class Derivation implements Footprint.Sink {
                 .filter(index -> index.state() == IndexDefinition.State.READY)
                 .toList());
         this.footprint = new Footprint(catalog, whole, this);
-        for (Label label : catalog.labels(ElementKind.VERTEX)) {
-            for (Ordinals.Range range : catalog.ordinals().ranges(label)) {
+        // By id, to include labels that are being dropped.
+        for (int id = 1; catalog.labelOrNull(id) != null; id++) {
+            for (Ordinals.Range range : catalog.ordinals().ranges(catalog.label(id))) {
                 leased.set(range.from(), range.to());
             }
         }
@@ -120,7 +123,7 @@ final class Derivation implements Footprint.Sink {
         if (!leased.get(vertex) || record.occurrences().stream().anyMatch(each -> each.sequence() >= sequenceMark)) {
             reportUnleased(() -> subject.name(vertex));
         }
-        if (record.occurrences().isEmpty() && label.rows().read(row, Reserved.OCCURRENCES) != null) {
+        if (lacksOccurrences) {
             byte[] mended = new VertexEdit(catalog, record).build().row();
             RowLayout.setWriteTime(mended, RowLayout.writeTime(row));
             findings.add(
@@ -145,6 +148,7 @@ final class Derivation implements Footprint.Sink {
                 return occurrences.add(() -> Occurrence.decode(key, value));
             });
         }
+        lacksOccurrences = values.containsKey(Reserved.OCCURRENCES) && occurrences.isEmpty();
         return decodes(() -> {
             VertexRecord record = new VertexRecord(
                     vertex,

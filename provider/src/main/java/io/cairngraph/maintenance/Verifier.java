@@ -168,7 +168,7 @@ final class Verifier {
                 byte[] proper = expected.remove(ByteBuffer.wrap(key));
                 if (proper == null && !contested.contains(ByteBuffer.wrap(key))) {
                     superfluous(key, entry.value());
-                } else if (proper != null && !Arrays.equals(proper, comparedValue(entry))) {
+                } else if (proper != null && !isSound(entry, proper)) {
                     findings.add(kindOf(key), key, proper, () -> describe(key, proper) + " has the wrong content");
                 }
             }
@@ -176,6 +176,10 @@ final class Verifier {
         });
         expected.forEach((key, proper) -> findings.add(
                 kindOf(key.array()), key.array(), proper, () -> describe(key.array(), proper) + " is missing"));
+    }
+
+    private static boolean isSound(Snapshot.Entry entry, byte[] proper) {
+        return Keys.type(entry.key()) == Keys.INDEX || Arrays.equals(proper, comparedValue(entry));
     }
 
     private void superfluous(byte[] key, byte[] value) {
