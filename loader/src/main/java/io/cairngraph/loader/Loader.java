@@ -27,8 +27,8 @@ import org.apache.tinkerpop.gremlin.structure.Graph;
  *         .load(Path.of("people.csv"), Path.of("knows.csv"));
  * }</pre>
  *
- * <p>A load is outside the calling thread's transaction, which must have no changes. That transaction is ended, so the
- * thread's next read sees what was loaded.
+ * <p>A load is outside the calling thread's transaction, which must have no changes. That transaction then moves on to
+ * the newest commit, so the thread's next read sees what was loaded.
  */
 public final class Loader {
     private static final long MOST_MEMORY = 2L << 30;
@@ -100,7 +100,7 @@ public final class Loader {
             throw new IllegalStateException("Commit or roll back this thread's transaction before a load.");
         }
         LoadRun run;
-        ExecutorService threads = LoadThreads.start(Runtime.getRuntime().availableProcessors());
+        ExecutorService threads = LoadThreads.start(options.threads());
         sources.forEach(source -> source.prepare(threads));
         try (BadRows badRows = new BadRows(options);
                 BulkLoad load = new BulkLoad(graph.engine(), settings())) {
@@ -109,20 +109,18 @@ public final class Loader {
         } finally {
             threads.shutdownNow();
         }
-        endTransaction();
+        boolean wasOpen = graph.tx().isOpen();
         sources.forEach(source -> source.define(graph.traversal(), run));
-        endTransaction();
+        if (wasOpen) {
+            graph.tx().renew();
+        } else if (graph.tx().isOpen()) {
+            graph.tx().rollback();
+        }
         return run.summary(Duration.ofNanos(System.nanoTime() - start));
     }
 
-    private void endTransaction() {
-        if (graph.tx().isOpen()) {
-            graph.tx().rollback();
-        }
-    }
-
     private BulkLoad.Settings settings() {
-        Runtime runtime = Runtime.getRuntime();
+
         // The system's own folder for temporary files is often in memory, which is just what spilling must avoid.
         String folder = graph.configuration().getString(Settings.DIRECTORY, System.getProperty("java.io.tmpdir"));
         return new BulkLoad.Settings(
@@ -131,7 +129,7 @@ public final class Loader {
                 options.get(LoadOption.EDGE_LABEL, "edge"),
                 options.get(LoadOption.LABELS_KEY, "labels"),
                 options.get(LoadOption.TEMP, Path.of(folder)),
-                Math.min(MOST_MEMORY, runtime.maxMemory() / 3),
-                runtime.availableProcessors());
+                Math.min(MOST_MEMORY, Runtime.getRuntime().maxMemory() / 3),
+                options.threads());
     }
 }

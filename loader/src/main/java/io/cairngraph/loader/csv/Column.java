@@ -65,7 +65,8 @@ final class Column {
             if (number != Row.NOT_A_NUMBER && (type == TextType.LONG || number == (int) number)) {
                 return type == TextType.LONG ? (Object) number : (Object) (int) number;
             }
-            return parse(type, row.text(cell), zone);
+            double decimal = type == TextType.DOUBLE ? row.shortDecimal(cell) : Double.NaN;
+            return Double.isNaN(decimal) ? parse(type, row.text(cell), zone) : (Object) decimal;
         }
     }
 

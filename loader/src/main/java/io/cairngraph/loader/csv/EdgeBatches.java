@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
  * So the graph and the errors are those of reading one row after another.
  */
 final class EdgeBatches {
+    private static final long LARGE_FILE = 128 << 20;
     private static final int MOST_ROWS = 2048;
     private static final int MOST_WEIGHT = 1 << 18;
 
@@ -26,15 +27,21 @@ final class EdgeBatches {
     private final RowReader reader;
     private final Target target;
     private final ExecutorService threads;
-    private final int mostRunning = 4 * Runtime.getRuntime().availableProcessors();
+    private final int mostRunning;
     private final Deque<Future<Done>> running = new ArrayDeque<>();
     private List<Row> rows = new ArrayList<>(MOST_ROWS);
     private int weight;
 
-    EdgeBatches(RowReader reader, Target target, ExecutorService threads) {
+    EdgeBatches(RowReader reader, Target target, ExecutorService threads, int threadCount) {
+        this.mostRunning = 4 * threadCount;
         this.reader = reader;
         this.target = target;
         this.threads = threads;
+    }
+
+    /** On two cores the second is busy compiling and sorting for the first seconds, and more threads only slow that down. */
+    static boolean payOff(long fileSize, int threadCount) {
+        return threadCount > 2 || (threadCount == 2 && fileSize > LARGE_FILE);
     }
 
     /** Always true, as a visitor of rows that wants them all. */

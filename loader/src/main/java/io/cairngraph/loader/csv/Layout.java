@@ -4,6 +4,7 @@ import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.loader.input.Source.MissingEnds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the columns of a file mean. The class that understands its header fills this in. */
@@ -22,6 +23,9 @@ final class Layout {
     Column.@Nullable Id to;
     boolean idRequired;
     final List<Integer> labelCells = new ArrayList<>();
+    /** The labels met so far, if it was only the column's name that suggested them; else null. */
+    @Nullable
+    Set<String> presumedLabels;
     /** What separates the labels in a cell; null if it holds one. */
     @Nullable
     Character labelDelimiter;

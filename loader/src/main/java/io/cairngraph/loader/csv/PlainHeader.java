@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
@@ -105,6 +106,7 @@ final class PlainHeader {
         int label = find(LoadOption.LABEL_COLUMN, options.get(labelOption) == null ? List.of("label") : List.of());
         if (label != Layout.NONE) {
             layout.labelCells.add(label);
+            layout.presumedLabels = options.get(LoadOption.LABEL_COLUMN) == null ? ConcurrentHashMap.newKeySet() : null;
             taken.add(label);
         }
         layout.fallbackLabel = FileLabels.of(stem, labelOption, options);

@@ -19,6 +19,7 @@ final class Row extends CsvCallbackHandler<Row> {
     private static final int MOST_CELLS = 1 << 24;
     private static final int MOST_CHARACTERS = 1 << 27;
     private static final int SAFE_DIGITS = 18;
+    private static final int EXACT_DIGITS = 15;
 
     private final char delimiter;
     private final boolean trims;
@@ -189,6 +190,37 @@ final class Row extends CsvCallbackHandler<Row> {
             number = number * 10 + digit;
         }
         return negative ? -number : number;
+    }
+
+    /**
+     * The number if the cell is a decimal such as -12.5 of up to 15 digits, else NaN. Both it without its point and the
+     * power of ten are exact doubles, so one division rounds as {@link Double#parseDouble} does.
+     */
+    double shortDecimal(int cell) {
+        int end = ends[cell];
+        boolean negative = !isEmpty(cell) && characters[start(cell)] == '-';
+        int first = start(cell) + (negative ? 1 : 0);
+        if (end - first > EXACT_DIGITS + 1) {
+            return Double.NaN;
+        }
+        long digits = 0;
+        int point = -1;
+        double scale = 1;
+        for (int at = first; at < end; at++) {
+            char next = characters[at];
+            if (next >= '0' && next <= '9') {
+                digits = digits * 10 + (next - '0');
+                scale *= point < 0 ? 1 : 10;
+            } else if (next == '.' && point < 0) {
+                point = at;
+            } else {
+                return Double.NaN;
+            }
+        }
+        if (point <= first || point == end - 1 || (characters[first] == '0' && point > first + 1)) {
+            return Double.NaN;
+        }
+        return negative ? -(digits / scale) : digits / scale;
     }
 
     private int start(int cell) {

@@ -5,15 +5,20 @@ import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
 import io.cairngraph.loader.input.IdType;
+import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.loader.input.Target;
 import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of one file into elements. For one thread. */
 final class RowReader {
+    private static final int USUAL_LABELS = 10;
+    private static final int MOST_PRESUMED_LABELS = 1000;
+
     private final Table table;
     private final Layout layout;
     private final List<Value> values = new ArrayList<>();
@@ -88,7 +93,17 @@ final class RowReader {
         }
     }
 
-    void noteMixedIds(Target target) {
+    /** Some programs, such as Gephi, keep each element's caption in a column named label. */
+    private String labelAdvice(String count) {
+        return "The label column of " + table.file() + " gives " + count + " labels. To keep it as a property, pass --"
+                + (layout.holdsEdges() ? "edge" : "vertex") + "-label.";
+    }
+
+    /** Mentions what was legal, but may not be what the file meant. */
+    void noteDoubts(Target target) {
+        if (layout.presumedLabels != null && layout.presumedLabels.size() > USUAL_LABELS) {
+            target.note(labelAdvice(String.valueOf(layout.presumedLabels.size())));
+        }
         if (hasNumericId && firstTextId != null) {
             target.note("Some ids in " + table.file() + " are numbers and some are text, such as " + firstTextId + ".");
         }
@@ -141,6 +156,14 @@ final class RowReader {
             cell = layout.labelCells.get(i);
             if (!row.isEmpty(cell)) {
                 String text = row.text(cell);
+                Set<String> presumed = layout.presumedLabels;
+                if (presumed != null
+                        && !presumed.contains(text)
+                        && presumed.add(text)
+                        && presumed.size() > MOST_PRESUMED_LABELS) {
+                    throw new LoadException(
+                            labelAdvice("over " + MOST_PRESUMED_LABELS) + " If they are labels, pass --label-column.");
+                }
                 labels.addAll(
                         layout.labelDelimiter == null ? List.of(text) : Column.split(text, layout.labelDelimiter));
             }

@@ -69,8 +69,12 @@ final class TableSource implements Source {
             addInferredColumns(target);
         }
         RowReader reader = new RowReader(table, layout);
-        if (threads != null && layout.holdsEdges() && layout.id == null && target.takesBatches()) {
-            EdgeBatches batches = new EdgeBatches(reader, target, threads);
+        if (threads != null
+                && layout.holdsEdges()
+                && layout.id == null
+                && target.takesBatches()
+                && EdgeBatches.payOff(table.file().size(), options.threads())) {
+            EdgeBatches batches = new EdgeBatches(reader, target, threads, options.threads());
             table.forEachRow(layout.trims, target::worked, dataRows(batches::add));
             batches.finish();
         } else {
@@ -79,7 +83,7 @@ final class TableSource implements Source {
                 return true;
             }));
         }
-        reader.noteMixedIds(target);
+        reader.noteDoubts(target);
     }
 
     private Predicate<Row> dataRows(Predicate<Row> visitor) {

@@ -14,8 +14,6 @@ final class TypeGuess {
     private static final Pattern LOOKS_TYPED = Pattern.compile("(?iU)[-+$€£#]?\\d|#\\w|(nan|inf|n/a|na|null|-)$");
 
     private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
-    /** Every decimal of this many digits survives the trip through a double. */
-    private static final int SAFE_LENGTH = 16;
 
     private static final int LONGEST_DECIMAL = 400;
 
@@ -36,6 +34,10 @@ final class TypeGuess {
         long number = row.printedLong(cell);
         if (number != Row.NOT_A_NUMBER) {
             see(number);
+            return;
+        }
+        if (decimal && !Double.isNaN(row.shortDecimal(cell))) {
+            bool = date = integer = whole = false;
             return;
         }
         String text = row.text(cell);
@@ -64,9 +66,7 @@ final class TypeGuess {
         if (text.length() > LONGEST_DECIMAL || !DECIMAL.matcher(text).matches()) {
             return false;
         }
-        if (text.length() <= SAFE_LENGTH && text.indexOf('e') < 0 && text.indexOf('E') < 0) {
-            return true;
-        }
+
         double nearest = Double.parseDouble(text);
         BigDecimal written = new BigDecimal(text).stripTrailingZeros();
         return Double.isFinite(nearest)

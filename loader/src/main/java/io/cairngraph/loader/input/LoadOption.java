@@ -79,6 +79,12 @@ public final class LoadOption<T> {
             flag("nebula-ttl-milliseconds", "NebulaGraph's storage service ran with ttl_use_ms.");
     public static final LoadOption<Path> NEBULA_WAL =
             path("nebula-wal", "DIR", "NebulaGraph's rocksdb_wal_dir, if it was set.");
+    public static final LoadOption<Integer> THREADS = new LoadOption<>(
+            "threads",
+            "N",
+            Integer.class,
+            text -> (Integer) TextType.INT.parse(text),
+            "How many threads sort and write. The default is one for each core.");
     public static final LoadOption<Path> TEMP =
             path("temp", "DIR", "Where the load keeps its working file. The default is the data folder.");
 

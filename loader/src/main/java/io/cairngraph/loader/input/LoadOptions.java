@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class LoadOptions {
     public static final LoadOptions NONE = new LoadOptions(Map.of());
 
+    private static final int MOST_THREADS = 64;
+
     private final Map<LoadOption<?>, Object> values;
 
     private LoadOptions(Map<LoadOption<?>, Object> values) {
@@ -33,6 +35,15 @@ public final class LoadOptions {
 
     public boolean is(LoadOption<Boolean> flag) {
         return get(flag, false);
+    }
+
+    public int threads() {
+        int threads = get(
+                LoadOption.THREADS, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
+        if (threads < 1 || threads > MOST_THREADS) {
+            throw new IllegalArgumentException("--threads must be from 1 to " + MOST_THREADS + ".");
+        }
+        return threads;
     }
 
     public ZoneId zone() {

@@ -18,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.junit.jupiter.api.Test;
@@ -118,7 +120,6 @@ class PlainCsvTest extends LoadFixture {
         assertThat(g.E().values("weight").toList()).containsExactlyInAnyOrder(0.5, 1.0);
     }
 
-    /** A unique index on edges, even of another label, makes a load take one row after another. */
     @Test
     void givesTheSameGraphAndBadRowsOnAllCoresAsOnOne() throws IOException {
         Random random = new Random(7);
@@ -130,13 +131,14 @@ class PlainCsvTest extends LoadFixture {
         }
         Path edges = file("edges.csv", rows.toString());
         List<List<?>> outcomes = new ArrayList<>();
-        for (boolean oneByOne : new boolean[] {false, true}) {
+        for (int threads : new int[] {4, 1}) {
             use(open(7));
             graph.schema().createIndex(Index.onEdges("a", "n"));
-            graph.schema().createIndex(oneByOne ? Index.onEdges("b", "x").asUnique() : Index.onEdges("b", "x"));
+            graph.schema().createIndex(Index.onEdges("b", "~to", "n"));
             Path bad = folder.resolve("bad.jsonl");
             LoadSummary summary = loader.with(LoadOption.SKIP_BAD_ROWS, true)
                     .with(LoadOption.BAD_ROWS, bad)
+                    .with(LoadOption.THREADS, threads)
                     .load(edges);
             assertThat(summary.edges() + summary.badRows()).isEqualTo(30_000);
             outcomes.add(List.of(
@@ -192,6 +194,20 @@ class PlainCsvTest extends LoadFixture {
                         .load(people, knows)
                         .vertices())
                 .isEqualTo(2);
+    }
+
+    @Test
+    void doubtsALabelColumnThatHoldsCaptions() {
+        Path nodes = file(
+                "nodes.csv",
+                "Id,Label\n"
+                        + IntStream.range(0, 1001)
+                                .mapToObj(i -> i + ",name" + i)
+                                .collect(Collectors.joining("\n")));
+
+        assertRefused(loader, nodes).hasMessageContaining("over 1000 labels").hasMessageContaining("--vertex-label");
+        loader.with(LoadOption.VERTEX_LABEL, "person").load(nodes);
+        assertThat(valuesOf(7)).isEqualTo(Map.of("Label", "name7"));
     }
 
     @Test
