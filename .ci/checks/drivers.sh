@@ -31,7 +31,7 @@ port=$(sed -n 's#.*ws://localhost:\([0-9]*\)/.*#\1#p' server.log)
 
 cp "$root/.ci/checks/drivers/both-lines.test.mjs" .
 CAIRN_PORT=$port timeout 120 node --test both-lines.test.mjs
-timeout 120 java -cp 'old/*' "$root/.ci/checks/drivers/OldLine.java" "$port"
+timeout 120 java -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -cp 'old/*' "$root/.ci/checks/drivers/OldLine.java" "$port"
 
 example() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$root/docs/clients.md" | sed "1d;\$d;s/8182/$port/"
@@ -39,9 +39,9 @@ example() {
 example js >visits.mjs
 example java >Visits.java
 clients=()
-timeout 120 java -cp 'old/*' Visits.java &
+timeout 120 java -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -cp 'old/*' Visits.java &
 clients+=($!)
-timeout 120 java -cp "$root/cli/target/lib/*" Visits.java &
+timeout 120 java -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -cp "$root/cli/target/lib/*" Visits.java &
 clients+=($!)
 for _ in 1 2 3 4 5 6; do
   timeout 120 node visits.mjs &
