@@ -12,6 +12,24 @@
   <artifactId>cairn-cli</artifactId>
   <description>The cairn command</description>
 
+  <properties>
+    <!-- bin/cairn sets this, since it needs neither archive. -->
+    <assembly.skipAssembly>false</assembly.skipAssembly>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <!-- The Console's own Groovy cannot read the classes of Java 25. -->
+      <dependency>
+        <groupId>org.apache.groovy</groupId>
+        <artifactId>groovy-bom</artifactId>
+        <version>4.0.32</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <!-- First, because JLine bundles an older copy of its classes, on which the Console dies. -->
     <dependency>
@@ -88,6 +106,95 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The drop-in: Cairn, and those of its libraries that a stock Gremlin Server lacks, as one jar. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <skip>${assembly.skipAssembly}</skip>
+              <outputFile>${project.build.directory}/cairn-plugin.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>io.cairngraph:*</include>
+                  <include>com.github.ben-manes.caffeine:caffeine</include>
+                  <include>org.rocksdb:rocksdbjni</include>
+                  <include>org.webjars.npm:*</include>
+                  <include>de.siegmar:fastcsv</include>
+                  <include>com.fasterxml.woodstox:woodstox-core</include>
+                  <include>org.codehaus.woodstox:stax2-api</include>
+                  <include>org.locationtech.jts:jts-core</include>
+                  <include>org.apache.thrift:libthrift</include>
+                </includes>
+                <excludes>
+                  <exclude>io.cairngraph:cairn-cli</exclude>
+                </excludes>
+              </artifactSet>
+              <!-- The server has an older Caffeine, and keeps it. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.github.benmanes.caffeine</pattern>
+                  <shadedPattern>io.cairngraph.shaded.caffeine</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>cairn-${project.version}</finalName>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>plugin</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>cairn-plugin-${project.version}</finalName>
+              <descriptors>
+                <descriptor>src/assembly/plugin.xml</descriptor>
+              </descriptors>
             </configuration>
           </execution>
         </executions>

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The steps of docs/server.md, on the libraries of a stock Gremlin Server: as a Cairn server, and as one graph under Groovy.
+# The plain jars on the libraries of a stock Gremlin Server: as a Cairn server, and as one graph under Groovy.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)

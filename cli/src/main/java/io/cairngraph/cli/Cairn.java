@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
             StatsCommand.class,
             SpaceCommand.class,
             UserCommand.class,
+            CompletionCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Cairn {
