@@ -42,6 +42,8 @@ public final class Exporter {
     }
 
     /**
+     * Exports the whole graph.
+     *
      * @param target a folder for Neptune CSV, else a file, which is compressed if its name ends in {@code .gz}
      * @throws IllegalArgumentException if the target is in the way, or the format cannot hold the graph; nothing is written
      */

@@ -43,7 +43,7 @@ public final class Loader {
         this.progress = progress;
     }
 
-    /** @param graph a {@code CairnGraph} */
+    /** Takes a {@code CairnGraph}. */
     public static Loader into(BaseGraph graph) {
         return new Loader(graph, LoadOptions.NONE, Progress.NONE);
     }

@@ -4,6 +4,6 @@ package io.cairngraph.loader;
 public interface Progress {
     Progress NONE = (fraction, activity) -> {};
 
-    /** @param fraction of the whole load, from 0 to 1; an estimate that never goes back */
+    /** The fraction is of the whole load, from 0 to 1: an estimate that never goes back. */
     void update(double fraction, String activity);
 }

@@ -38,7 +38,7 @@ public record InputFile(Path path, long size, Charset encoding) {
         return StringUtils.substringAfterLast(name(), ".").toLowerCase(Locale.ROOT);
     }
 
-    /** @param progress takes each number of bytes read from the disk */
+    /** The unpacked content. Each number of bytes read from the disk goes to {@code progress}. */
     public InputStream bytes(LongConsumer progress) throws IOException {
         InputStream counted = new FilterInputStream(Files.newInputStream(path)) {
             @Override

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** Where a {@link Source} puts what it reads. It keeps none of the lists that it is given. */
 public interface Target {
     /**
+     * Takes a vertex.
+     *
      * @param labels empty if the input gives none
      * @throws RejectedException which the source turns into a {@link #reject} that says where the element is
      */

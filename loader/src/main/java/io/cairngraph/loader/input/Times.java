@@ -66,6 +66,7 @@ public final class Times {
                 .atOffset(offset != null ? offset : OffsetDateTime.now(zone).getOffset());
     }
 
+    @SuppressWarnings("JavaPeriodGetDays") // The months are taken separately.
     static Object duration(String text) {
         int timeStart = text.indexOf('T');
         String days = timeStart < 0 ? text : text.substring(0, timeStart);

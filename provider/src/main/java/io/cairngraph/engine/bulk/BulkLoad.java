@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BulkLoad implements AutoCloseable {
     /**
+     * How a load behaves, and what it may use.
+     *
      * @param labelsKey the property that lists a vertex's labels if it has several
      * @param scratch a folder on a disk with room for the load
      * @param memory the bytes of heap that the load may take
@@ -87,6 +89,8 @@ public final class BulkLoad implements AutoCloseable {
     }
 
     /**
+     * Adds a vertex, or adds to one.
+     *
      * @param labels the first is the vertex's own; none stands for the default one
      * @param mergeRepeats whether rows with one id add up; otherwise the second is refused
      */

@@ -21,7 +21,7 @@ import java.util.function.DoubleConsumer;
 final class ExternalSort implements AutoCloseable {
     /** Receives one key range, on a worker's thread. */
     interface RangeConsumer {
-        /** @param merge gives the range's writes, in order, to what it is passed */
+        /** The merge gives the range's writes, in order, to what it is passed. */
         void accept(Consumer<SortedWrites> merge);
     }
 

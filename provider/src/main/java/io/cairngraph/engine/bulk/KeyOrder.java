@@ -15,7 +15,7 @@ final class KeyOrder {
     /** Eight bytes of a key as a number, with zeros past its end. The array must have eight bytes at any index in the key. */
     static long digit(byte[] array, int at, int left) {
         long digit = left > 0 ? Bytes.longBig(array, at) : 0;
-        return left > 0 && left < Long.BYTES ? digit & -1L << 8 * (Long.BYTES - left) : digit;
+        return left > 0 && left < Long.BYTES ? digit & (-1L << (8 * (Long.BYTES - left))) : digit;
     }
 
     /** How many of the first {@code length} bytes are equal before the first that is not. */

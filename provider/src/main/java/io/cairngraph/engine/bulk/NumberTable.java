@@ -63,7 +63,7 @@ final class NumberTable {
     /** Null if the key is large, or the array would be less than a quarter full. */
     private @Nullable ByteBuffer newDensePage(long key) {
         long index = key >>> DENSE_PER_PAGE_BITS;
-        if (index >= MOST_DENSE_PAGES || densePageCount >= FREE_DENSE_PAGES + (4 * puts >>> DENSE_PER_PAGE_BITS)) {
+        if (index >= MOST_DENSE_PAGES || densePageCount >= FREE_DENSE_PAGES + ((4 * puts) >>> DENSE_PER_PAGE_BITS)) {
             return null;
         }
         if (index >= densePages.length) {
