@@ -57,7 +57,7 @@ public final class Spaces implements AutoCloseable {
         return open(configuration, graph -> {});
     }
 
-    /** @param onOpen prepares each graph, whose configuration names its space, before anyone else gets it */
+    /** Has {@code onOpen} prepare each graph, whose configuration names its space, before anyone else gets it. */
     public static Spaces open(Configuration configuration, Consumer<CairnGraph> onOpen) {
         Spaces spaces = new Spaces(configuration, onOpen);
         try {

@@ -31,7 +31,7 @@ public final class ChildJvm implements AutoCloseable {
         return startUnder(List.of(), main, arguments);
     }
 
-    /** @param launcher a command that runs the rest of its arguments */
+    /** Starts it through a command that runs the rest of its arguments. */
     public static ChildJvm startUnder(List<String> launcher, Class<?> main, Object... arguments) throws IOException {
         List<String> command = new ArrayList<>(launcher);
         Collections.addAll(

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The races that plain snapshot isolation would let corrupt a graph. Each pair is tried in both orders of commit. */
+@SuppressWarnings("UnnecessaryLambda") // The writes are data, paired in tables.
 class GuardsTest extends WithGraph {
     private static final int THREADS = 6;
 
@@ -136,7 +137,7 @@ class GuardsTest extends WithGraph {
 
     private static Stream<Pair> inBothOrders(Pair... pairs) {
         return Stream.of(pairs)
-                .flatMap(pair -> Stream.of(pair, new Pair(pair.name() + ", reversed", pair.other(), pair.one())));
+                .flatMap(pair -> Stream.of(pair, new Pair(pair.name() + ", reversed", /* one= */ pair.other(), /* other= */ pair.one())));
     }
 
     @ParameterizedTest

@@ -35,7 +35,7 @@ class RefusedWritesTest extends WithGraph {
         List<Object> cyclic = new ArrayList<>();
         cyclic.add(cyclic);
         return Stream.of(
-                new Object[] {(Supplier<Object>) () -> new StringBuilder("x"), "StringBuilder"},
+                new Object[] {(Supplier<Object>) () -> new Random(1), "Random"},
                 new Object[] {(Supplier<Object>) () -> List.of(1, Map.of("key", new AtomicLong())), "AtomicLong"},
                 new Object[] {(Supplier<Object>) () -> new Thread[0], "Thread"},
                 new Object[] {(Supplier<Object>) () -> "half \ud83d", "surrogate"},

@@ -26,7 +26,7 @@ import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 public final class TestGraphs {
     private TestGraphs() {}
 
-    /** @param settings names and values by turns */
+    /** Takes settings as names and values by turns. */
     public static Configuration configuration(Path folder, Object... settings) {
         Configuration configuration = new BaseConfiguration();
         configuration.setProperty(Graph.GRAPH, CairnGraph.class.getName());
@@ -72,7 +72,8 @@ public final class TestGraphs {
         return lines;
     }
 
-    private static String show(Object value) {
+    @SuppressWarnings({"JavaUtilDate", "ByteBufferBackingArray"}) // Both are stored types; buffers come back wrapped.
+private static String show(Object value) {
         if (value instanceof Map<?, ?> map) {
             return map.entrySet().stream()
                     .map(entry -> entry.getKey() + "=" + show(entry.getValue()))

@@ -48,7 +48,7 @@ public final class Folders {
 
     public static void rename(Path from, Path to) throws IOException {
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-        syncEntries(to.toAbsolutePath().getParent());
+        syncEntries(to.toAbsolutePath().resolveSibling("."));
     }
 
     /** Makes a folder's list of files durable. Windows has no such call, and needs none. */

@@ -149,7 +149,7 @@ public final class RandomValues {
     private ZonedDateTime time() {
         // The last is in the hour that Paris has twice.
         long second = pick(new Long[] {0L, -1L, random.nextLong(-400_000_000_000L, 400_000_000_000L), 1_698_541_200L});
-        return Instant.ofEpochSecond(second, random.nextInt(2) * random.nextInt(1_000_000_000))
+        return Instant.ofEpochSecond(second, random.nextInt(2) * (long) random.nextInt(1_000_000_000))
                 .atZone(ZoneId.of(pick(ZONES)));
     }
 

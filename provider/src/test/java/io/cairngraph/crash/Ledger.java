@@ -36,7 +36,7 @@ public final class Ledger {
         graph.schema().createIndex(Index.onVertices("entry", "ledger", "number").asUnique());
     }
 
-    /** @param padding how many bytes that do not compress the entry carries */
+    /** Commits an entry that carries so many bytes that do not compress. */
     public Receipt append(int padding) {
         return Threads.retrying(graph, g -> {
             Vertex head = g.V(name).tryNext().orElseGet(() -> graph.addVertex(T.id, name, T.label, "head"));

@@ -44,9 +44,9 @@ class VerifyTest {
     private static final int PEOPLE = 40;
     private static final byte[] GARBAGE = {0x09, 0x7f, 0, 0, 0, 0, 0, 0, 0, 0, 0};
 
-    private static final Predicate<byte[]> ANY = key -> true;
-    private static final Predicate<byte[]> OUT = key -> Keys.labelId(key) > 0;
-    private static final Predicate<byte[]> IN = OUT.negate();
+    private static final Predicate<byte[]> ANY = Objects::nonNull;
+    private static final Predicate<byte[]> IN = Predicate.not(key -> Keys.labelId(key) > 0);
+private static final Predicate<byte[]> OUT = IN.negate();
 
     @TempDir(factory = Scratch.class)
     Path folder;
@@ -87,7 +87,8 @@ class VerifyTest {
         assertThat(graph.engine().catchUp()).isEqualTo(commit);
     }
 
-    private record Fault(Kind kind, int type, Predicate<byte[]> keys, byte[] value, String text) {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+private record Fault(Kind kind, int type, Predicate<byte[]> keys, byte[] value, String text) {
         @Override
         public String toString() {
             return kind + " " + text;
