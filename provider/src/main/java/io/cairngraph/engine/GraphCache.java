@@ -29,6 +29,7 @@ final class GraphCache {
     final Memory memory;
     final VertexTable vertices;
     final EdgeTypeTable edgeTypes;
+    final ResidentIndexes indexes;
 
     private final Store store;
     private final ArrayDeque<Superseding> withPrevious = new ArrayDeque<>();
@@ -47,6 +48,7 @@ final class GraphCache {
         this.memory = memory;
         this.vertices = new VertexTable(this);
         this.edgeTypes = new EdgeTypeTable(this);
+        this.indexes = new ResidentIndexes(store, catalog.keys(), memory);
     }
 
     AdjacencyTable adjacency(int signedType, boolean withRows) {
@@ -100,6 +102,7 @@ final class GraphCache {
             }
         }
 
+        indexes.apply(change);
         cutOldVersions(store.oldestSnapshot());
     }
 
@@ -107,6 +110,7 @@ final class GraphCache {
     synchronized void reset(long number) {
         vertices.clear();
         edgeTypes.clear();
+        indexes.reset(number);
         Arrays.stream(adjacency).filter(Objects::nonNull).forEach(Table::clear);
         cutOldVersions(Long.MAX_VALUE);
         floor = number;

@@ -21,6 +21,11 @@ public final class Hop {
         this.labels = labels;
     }
 
+    /** For another thread. */
+    public Hop copy() {
+        return new Hop(direction, labels);
+    }
+
     /** Finds the same edges from their other ends. */
     public Hop reversed() {
         return new Hop(direction.opposite(), labels);

@@ -152,9 +152,7 @@ public final class IndexCursor {
                     && transaction.catalog().indexes().withId(index.id()).isEmpty()) {
                 throw new ConflictException("The index " + index.name() + " was dropped while a query was reading it.");
             }
-            boolean finished = descending
-                    ? transaction.snapshot.scanBackward(range, this)
-                    : transaction.snapshot.scan(range, this);
+            boolean finished = transaction.cache.indexes.scan(transaction, index, range, descending, this);
             unread = finished
                     ? null
                     : descending ? new KeyRange(range.from(), entries.getLast()) : range.after(entries.getLast());

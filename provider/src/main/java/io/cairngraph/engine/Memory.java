@@ -31,6 +31,9 @@ public final class Memory implements AutoCloseable {
     /** Only chooses what to evict. Readers find blocks through their tables, which is several times faster. */
     private final Cache<Place, Block<?>> policy;
 
+    /** What all spaces have reserved for whole indexes. */
+    final AtomicLong residentIndexBytes = new AtomicLong();
+
     private final AtomicLong admitted = new AtomicLong();
     private volatile long lastEviction = System.nanoTime() - PRESSURE_NANOS;
 

@@ -109,6 +109,7 @@ final class BranchRules {
         HopRules.mergeRows(at, shape);
         boolean labelsVary = !shape.bindings.stream().allMatch(Shape.Binding::fromOutside);
         Unsupported.unless(!seesRounds || (shape.reach == Reach.STREAM && (!labelsVary || shape.spread == 0)));
+        shape.divisible = seesRounds ? null : shape.divisible;
         Repeat repeat = new Repeat(shape);
         Shape round = shape.child(seesRounds ? Reach.ROUND : Reach.ROW);
         round.arrive(repeat.feed, repeat.bodyStart, repeat.bodyPath);

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** A row for each edge of each input vertex, holding that edge or its other end. */
 final class Expand extends Stage {
     final Slot output;
-    private final Slot from;
-    private final Hop hop;
+    final Slot from;
+    final Hop hop;
     private final EdgeCursor cursor;
     private final boolean givesEdges;
     private @Nullable EdgeCursor counter;

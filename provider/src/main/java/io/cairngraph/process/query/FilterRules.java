@@ -136,7 +136,7 @@ final class FilterRules {
     }
 
     private static BooleanSupplier has(HasContainer container, Run run, Slot slot) {
-        Predicate<Object> predicate = Comparisons.of(container.getPredicate());
+        Predicate<Object> predicate = predicate(container.getPredicate(), run);
         if (T.label.getAccessor().equals(container.getKey())) {
             Value label = Reads.label(run, slot);
             return () -> predicate.test(label.get());
@@ -158,9 +158,24 @@ final class FilterRules {
     }
 
     private static BooleanSupplier is(IsStep<?> step, Shape shape) {
-        Predicate<Object> predicate = Comparisons.of(step.getPredicate());
+        Predicate<Object> predicate = predicate(step.getPredicate(), shape.run);
         Slot slot = shape.current;
         return () -> predicate.test(slot.object(shape.run));
+    }
+
+    private static Predicate<Object> predicate(P<?> predicate, Run run) {
+        run.callsUserCode |= !isStock(predicate);
+        return Comparisons.of(predicate);
+    }
+
+    private static boolean isStock(P<?> predicate) {
+        if (predicate instanceof ConnectiveP<?> connective) {
+            return connective.getPredicates().stream().allMatch(FilterRules::isStock);
+        }
+        Object test = predicate.getBiPredicate();
+        return predicate instanceof NotP
+                ? isStock(predicate.negate())
+                : test instanceof Compare || test instanceof Contains || test instanceof Text || test instanceof Text.RegexPredicate;
     }
 
     private static BooleanSupplier path(Compiler compiler, PathFilterStep<?> step, Shape shape) throws Unsupported {

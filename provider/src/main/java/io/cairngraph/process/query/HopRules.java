@@ -127,6 +127,10 @@ final class HopRules {
                     .toList();
         }
         Demand demand = at.demand(0);
+        if (demand.readsAll() && shape.mergeIntoHop(!demand.ignoresRepeats())) {
+            shape.spread = 1;
+            return;
+        }
         Transfer transfer = shape.transfer();
         if (demand.ignoresRepeats() && transfer.from.length == 1) {
             shape.operator = new Distinct(shape, null, false);

@@ -41,16 +41,23 @@ public final class Pipeline {
     public static Pipeline compile(
             BaseGraph graph, Supplier<TraversalSideEffects> sideEffects, List<Step<?, ?>> steps, Input input) {
         Compiler compiler = new Compiler();
-        Pipeline plain = compile(compiler, new Run(graph, sideEffects), steps, input, false);
+        Pipeline plain = compile(compiler, graph, sideEffects, steps, input, false);
         if (input != Input.NONE || !compiler.missedPath) {
             return plain;
         }
-        Pipeline withPath = compile(new Compiler(), new Run(graph, sideEffects), steps, input, true);
+        Pipeline withPath = compile(new Compiler(), graph, sideEffects, steps, input, true);
         return withPath.length > plain.length ? withPath : plain;
     }
 
     private static Pipeline compile(
-            Compiler compiler, Run run, List<Step<?, ?>> steps, Input input, boolean keepsPaths) {
+            Compiler compiler, BaseGraph graph, Supplier<TraversalSideEffects> sideEffects, List<Step<?, ?>> steps, Input input, boolean keepsPaths) {
+        // The traversal's own list is about to change.
+        List<Step<?, ?>> own = List.copyOf(steps);
+        Run run = new Run(graph, sideEffects, twin -> compile(new Compiler(), twin, own, input, keepsPaths));
+        return compile(compiler, run, own, input, keepsPaths);
+    }
+
+    private static Pipeline compile(Compiler compiler, Run run, List<Step<?, ?>> steps, Input input, boolean keepsPaths) {
         Slot start = new Slot(steps.get(0) instanceof GraphStep ? Slot.Kind.VALUE : Slot.Kind.VERTEX);
         Shape shape = new Shape(
                 run, new Operator.Once(), start, new Bulk(), input == Input.EACH_START ? Reach.ROW : Reach.STREAM);

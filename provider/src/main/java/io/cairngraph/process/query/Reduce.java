@@ -3,14 +3,14 @@ package io.cairngraph.process.query;
 import java.util.function.Supplier;
 
 /** One row, or none, that sums up all rows of the input. */
-final class Reduce extends Stage {
+final class Reduce extends Gathering<Accumulator> {
     final Slot output = new Slot(Slot.Kind.VALUE);
     private final Supplier<Accumulator> accumulators;
     private final Accumulators.Budget budget;
     private boolean done;
 
     Reduce(Shape shape, Supplier<Accumulator> accumulators, Accumulators.Budget budget) {
-        super(shape);
+        super(shape, shape.takeDivisible());
         this.accumulators = accumulators;
         this.budget = budget;
     }
@@ -21,11 +21,21 @@ final class Reduce extends Stage {
             return false;
         }
         done = true;
+        output.value = gather().result();
+        return output.value != null;
+    }
+
+    @Override
+    Accumulator gatherOwn() {
         budget.clear();
         Accumulator accumulator = accumulators.get();
         accumulator.addAll(input);
-        output.value = accumulator.result();
-        return output.value != null;
+        return accumulator;
+    }
+
+    @Override
+    void merge(Accumulator into, Accumulator part) {
+        into.absorb(part);
     }
 
     @Override

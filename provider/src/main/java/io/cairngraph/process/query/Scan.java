@@ -1,5 +1,7 @@
 package io.cairngraph.process.query;
 
+import io.cairngraph.catalog.Ordinals;
+import java.util.function.UnaryOperator;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
@@ -35,7 +37,9 @@ final class Scan extends Stage implements Ranked, Run.Reader {
     private int current;
     private @Nullable VertexScan vertices;
     private @Nullable EdgeScan edges;
+    private @Nullable UnaryOperator<List<Ordinals.Range>> divider;
     private boolean opened;
+    private int dividedAmong = 1;
     private long keysRead;
 
     Scan(Shape shape, ElementKind kind, List<Condition> conditions, boolean exhaustive) {
@@ -51,6 +55,11 @@ final class Scan extends Stage implements Ranked, Run.Reader {
     public void rankBy(Ranking wanted) {
         ranking = wanted;
         conditions.add(new Condition.Has(wanted.key(), null));
+    }
+
+    /** Lets something take part of the vertices to be scanned; it returns what is left. */
+    void divideWith(UnaryOperator<List<Ordinals.Range>> newDivider) {
+        divider = newDivider;
     }
 
     /** Whether every element that this scan gives passes a test already. */
@@ -110,12 +119,12 @@ final class Scan extends Stage implements Ranked, Run.Reader {
                 return false;
             }
         } else if (edges != null && edges.next()) {
-            run.tick();
             EdgeKey key = edges.key();
             output.setEdge(key.source(), key.type(), key.rank(), key.target(), edges.row(), edges.readAt());
         } else {
             return false;
         }
+        run.tick();
         keysRead++;
         return true;
     }
@@ -127,13 +136,20 @@ final class Scan extends Stage implements Ranked, Run.Reader {
         scanned.clear();
         current = 0;
         opened = true;
+        if (divider != null && run.share != null) {
+            vertices = new VertexScan(run, run.share);
+            return;
+        }
         plan(selections, scanned, true);
         vertices = null;
         edges = null;
         if (kind == ElementKind.EDGE && !scanned.isEmpty()) {
             edges = new EdgeScan(run, List.copyOf(scanned));
         } else if (!scanned.isEmpty()) {
-            vertices = new VertexScan(run, VertexScan.rangesOf(run.catalog, scanned));
+            List<Ordinals.Range> all = VertexScan.rangesOf(run.catalog, scanned);
+            List<Ordinals.Range> own = divider == null ? all : divider.apply(all);
+            dividedAmong = own.equals(all) ? 1 : Workers.COUNT;
+            vertices = new VertexScan(run, own);
         }
     }
 
@@ -196,7 +212,7 @@ final class Scan extends Stage implements Ranked, Run.Reader {
 
     @Override
     public @Nullable String lastPlan() {
-        return opened ? describe(selections, scanned) : null;
+        return opened ? describe(selections, scanned) + (dividedAmong > 1 ? " on " + dividedAmong + " threads" : "") : null;
     }
 
     private static String describe(List<Selection> indexed, List<Label> unindexed) {
@@ -207,6 +223,7 @@ final class Scan extends Stage implements Ranked, Run.Reader {
 
     @Override
     public long keysRead() {
-        return keysRead + selections.stream().mapToLong(Selection::keysRead).sum();
+        long others = dividedAmong == 1 ? 0 : run.twins.stream().mapToLong(twin -> twin.readers.get(0).keysRead()).sum();
+        return keysRead + others + selections.stream().mapToLong(Selection::keysRead).sum();
     }
 }

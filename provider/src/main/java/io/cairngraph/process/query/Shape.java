@@ -47,6 +47,8 @@ final class Shape {
     /** Between {@code values(key)} and {@code min()} or {@code max()}: the source that was asked for the best first. */
     @Nullable
     Ranked rankedValues;
+    /** The scan that starts the whole pipeline, as long as each step since has looked at one row alone. */
+    @Nullable Scan divisible;
     /** Whether a reducing step has replaced the traversers, and with them their labels. */
     boolean reduced;
 
@@ -67,6 +69,7 @@ final class Shape {
         copy.knowsOrigin = knowsOrigin;
         copy.spread = spread;
         copy.source = source;
+        copy.divisible = divisible;
         copy.rankedValues = rankedValues;
         copy.reduced = reduced;
         return copy;
@@ -134,6 +137,28 @@ final class Shape {
         Slot after = new Slot(Slot.Kind.VALUE);
         operator = new Compute(this, () -> after.value = change.get());
         path = after;
+    }
+
+    /** For a step that looks beyond one row: it is the last that could divide the scan. */
+    @Nullable Scan takeDivisible() {
+        Scan scan = divisible;
+        divisible = null;
+        return scan;
+    }
+
+    /**
+     * Puts a {@link Frontier} in place of a hop that has just been added, if rows are nothing but its vertices.
+     *
+     * @return whether it did
+     */
+    boolean mergeIntoHop(boolean keepsBulks) {
+        if (!(operator instanceof Expand hop && hop.output == current && current.kind == Slot.Kind.VERTEX && isBare())) {
+            return false;
+        }
+        Frontier frontier = new Frontier(hop, bulk, keepsBulks);
+        arrive(frontier, frontier.output, null);
+        bulk = frontier.bulk;
+        return true;
     }
 
     /** The newest slot with a label. */

@@ -8,8 +8,8 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** {@code order()}, stable. Given a limit it keeps only that many rows, and stops a ranked source early. */
-final class Sort extends Stage {
-    private static final class Entry extends Transfer.Row {
+final class Sort extends Gathering<List<Sort.Entry>> {
+    static final class Entry extends Transfer.Row {
         final Object[] keys;
         final long arrival;
 
@@ -29,7 +29,7 @@ final class Sort extends Stage {
     private @Nullable Iterator<Entry> sorted;
 
     Sort(Shape shape, Transfer transfer, List<Value> keys, boolean[] descending, long limit, @Nullable Ranked source) {
-        super(shape);
+        super(shape, shape.takeDivisible());
         this.transfer = transfer;
         this.keys = keys.toArray(Value[]::new);
         this.descending = descending;
@@ -41,7 +41,7 @@ final class Sort extends Stage {
     @Override
     boolean next() {
         if (sorted == null) {
-            sorted = readAll().iterator();
+            sorted = gather().iterator();
         }
         if (!sorted.hasNext()) {
             return false;
@@ -50,7 +50,14 @@ final class Sort extends Stage {
         return true;
     }
 
-    private List<Entry> readAll() {
+    @Override
+    void merge(List<Entry> into, List<Entry> part) {
+        into.addAll(part);
+        into.sort(this::compareKeys);
+    }
+
+    @Override
+    List<Entry> gatherOwn() {
         PriorityQueue<Entry> worstFirst = new PriorityQueue<>((first, second) -> compare(second, first));
         Collection<Entry> kept = limit == Long.MAX_VALUE ? new ArrayList<>() : worstFirst;
         Entry worst = null;
@@ -95,6 +102,11 @@ final class Sort extends Stage {
     }
 
     private int compare(Entry first, Entry second) {
+        int order = compareKeys(first, second);
+        return order != 0 ? order : Long.compare(first.arrival, second.arrival);
+    }
+
+    private int compareKeys(Entry first, Entry second) {
         run.tick();
         for (int i = 0; i < keys.length; i++) {
             int order = compare(i, first.keys[i], second.keys[i]);
@@ -102,7 +114,7 @@ final class Sort extends Stage {
                 return order;
             }
         }
-        return Long.compare(first.arrival, second.arrival);
+        return 0;
     }
 
     private int compare(int key, Object first, Object second) {

@@ -41,6 +41,7 @@ final class SourceRules {
         shape.spread++;
         shape.moveTo(scan, scan.output);
         shape.source = scan;
+        shape.divisible = at.topLevel() && at.index() == 0 ? scan : shape.divisible;
         // The scan itself is exact about labels. With no filter left over it, it can count without reading.
         boolean onlyLabels = step.getLabels().isEmpty()
                 && at.ahead(1) instanceof HasStep<?> has

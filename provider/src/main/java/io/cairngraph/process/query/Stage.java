@@ -6,8 +6,12 @@ abstract class Stage extends Operator {
     final Operator input;
 
     Stage(Shape shape) {
-        this.run = shape.run;
-        this.input = shape.operator;
+        this(shape.run, shape.operator);
+    }
+
+    Stage(Run run, Operator input) {
+        this.run = run;
+        this.input = input;
     }
 
     /** Forgets all rows seen so far. */

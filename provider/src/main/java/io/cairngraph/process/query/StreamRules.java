@@ -66,6 +66,12 @@ final class StreamRules {
         Traversal.Admin<?, ?> by = step.getLocalChildren().isEmpty()
                 ? null
                 : step.getLocalChildren().get(0).asAdmin();
+        shape.divisible = null;
+        boolean plain = by == null && step.getScopeKeys().isEmpty() && shape.reach == Reach.STREAM;
+        if (plain && at.demand(1).readsAll() && shape.mergeIntoHop(false)) {
+            shape.spread = 1;
+            return 1;
+        }
         Slot slot = shape.current;
         Value key;
         if (!step.getScopeKeys().isEmpty()) {
@@ -107,6 +113,7 @@ final class StreamRules {
         Window window = new Window(shape, step.getLowRange(), end(step));
         shape.operator = window;
         shape.bulk = window.bulk;
+        shape.divisible = null;
         shape.source = null;
         return 1;
     }
@@ -151,6 +158,7 @@ final class StreamRules {
         HopRules.mergeRows(at, shape);
         Value value = Modulators.value(at.compiler(), Modulators.inTurn(step.getLocalChildren(), 0), shape);
         Transfer transfer = shape.transfer();
+        shape.divisible = null;
         shape.cross(new Aggregate(shape, transfer, step.getSideEffectKey(), value), transfer);
         return 1;
     }
