@@ -37,6 +37,7 @@ import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
 public final class CairnGraph extends BaseGraph {
     static {
         TraversalStrategies.GlobalCache.registerStrategies(CairnGraph.class, CairnStrategies.defaults());
+        CairnStrategies.preloadInBackground();
     }
 
     private final Configuration configuration;

@@ -65,6 +65,23 @@ final class VertexTable extends Table<Optional<VertexRecord>> {
         return record == null ? null : record.value(keyId);
     }
 
+    /** The decoded values of a vertex's whole extent at a commit, with any changed vertex marked; null if not at hand. */
+    @Nullable Object @Nullable [] column(long number, int vertex, int keyId) {
+        Block<Optional<VertexRecord>> block = blockOf(vertex);
+        @Nullable Object[] column =
+                block != null && block.denseFrom <= number && block.dense instanceof VertexExtent extent ? extent.column(keyId) : null;
+        if (block == null || column == null || block.isAllDense(number)) {
+            return column;
+        }
+        @Nullable Object[] marked = column.clone();
+        for (int slot = 0; slot < marked.length; slot++) {
+            if (!block.isDense(slot, number)) {
+                marked[slot] = VertexExtent.NOT_SHARED;
+            }
+        }
+        return marked;
+    }
+
     /** The records of an extent by slot, not to be changed. Reads them all in one scan if need be. */
     @Nullable
     VertexRecord[] records(Snapshot snapshot, int extent, Label label) {

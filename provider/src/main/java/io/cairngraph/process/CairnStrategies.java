@@ -1,5 +1,8 @@
 package io.cairngraph.process;
 
+import io.cairngraph.process.query.Pipeline;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.structure.util.empty.EmptyGraph;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +35,21 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
                 CompileStrategy.instance(),
                 GuardedMergeStrategy.instance()));
         return new CairnStrategies(TraversalStrategies.sortStrategies(all));
+    }
+
+    /**
+     * Loads the classes that a first query needs, on another core. In a new JVM that takes longer than the query, and
+     * opening the store takes longer still, so the one hides behind the other.
+     */
+    public static void preloadInBackground() {
+        Thread thread = new Thread(
+                () -> {
+                    EmptyGraph.instance().traversal().V(1).out("a").has("b", P.gt(1)).dedup().count().toList();
+                    Pipeline.preload();
+                },
+                "cairn-preload");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     /** Whether nothing has been added or removed that could change a traversal. */

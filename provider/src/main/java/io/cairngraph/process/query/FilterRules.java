@@ -1,5 +1,11 @@
 package io.cairngraph.process.query;
 
+import org.apache.tinkerpop.gremlin.process.traversal.Compare;
+import org.apache.tinkerpop.gremlin.process.traversal.Contains;
+import org.apache.tinkerpop.gremlin.process.traversal.NotP;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.Text;
+import org.apache.tinkerpop.gremlin.process.traversal.util.ConnectiveP;
 import io.cairngraph.engine.Several;
 import io.cairngraph.process.query.Compiler.Position;
 import io.cairngraph.process.query.Shape.Reach;

@@ -1,5 +1,6 @@
 package io.cairngraph.process.query;
 
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.ImmutablePath;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class PathValues implements Value {
 
     @Override
     public @Nullable Object get() {
-        org.apache.tinkerpop.gremlin.process.traversal.Path result = MutablePath.make();
+        org.apache.tinkerpop.gremlin.process.traversal.Path result = ImmutablePath.make();
         Trail[] steps = Trail.in(path).steps();
         for (int i = 0; i < steps.length; i++) {
             Slot slot = steps[i].object;
@@ -56,7 +57,7 @@ final class PathValues implements Value {
             if (object == null) {
                 return null;
             }
-            result.extend(object, steps[i].labels);
+            result = result.extend(object, steps[i].labels);
         }
         return result;
     }

@@ -37,6 +37,11 @@ public final class Pipeline {
         this.length = prefix.length();
     }
 
+    /** Loads the compiler's classes, which otherwise the first query waits for. */
+    public static void preload() {
+        Objects.requireNonNull(new Compiler());
+    }
+
     /** Compiles the longest run at the start of some steps. */
     public static Pipeline compile(
             BaseGraph graph, Supplier<TraversalSideEffects> sideEffects, List<Step<?, ?>> steps, Input input) {

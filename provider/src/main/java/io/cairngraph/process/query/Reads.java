@@ -1,5 +1,6 @@
 package io.cairngraph.process.query;
 
+import io.cairngraph.engine.ValueReader;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
@@ -48,7 +49,8 @@ final class Reads {
     static Value property(Run run, Slot slot, @Nullable String name) {
         Key key = new Key(run.catalog, name);
         if (slot.kind == Slot.Kind.VERTEX) {
-            return () -> run.transaction.value(slot.vertex, key.id());
+            ValueReader reader = new ValueReader();
+            return () -> reader.read(run.transaction, slot.vertex, key.id());
         }
         return () -> {
             byte[] row = slot.presentRow(run.transaction);

@@ -1,5 +1,7 @@
 package io.cairngraph.process.query;
 
+import io.cairngraph.catalog.Ordinals;
+import java.util.function.Consumer;
 import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.engine.Transaction;
@@ -30,6 +32,20 @@ final class Run implements Supplier<Transaction> {
     @SuppressWarnings("NullAway.Init")
     Transaction transaction;
 
+    /** The operator that can divide the pipeline's scan among twins. */
+    @Nullable Gathering<?> gathering;
+    final List<Run> twins = new ArrayList<>(0);
+    /** In a twin, the part of that scan which is its own. */
+    @Nullable List<Ordinals.Range> share;
+
+    /** A predicate of the user's own may not expect to be called from another thread. */
+    boolean callsUserCode;
+
+    /** Compiles this pipeline's steps again, for another run. */
+    private final Consumer<Run> compile;
+
+    private boolean worker;
+    private volatile boolean stopped;
     private int ticks;
     private long heldBytes;
 
@@ -53,7 +69,7 @@ final class Run implements Supplier<Transaction> {
             if (bytes > most) {
                 heldBytes += bytes - most;
                 most = bytes;
-                long allowance = graph.engine().memory().queryBytes();
+                long allowance = graph.engine().memory().queryBytes() / (worker ? Workers.COUNT : 1);
                 if (heldBytes > allowance) {
                     throw new QueryTooLargeException(allowance);
                 }
@@ -61,7 +77,8 @@ final class Run implements Supplier<Transaction> {
         }
     }
 
-    Run(BaseGraph graph, Supplier<TraversalSideEffects> sideEffects) {
+    Run(BaseGraph graph, Supplier<TraversalSideEffects> sideEffects, Consumer<Run> compile) {
+        this.compile = compile;
         this.graph = graph;
         this.catalog = graph.engine().catalog();
         this.sideEffects = sideEffects;
@@ -72,11 +89,37 @@ final class Run implements Supplier<Transaction> {
         return transaction;
     }
 
+    /** For another thread, in the same transaction. */
+    Run forWorker() {
+        Run other = new Run(graph, sideEffects, compile);
+        other.transaction = transaction;
+        other.worker = true;
+        return other;
+    }
+
+    /** A worker's copy of the whole pipeline, whose scan reads only some ranges. */
+    Run twin(List<Ordinals.Range> ranges) {
+        Run twin = forWorker();
+        twin.share = ranges;
+        compile.accept(twin);
+        twins.add(twin);
+        return twin;
+    }
+
+    boolean isWorker() {
+        return worker;
+    }
+
+    /** Makes a worker give up soon. */
+    void stop() {
+        stopped = true;
+    }
+
     /** To be called in every loop that may be long. Timeouts arrive as interrupts. */
     void tick() {
         if (++ticks == TICKS_PER_CHECK) {
             ticks = 0;
-            if (Thread.interrupted()) {
+            if (stopped || Thread.interrupted()) {
                 throw new TraversalInterruptedException();
             }
         }

@@ -1,5 +1,6 @@
 package io.cairngraph.process.query;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,19 @@ final class VertexSet {
         long word = words[vertex >>> 6];
         words[vertex >>> 6] = word | 1L << vertex;
         return (word & 1L << vertex) == 0;
+    }
+
+    /** Adds part of an array, and appends to a list those that were new. */
+    void addAll(int[] vertices, int from, int to, IntArrayList fresh) {
+        fresh.ensureCapacity(fresh.size() + to - from);
+        int[] list = fresh.buffer;
+        int length = fresh.elementsCount;
+        for (int at = from; at < to; at++) {
+            // Written whether new or not: whether it is cannot be predicted, so a branch would cost more.
+            list[length] = vertices[at];
+            length += add(vertices[at]) ? 1 : 0;
+        }
+        fresh.elementsCount = length;
     }
 
     boolean contains(int vertex) {
