@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             RivalsCommand.class,
+            io.cairngraph.benchmarks.analytics.AnalyticsCommand.class,
             WidthCommand.class,
             WritesCommand.class,
             LargeCommand.class,
