@@ -96,6 +96,14 @@ public final class CairnGraph extends BaseGraph {
         return new Schema(this);
     }
 
+    public Jobs jobs() {
+        return new Jobs(engine());
+    }
+
+    public ChangeFeed feed() {
+        return new ChangeFeed(this);
+    }
+
     public Maintenance maintenance() {
         return new Maintenance(engine(), configuration);
     }

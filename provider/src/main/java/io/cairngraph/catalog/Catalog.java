@@ -17,14 +17,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names and definitions of one space, kept in step with the store by replaying its catalog rows. Keys, labels and
- * columns are only ever added, so the newest catalog describes every snapshot.
+ * The names and definitions of one space, kept in step with the store by replaying its catalog rows. The ids of keys,
+ * labels and columns are never reused, so the newest catalog describes every snapshot.
  */
 public final class Catalog {
     /** Every commit checks this guard, and whatever changes what a commit must derive or check takes it. */
@@ -41,6 +42,7 @@ public final class Catalog {
     private final Journal journal;
     private final Ordinals ordinals;
     private final Sequence sequence;
+    private final Rules rules = new Rules(this);
     private final Map<String, Integer> keyIds = new ConcurrentHashMap<>();
     private final Map<Integer, String> keyNames = new ConcurrentHashMap<>();
     private final Map<String, Label> vertexLabelsByName = new ConcurrentHashMap<>();
@@ -80,6 +82,14 @@ public final class Catalog {
         return sequence;
     }
 
+    public Rules rules() {
+        return rules;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
     /** Changes whenever a key, label, column or index does. */
     public int version() {
         return version.get();
@@ -108,11 +118,7 @@ public final class Catalog {
         if (!keyIds.containsKey(name)) {
             journal.append(() -> keyIds.containsKey(name)
                     ? List.of()
-                    : List.of(new CatalogRow(
-                            CatalogRow.KEY,
-                            below(MAX_KEYS, nextKeyId, "property keys"),
-                            0,
-                            Map.of("name", checked(name)))));
+                    : List.of(keyRow(below(MAX_KEYS, nextKeyId, "property keys"), name)));
         }
         return Objects.requireNonNull(keyIds.get(name));
     }
@@ -134,6 +140,12 @@ public final class Catalog {
         return id < 1 || id > all.size() ? null : all.get(id - 1);
     }
 
+    /** Above every label's id. */
+    public int labelLimit() {
+        return labels.size() + 1;
+    }
+
+    /** Without those that were dropped. */
     public List<Label> labels(ElementKind kind) {
         return kind == ElementKind.VERTEX ? vertexLabels : edgeLabels;
     }
@@ -142,13 +154,17 @@ public final class Catalog {
         if (label(kind, name) == null) {
             journal.append(() -> label(kind, name) != null
                     ? List.of()
-                    : List.of(new CatalogRow(
-                            CatalogRow.LABEL,
-                            below(MAX_LABELS, labels.size() + 1, "labels"),
-                            0,
-                            Map.of("name", checked(name), "kind", kind.name()))));
+                    : List.of(labelRow(below(MAX_LABELS, labels.size() + 1, "labels"), kind, name)));
         }
         return Objects.requireNonNull(label(kind, name));
+    }
+
+    static CatalogRow keyRow(int id, String name) {
+        return new CatalogRow(CatalogRow.KEY, id, 0, Map.of("name", checked(name)));
+    }
+
+    static CatalogRow labelRow(int id, ElementKind kind, String name) {
+        return new CatalogRow(CatalogRow.LABEL, id, 0, Map.of("name", checked(name), "kind", kind.name()));
     }
 
     /** The row column for a key and type; null if there is none and the row has no room for more. */
@@ -194,25 +210,28 @@ public final class Catalog {
     }
 
     /**
-     * Stores what {@code plan} makes of the current definitions, if anything. Commits under way are derived again, even
-     * if the definition is the same as before.
+     * Stores what {@code plan} makes of the current definitions, if anything; it may add to the commit. Commits under way
+     * are derived again, even if the definition is the same as before.
      */
-    public void defineIndex(Function<Indexes, Optional<IndexDefinition>> plan) {
-        changeRules(commit -> plan.apply(indexes).stream()
-                .map(index -> new CatalogRow(
-                        CatalogRow.INDEX,
-                        index.id(),
-                        0,
-                        Map.of(
-                                "name", checked(index.name()),
-                                "label", index.label().id(),
-                                "keys",
-                                        index.keyIds().stream()
-                                                .mapToInt(Integer::intValue)
-                                                .toArray(),
-                                "unique", index.unique(),
-                                "state", index.state().name())))
-                .toList());
+    public boolean defineIndex(BiFunction<Indexes, Commit, Optional<IndexDefinition>> plan) {
+        return changeRules(commit ->
+                plan.apply(indexes, commit).stream().map(Catalog::indexRow).toList());
+    }
+
+    static CatalogRow indexRow(IndexDefinition index) {
+        return new CatalogRow(
+                CatalogRow.INDEX,
+                index.id(),
+                0,
+                Map.of(
+                        "name", checked(index.name()),
+                        "label", index.label().id(),
+                        "keys",
+                                index.keyIds().stream()
+                                        .mapToInt(Integer::intValue)
+                                        .toArray(),
+                        "unique", index.unique(),
+                        "state", index.state().name()));
     }
 
     /** Removes a definition together with its entries. */
@@ -226,8 +245,8 @@ public final class Catalog {
         });
     }
 
-    private void changeRules(Function<Commit, List<CatalogRow>> plan) {
-        journal.change(commit -> {
+    boolean changeRules(Function<Commit, List<CatalogRow>> plan) {
+        return journal.change(commit -> {
             commit.guard(RULES_GUARD, Commit.Mode.EXCLUSIVE, Long.MAX_VALUE);
             return plan.apply(commit);
         });
@@ -235,7 +254,6 @@ public final class Catalog {
 
     /** Reads the whole catalog, at the start or when the store cannot say what changed. */
     public void load(Snapshot snapshot) {
-
         snapshot.scan(KeyRange.withPrefix(Keys.typePrefix(Keys.CATALOG)), entry -> {
             apply(CatalogRow.decode(entry.key(), entry.value()), snapshot.number());
             return true;
@@ -258,15 +276,27 @@ public final class Catalog {
             case CatalogRow.LABEL -> nameLabel(row);
             case CatalogRow.COLUMN ->
                 label(row.id())
-                        .add(new Column(
-                                row.subId(),
-                                row.get("key", Integer.class),
-                                ValueType.ofCode(row.get("type", Integer.class)),
-                                row.get("position", Integer.class)));
+                        .add(
+                                new Column(
+                                        row.subId(),
+                                        row.get("key", Integer.class),
+                                        ValueType.ofCode(row.get("type", Integer.class)),
+                                        row.get("position", Integer.class)),
+                                row.fields().containsKey("barrier"),
+                                row.fields().get("fill"));
             case CatalogRow.EXTENTS -> ordinals.applyExtents(row, label(row.get("label", Integer.class)));
             case CatalogRow.UNUSED_ORDINALS -> ordinals.applyUnused(row);
             case CatalogRow.SEQUENCE -> sequence.apply(row);
             case CatalogRow.INDEX -> applyIndex(row, number);
+            case CatalogRow.DROPPED_KEY -> {
+                Label label = label(row.id());
+                if (label.drop(
+                        row.subId(), row.get("columns", Integer.class), row.get("version", Integer.class), number)) {
+                    rules.noteReshaped();
+                }
+            }
+            case CatalogRow.RULES -> rules.applyToLabel(row);
+            case CatalogRow.SPACE_RULES -> rules.applyToSpace(row, number);
             default ->
                 throw new StorageException("The catalog is damaged: it has a row of the unknown kind " + row.kind());
         }
@@ -288,17 +318,28 @@ public final class Catalog {
         if (label == null) {
             label = new Label(row.id(), ElementKind.valueOf(row.get("kind", String.class)), name);
             labels = Stream.concat(labels.stream(), Stream.of(label)).toList();
-            vertexLabels = labels.stream()
-                    .filter(each -> each.kind() == ElementKind.VERTEX)
-                    .toList();
-            edgeLabels = labels.stream()
-                    .filter(each -> each.kind() == ElementKind.EDGE)
-                    .toList();
+            listLabels();
         } else if (!label.name().equals(name)) {
             byName(label.kind()).remove(label.name(), label);
             label.rename(name);
         }
-        byName(label.kind()).put(name, label);
+        if (!row.fields().containsKey("retired")) {
+            byName(label.kind()).put(name, label);
+        } else if (!label.isRetired()) {
+            label.retire();
+            byName(label.kind()).remove(name, label);
+            listLabels();
+            rules.noteReshaped();
+        }
+    }
+
+    private void listLabels() {
+        List<Label> live = labels.stream().filter(label -> !label.isRetired()).toList();
+        vertexLabels = live.stream()
+                .filter(label -> label.kind() == ElementKind.VERTEX)
+                .toList();
+        edgeLabels =
+                live.stream().filter(label -> label.kind() == ElementKind.EDGE).toList();
     }
 
     private void applyIndex(CatalogRow row, long number) {

@@ -1,6 +1,6 @@
 package io.cairngraph.catalog;
 
-import io.cairngraph.StorageException;
+import io.cairngraph.codec.Fields;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Values;
 import io.cairngraph.store.Writes;
@@ -18,10 +18,13 @@ record CatalogRow(int kind, int id, int subId, Map<String, Object> fields) {
     static final int UNUSED_ORDINALS = 5;
     static final int SEQUENCE = 6;
     static final int INDEX = 7;
+    static final int DROPPED_KEY = 8;
+    static final int RULES = 9;
+    static final int SPACE_RULES = 10;
 
-    @SuppressWarnings("unchecked")
     static CatalogRow decode(byte[] key, byte[] value) {
-        Map<String, Object> fields = value.length == 0 ? Map.of() : (Map<String, Object>) Values.decode(value);
+        Map<String, Object> fields =
+                value.length == 0 ? Map.of() : Fields.of(Values.decode(value)).values();
         return new CatalogRow(Keys.catalogKind(key), Keys.catalogId(key), Keys.catalogSubId(key), fields);
     }
 
@@ -35,10 +38,6 @@ record CatalogRow(int kind, int id, int subId, Map<String, Object> fields) {
     }
 
     <V> V get(String field, Class<V> type) {
-        Object value = fields.get(field);
-        if (!type.isInstance(value)) {
-            throw new StorageException("The catalog is damaged: " + this + " has no proper " + field);
-        }
-        return type.cast(value);
+        return new Fields(fields).get(field, type);
     }
 }

@@ -7,6 +7,10 @@ public enum ElementKind {
     VERTEX,
     EDGE;
 
+    public static ElementKind of(boolean isEdge) {
+        return isEdge ? EDGE : VERTEX;
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

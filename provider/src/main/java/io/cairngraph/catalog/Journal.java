@@ -2,8 +2,11 @@ package io.cairngraph.catalog;
 
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -36,9 +39,20 @@ final class Journal {
         return write(commit -> plan.get(), true);
     }
 
-    /** Returns once the change is durable and applied. The plan may add to the commit. */
-    synchronized void change(Function<Commit, List<CatalogRow>> plan) {
-        write(plan, false);
+    /** Returns once the change is durable and applied, and says whether there was one. The plan may add to the commit. */
+    synchronized boolean change(Function<Commit, List<CatalogRow>> plan) {
+        return !write(plan, false).isEmpty();
+    }
+
+    /** As {@link #change}, planned on the newest state while no other commit can run. Open writers fail afterwards. */
+    synchronized void changeAlone(BiFunction<Snapshot, Commit, List<CatalogRow>> plan) {
+        store.ingest(new ArrayList<>(), newest -> {
+            lastOwnCommit = Math.max(lastOwnCommit, catchUp.getAsLong());
+            Commit commit = new Commit();
+            plan.apply(newest, commit).forEach(row -> row.writeTo(commit.writes()));
+            return commit;
+        });
+        lastOwnCommit = catchUp.getAsLong();
     }
 
     private List<CatalogRow> write(Function<Commit, List<CatalogRow>> plan, boolean lazily) {

@@ -16,11 +16,24 @@ public final class Reserved {
     public static final int FROM = 4;
     /** An edge's target, as an index key. */
     public static final int TO = 5;
+    /** A column that is always empty, and only makes a new schema version. */
+    public static final int BARRIER = 6;
 
     public static final int FIRST_USER_KEY = 16;
 
-    static final Map<Integer, String> NAMES =
-            Map.of(ID, "~id", OCCURRENCES, "~occurrences", OVERFLOW, "~overflow", FROM, "~from", TO, "~to");
+    static final Map<Integer, String> NAMES = Map.of(
+            ID,
+            "~id",
+            OCCURRENCES,
+            "~occurrences",
+            OVERFLOW,
+            "~overflow",
+            FROM,
+            "~from",
+            TO,
+            "~to",
+            BARRIER,
+            "~barrier");
 
     private Reserved() {}
 

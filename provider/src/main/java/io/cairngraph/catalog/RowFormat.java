@@ -5,25 +5,43 @@ import io.cairngraph.StorageException;
 import io.cairngraph.codec.RowLayout;
 import io.cairngraph.codec.ValueType;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Every schema version of a label's rows. Columns are only ever appended, so version n is the first n of them. */
+/**
+ * Every schema version of a label's rows. Columns are only ever appended, so version n is the first n of them. A dropped
+ * column keeps its place and reads as empty; one with a fill reads as that in the rows that are older than it.
+ */
 public final class RowFormat {
-    static final RowFormat EMPTY = new RowFormat(new Column[0], new RowLayout[] {new RowLayout(0, List.of())});
+    static final RowFormat EMPTY =
+            new RowFormat(new Place[0], new RowLayout[] {new RowLayout(0, List.of())}, 0, Map.of());
 
-    private final Column[] columns;
+    private record Place(Column column, @Nullable Object fill, boolean dropped) {}
+
+    private final Place[] places;
     private final RowLayout[] versions;
-    private final IntObjectHashMap<Column[]> byKey = new IntObjectHashMap<>();
+    /** No row is written in an older version. */
+    private final int leastVersion;
+    /** By the id of a dropped key, the first version whose rows' values outside the row count. */
+    private final Map<Integer, Integer> firstLiveVersions;
 
-    private RowFormat(Column[] columns, RowLayout[] versions) {
-        this.columns = columns;
+    private final IntObjectHashMap<Place[]> byKey = new IntObjectHashMap<>();
+
+    private RowFormat(Place[] places, RowLayout[] versions, int leastVersion, Map<Integer, Integer> firstLiveVersions) {
+        this.places = places;
         this.versions = versions;
-        for (Column column : columns) {
-            byKey.put(column.keyId(), append(byKey.getOrDefault(column.keyId(), new Column[0]), column));
+        this.leastVersion = leastVersion;
+        this.firstLiveVersions = firstLiveVersions;
+        for (Place place : places) {
+            if (!place.dropped()) {
+                int keyId = place.column().keyId();
+                byKey.put(keyId, append(byKey.getOrDefault(keyId, new Place[0]), place));
+            }
         }
     }
 
@@ -33,29 +51,59 @@ public final class RowFormat {
         return longer;
     }
 
-    RowFormat with(Column column) {
-        Column[] more = append(columns, column);
+    /** With {@code barrier}, every row from now on is written in the new version or a later one. */
+    RowFormat with(Column column, boolean barrier, @Nullable Object fill) {
+        Place[] more = append(places, new Place(column, fill, false));
         List<RowLayout.Field> fields = Arrays.stream(more)
-                .map(each -> new RowLayout.Field(each.type().slot(), true))
+                .map(each -> new RowLayout.Field(each.column().type().slot(), true))
                 .toList();
-        return new RowFormat(more, append(versions, new RowLayout(more.length, fields)));
+        return new RowFormat(
+                more,
+                append(versions, new RowLayout(more.length, fields)),
+                barrier ? more.length : leastVersion,
+                firstLiveVersions);
+    }
+
+    RowFormat without(List<Column> dropped, int keyId, int firstLiveVersion) {
+        Map<Integer, Integer> firsts = new HashMap<>(firstLiveVersions);
+        if (firstLiveVersion > 0) {
+            firsts.put(keyId, firstLiveVersion);
+        }
+        Place[] kept = Arrays.stream(places)
+                .map(place -> dropped.contains(place.column()) ? new Place(place.column(), null, true) : place)
+                .toArray(Place[]::new);
+        return new RowFormat(kept, versions, leastVersion, Map.copyOf(firsts));
     }
 
     public int size() {
-        return columns.length;
+        return places.length;
     }
 
     public boolean has(int keyId) {
         return byKey.containsKey(keyId);
     }
 
+    /** Whether {@link #isDropped} can be true for a row. */
+    public boolean predatesADrop(byte[] row) {
+        return !firstLiveVersions.isEmpty() && RowLayout.versionOf(row) < leastVersion;
+    }
+
+    /** Whether the values that a row's element has for a key outside the row were dropped since it was written. */
+    public boolean isDropped(byte[] row, int keyId) {
+        return RowLayout.versionOf(row) < firstLiveVersion(keyId);
+    }
+
+    int firstLiveVersion(int keyId) {
+        return firstLiveVersions.getOrDefault(keyId, 0);
+    }
+
     @Nullable
     Column find(int keyId, ValueType type) {
-        Column[] candidates = byKey.get(keyId);
+        Place[] candidates = byKey.get(keyId);
         if (candidates != null) {
-            for (Column column : candidates) {
-                if (column.type() == type) {
-                    return column;
+            for (Place place : candidates) {
+                if (place.column().type() == type) {
+                    return place.column();
                 }
             }
         }
@@ -64,12 +112,12 @@ public final class RowFormat {
 
     /** The row's value for a key, freshly decoded. */
     public @Nullable Object read(byte[] row, int keyId) {
-        Column[] candidates = byKey.get(keyId);
+        Place[] candidates = byKey.get(keyId);
         if (candidates != null) {
             RowLayout layout = layoutOf(row);
-            for (Column column : candidates) {
-                if (column.position() < layout.fieldCount() && !layout.isNull(row, column.position())) {
-                    return column.type().read(layout, row, column.position());
+            for (Place place : candidates) {
+                if (isFilled(layout, row, place)) {
+                    return read(layout, row, place);
                 }
             }
         }
@@ -80,27 +128,41 @@ public final class RowFormat {
     public Map<Integer, Object> readAll(byte[] row) {
         RowLayout layout = layoutOf(row);
         Map<Integer, Object> values = new LinkedHashMap<>();
-        forEachColumn(row, column -> values.put(column.keyId(), column.type().read(layout, row, column.position())));
+        forEachColumn(row, column -> values.put(column.keyId(), read(layout, row, places[column.position()])));
         return values;
     }
 
     /** The columns in which a row has a value. */
     public void forEachColumn(byte[] row, Consumer<Column> action) {
         RowLayout layout = layoutOf(row);
-        for (int i = 0; i < layout.fieldCount(); i++) {
-            if (!layout.isNull(row, i)) {
-                action.accept(columns[i]);
+        for (int i = 0, end = Math.max(layout.fieldCount(), leastVersion); i < end; i++) {
+            if (!places[i].dropped() && isFilled(layout, row, places[i])) {
+                action.accept(places[i].column());
             }
         }
     }
 
-    /** Writes slots, which are indexed by position, in the oldest version that has them all. */
+    private static boolean isFilled(RowLayout layout, byte[] row, Place place) {
+        int position = place.column().position();
+        return position < layout.fieldCount() ? !layout.isNull(row, position) : place.fill() != null;
+    }
+
+    private static Object read(RowLayout layout, byte[] row, Place place) {
+        Column column = place.column();
+        return column.position() < layout.fieldCount()
+                ? column.type().read(layout, row, column.position())
+                : Objects.requireNonNull(place.fill());
+    }
+
+    /** Writes slots, which are indexed by position, in the oldest version that is allowed and has them all. */
     public byte[] encode(@Nullable Object[] slots) {
         int version = slots.length;
         while (version > 0 && slots[version - 1] == null) {
             version--;
         }
-        return versions[version].encode(slots, 0);
+        return version >= leastVersion
+                ? versions[version].encode(slots, 0)
+                : versions[leastVersion].encode(Arrays.copyOf(slots, leastVersion), 0);
     }
 
     private RowLayout layoutOf(byte[] row) {

@@ -27,6 +27,11 @@ public final class Counters {
         return 4L << 56 | (long) edgeLabelId << 32 | (long) fromLabelId << 16 | toLabelId;
     }
 
+    /** The edges' label in a counter of {@link #joins}. */
+    public static int joinedBy(long counter) {
+        return (int) (counter >>> 32) & 0xffff;
+    }
+
     /** The source's label in a counter of {@link #joins}. */
     public static int joinedFrom(long counter) {
         return (int) (counter >>> 16) & 0xffff;

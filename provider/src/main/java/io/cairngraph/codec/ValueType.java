@@ -24,10 +24,12 @@ import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.BulkSet;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Property;
@@ -124,6 +126,18 @@ public enum ValueType {
             case LIST -> List.class.isAssignableFrom(type) || type == BulkSet.class;
             case SET, MAP, INET_ADDRESS, BYTE_BUFFER, TOKEN -> javaClass.isAssignableFrom(type);
             default -> javaClass == type;
+        };
+    }
+
+    /** The name that schemas and messages use, such as {@code bigDecimal}. Gremlin's own date and time is {@code datetime}. */
+    public String title() {
+        return switch (this) {
+            case OFFSET_DATE_TIME -> "datetime";
+            case UUID, ARRAY, TOKEN -> name().toLowerCase(Locale.ROOT);
+            default -> {
+                String name = javaClass.getSimpleName();
+                yield Character.toLowerCase(name.charAt(0)) + name.substring(1);
+            }
         };
     }
 

@@ -171,6 +171,10 @@ final class AdjacencyTable extends Table<Adjacency> {
         while (writes.startsWith(to, prefix)) {
             to++;
         }
+        // Reading the list again, if anyone still wants it, costs less than copying it for each batch of a removal.
+        if (to - from > LONGEST_IN_BLOCK && writes.kind(from) == Writes.Kind.DELETE) {
+            return null;
+        }
         return from == to ? before : before.patch(writes, from, to);
     }
 

@@ -1,10 +1,14 @@
 package io.cairngraph.engine;
 
 import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.LongHashSet;
 import io.cairngraph.ConflictException;
+import io.cairngraph.GraphChange.Operation;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.RowLayout;
@@ -14,61 +18,81 @@ import io.cairngraph.engine.WriteBuffer.VertexChange;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.Commit.Mode;
 import io.cairngraph.store.GuardViolation;
-import io.cairngraph.store.KeyRange;
-import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a write buffer into a commit, under the indexes as they are now, and a refused commit into an error. */
+/** Turns a write buffer into a commit, under the indexes and rules as they are now. */
 final class CommitBuilder implements Footprint.Sink {
-    /** Past this many keys of one dropped vertex, one range deletion costs less than the cache that it empties. */
-    private static final int MANY_EDGES = 200_000;
+    /**
+     * A vertex with more edges than this is condemned when it is dropped: the commit leaves an empty row that nobody
+     * sees, and the sweeper removes the edges in batches. So a drop takes bounded time and memory.
+     */
+    static final int MANY_EDGES = (int) Math.min(100_000, WriteBudget.LIMIT / 4096);
 
     private final Transaction transaction;
+    private final Transaction newest;
     private final WriteBuffer buffer;
+    private final WriteBudget budget;
     private final Catalog catalog;
     private final Keys keys;
     private final Commit commit = new Commit();
     private final Footprint footprint;
     private final UniqueValues uniqueValues;
+    private final FeedWriter feed;
+    private final Obstacles obstacles = new Obstacles();
     private final IntHashSet ends = new IntHashSet();
-    private final long writeTime = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-    private byte @Nullable [] coveredPrefix;
+    private final LongHashSet edgesOfDropped = new LongHashSet();
+    private final long writeTime;
     private boolean generatesIds;
 
-    private CommitBuilder(Transaction transaction, WriteBuffer buffer, Snapshot newest) {
+    private CommitBuilder(Transaction transaction, WriteBuffer buffer, Transaction newest, WriteBudget budget) {
         this.transaction = transaction;
+        this.newest = newest;
         this.buffer = buffer;
+        this.budget = budget;
         this.catalog = transaction.catalog();
         this.keys = catalog.keys();
+        this.writeTime = transaction.engine.writeTime();
         this.footprint = new Footprint(catalog, catalog.indexes(), this);
-        this.uniqueValues = new UniqueValues(transaction, newest);
-        commit.guard(Catalog.RULES_GUARD, Mode.CHECK, newest.number());
+        this.uniqueValues = new UniqueValues(transaction, newest, obstacles);
+        this.feed = new FeedWriter(transaction);
+        commit.guard(Catalog.RULES_GUARD, Mode.CHECK, newest.number);
     }
 
     static void commit(Transaction transaction, WriteBuffer buffer) {
+        Engine engine = transaction.engine;
         while (true) {
-            try (Snapshot newest = transaction.engine.snapshot()) {
-                CommitBuilder builder = new CommitBuilder(transaction, buffer, newest);
+            try (Transaction newest = engine.beginUnfiltered();
+                    WriteBudget budget = new WriteBudget()) {
+                CommitBuilder builder = new CommitBuilder(transaction, buffer, newest, budget);
                 try {
-                    transaction.engine.commit(builder.build());
-                    return;
+                    if (builder.build()) {
+                        engine.commit(builder.commit);
+                        return;
+                    }
+                    builder.obstacles.remove(engine);
                 } catch (GuardViolation violation) {
                     if (violation.guard() != Catalog.RULES_GUARD) {
-                        throw builder.conflict(violation);
+                        throw new Conflicts(transaction, buffer, builder.uniqueValues).explain(violation);
                     }
                 }
             }
         }
     }
 
-    private Commit build() {
+    /** False if expired elements must be removed first, because they hold ids or unique values that it needs. */
+    private boolean build() {
+        if (catalog.rules().clearedAt() > transaction.number) {
+            throw ConflictException.over("the whole graph, which it cleared");
+        }
+        for (StoredElement holder : buffer.expiredHolders) {
+            obstacles.addIfStored(newest, holder);
+        }
+        if (!obstacles.isEmpty()) {
+            return false;
+        }
         // Drops first: where an id passes from a dropped element to a new one, the later write must be the new one's.
         for (boolean drops : new boolean[] {true, false}) {
             for (WriteBuffer.Change change : buffer.changes()) {
@@ -90,73 +114,152 @@ final class CommitBuilder implements Footprint.Sink {
         if (buffer.suppliesLookalikes || generatesIds) {
             guard(Guards.GENERATED_IDS, buffer.suppliesLookalikes ? Mode.EXCLUSIVE : Mode.SHARED);
         }
-        uniqueValues.check(commit);
-        return commit;
+        uniqueValues.check(commit).forEach(this::dropHolder);
+        feed.addTo(commit, writeTime);
+        return obstacles.isEmpty();
     }
 
     private void add(VertexChange change) {
+        VertexRecord before = change.before;
         VertexRecord after = change.after;
-        if (change.before == null && after == null) {
-            return;
-        }
         if (after != null) {
             RowLayout.setWriteTime(after.row(), writeTime);
-        }
-        footprint.vertex(change.before, after);
-        if (change.before == null) {
-            guardId(Keys.VERTEX_ID, change.suppliedId);
-            return;
-        }
-        guard(Guards.vertex(change.ordinal), Mode.EXCLUSIVE);
-        if (after == null) {
-            guard(Guards.existence(change.ordinal), Mode.EXCLUSIVE);
-            dropEdges(change.ordinal);
+            checkLabel(change.label, before == null);
+            if (!catalog.rules().isEmpty()) {
+                checkAlive(before == null ? null : new StoredElement.OfVertex(before));
+                Conformance.check(transaction, after);
+            }
+            footprint.vertex(before, after);
+            feed.vertex(before == null ? Operation.ADD : Operation.UPDATE, before, after, false);
+            if (before == null) {
+                guardId(Keys.VERTEX_ID, change.suppliedId);
+            } else {
+                guard(Guards.vertex(change.ordinal), Mode.EXCLUSIVE);
+            }
+        } else if (before != null) {
+            drop(before);
         }
     }
 
     private void add(EdgeChange change) {
         EdgeKey edge = change.key;
+        byte[] before = change.before;
         byte[] after = change.after;
         // A stored edge of a dropped vertex goes with that vertex.
-        if ((change.before == null && after == null)
-                || buffer.isDropped(edge.source())
-                || buffer.isDropped(edge.target())) {
+        if (buffer.dropsEndOf(edge) || (before == null && after == null)) {
             return;
         }
-        if (after != null) {
-            RowLayout.setWriteTime(after, writeTime);
-        }
-        footprint.edge(change.label, edge, change.before, after);
-        if (change.before == null) {
-            guardId(Keys.EDGE_ID, EdgeRows.suppliedId(change.label, Objects.requireNonNull(after)));
+        if (after == null) {
+            drop(new StoredElement.OfEdge(change.label, edge, Objects.requireNonNull(before)));
         } else {
+            RowLayout.setWriteTime(after, writeTime);
+            checkLabel(change.label, before == null);
+            if (!catalog.rules().isEmpty()) {
+                checkAlive(before == null ? null : new StoredElement.OfEdge(change.label, edge, before));
+                Conformance.check(transaction, change.label, edge, after);
+            }
+            if (before == null) {
+                Object id = EdgeRows.suppliedId(change.label, after);
+                guardId(Keys.EDGE_ID, id);
+                releaseId(id);
+            }
+            footprint.edge(change.label, edge, before, after);
+            feed.edge(before == null ? Operation.ADD : Operation.UPDATE, change.label, edge, before, after);
+        }
+        if (before != null) {
             guard(Guards.edge(edge), Mode.EXCLUSIVE);
         }
         guardEnd(edge.source());
         guardEnd(edge.target());
     }
 
+    private void checkLabel(Label label, boolean adds) {
+        if (adds) {
+            label.checkOpen();
+        }
+        if (label.reshapedAt() > transaction.number) {
+            throw ConflictException.over("the label " + label + ", from which it dropped a key");
+        }
+    }
+
+    /** Others may have seen it gone, and a change must not bring it back. */
+    private void checkAlive(@Nullable StoredElement before) {
+        if (before != null && newest.expiry.isOver(before, newest.now)) {
+            throw new ConflictException(
+                    "The transaction was rolled back: the " + before.label().kind() + " " + before.id(catalog.ids())
+                            + " expired while it was being changed. Run it again.");
+        }
+    }
+
     /** The snapshot has all of the vertex's edges: had another commit touched one, the existence guard would fail. */
-    private void dropEdges(int vertex) {
-        byte[] prefix = keys.vertexPrefix(Keys.EDGE, vertex);
-        int[] seen = {0};
-        transaction.snapshot.scan(KeyRange.withPrefix(prefix), entry -> {
-            if (++seen[0] == MANY_EDGES) {
-                commit.deleteRange(KeyRange.withPrefix(prefix));
-                coveredPrefix = prefix;
+    private void drop(VertexRecord vertex) {
+        int ordinal = vertex.ordinal();
+        List<StoredElement.OfEdge> edges = buffer.condemns ? null : LabelWalk.edgesOf(transaction, ordinal, MANY_EDGES);
+        boolean wasCondemned = transaction.expiry.isCondemned(ordinal);
+        guard(Guards.vertex(ordinal), Mode.EXCLUSIVE);
+        if (edges == null) {
+            footprint.vertex(vertex, null);
+            byte[] empty = vertex.label().rows().encode(new Object[0]);
+            footprint.vertex(null, new VertexRecord(ordinal, vertex.label(), empty, Occurrences.NONE));
+            commit.writes().put(Keys.system(Keys.CONDEMNED, ordinal), Bytes.EMPTY);
+            // Edges that were added meanwhile are swept with the rest, so only those still to come must fail.
+            commit.guard(Guards.existence(ordinal), Mode.EXCLUSIVE, Long.MAX_VALUE);
+        } else {
+            guard(Guards.existence(ordinal), Mode.EXCLUSIVE);
+            edges.forEach(this::dropWithEnd);
+            footprint.vertex(vertex, null);
+            dropMarkers(ordinal);
+            if (wasCondemned) {
+                commit.writes().delete(Keys.system(Keys.CONDEMNED, ordinal));
             }
-            EdgeKey edge = Keys.edgeOf(entry.key());
-            if (Keys.labelId(entry.key()) > 0 || !buffer.isDropped(edge.source())) {
-                footprint.edge(catalog.label(edge.type()), edge, entry.value(), null);
-                // Two commits that each drop one end would otherwise both count the edge out.
-                if (seen[0] < MANY_EDGES) {
-                    guardEnd(Keys.otherVertex(entry.key()));
-                }
-            }
-            return true;
-        });
-        coveredPrefix = null;
-        guard(Guards.VERTEX_DROPS, seen[0] < MANY_EDGES ? Mode.SHARED : Mode.EXCLUSIVE);
+        }
+        if (!wasCondemned) {
+            feed.vertex(removal(new StoredElement.OfVertex(vertex)), vertex, null, edges == null);
+        }
+    }
+
+    /** Drops a stored edge of a vertex that this commit drops, unless it has done so already. */
+    private void dropWithEnd(StoredElement.OfEdge edge) {
+        if (edgesOfDropped.add(edge.key().rank())) {
+            budget.charge(WriteBudget.ofEdge(
+                    edge.row(), catalog.indexes().on(edge.label()).size()));
+            drop(edge);
+            // Two commits that each drop one end would otherwise both count the edge out.
+            guardEnd(edge.key().source());
+            guardEnd(edge.key().target());
+        }
+    }
+
+    /** For an edge of a vertex that this commit condemns, which must go now because a new edge takes its place. */
+    private void dropHolder(StoredElement.OfEdge edge) {
+        dropWithEnd(edge);
+        guard(Guards.edge(edge.key()), Mode.EXCLUSIVE);
+    }
+
+    private void drop(StoredElement.OfEdge edge) {
+        footprint.edge(edge.label(), edge.key(), edge.row(), null);
+        if (!transaction.expiry.isCondemned(edge.key().source())
+                && !transaction.expiry.isCondemned(edge.key().target())) {
+            feed.edge(removal(edge), edge.label(), edge.key(), edge.row(), null);
+        }
+    }
+
+    private Operation removal(StoredElement element) {
+        return feed.isOn() && transaction.hasExpired(element) ? Operation.EXPIRE : Operation.DROP;
+    }
+
+    private void releaseId(@Nullable Object id) {
+        byte[] locator = id == null || !buffer.dropsVertices()
+                ? null
+                : transaction.snapshot.get(keys.suppliedId(Keys.EDGE_ID, id));
+        EdgeKey key = locator == null ? null : Keys.edgeOfIdValue(locator);
+        StoredElement.OfEdge holder = key == null ? null : transaction.storedEdge(key);
+        if (holder != null && buffer.dropsEndOf(holder.key())) {
+            dropHolder(holder);
+        }
+    }
+
+    private void dropMarkers(int vertex) {
         List<byte[]> markers = catalog.labels(ElementKind.EDGE).stream()
                 .map(label -> keys.edgeSource(label.id(), vertex))
                 .toList();
@@ -169,7 +272,7 @@ final class CommitBuilder implements Footprint.Sink {
     }
 
     private void guardEnd(int vertex) {
-        if (ends.add(vertex)) {
+        if (!buffer.isDropped(vertex) && ends.add(vertex)) {
             guard(Guards.existence(vertex), Mode.SHARED);
         }
     }
@@ -188,11 +291,7 @@ final class CommitBuilder implements Footprint.Sink {
 
     @Override
     public void write(Writes.Kind kind, byte[] key, byte[] value) {
-        byte[] covered = coveredPrefix;
-        if (covered == null
-                || !Arrays.equals(key, 0, Math.min(key.length, covered.length), covered, 0, covered.length)) {
-            commit.writes().add(kind, key, value);
-        }
+        commit.writes().add(kind, key, value);
     }
 
     @Override
@@ -203,54 +302,5 @@ final class CommitBuilder implements Footprint.Sink {
     @Override
     public void mustBeUnique(IndexDefinition index, byte[] entry) {
         uniqueValues.add(index, entry);
-    }
-
-    private ConflictException conflict(GuardViolation violation) {
-        if (violation.tooOld()) {
-            return new ConflictException("The transaction was rolled back: since it began, a bulk load or a great many"
-                    + " other writes took place, and it can no longer be checked against them. Run it again.");
-        }
-        return ConflictException.over(describe(violation.guard()));
-    }
-
-    /** Only a failed commit pays for working out what a guard stood for. */
-    private String describe(long guard) {
-        Supplier<String> claim = buffer.claims.get(guard);
-        if (claim != null) {
-            return claim.get();
-        }
-        for (WriteBuffer.Change change : buffer.changes()) {
-            if (change instanceof VertexChange vertex && concerns(guard, vertex)) {
-                return "vertex " + transaction.idOf(vertex.ordinal);
-            }
-            if (change instanceof EdgeChange edge && concerns(guard, edge)) {
-                return "edge " + idOf(edge);
-            }
-        }
-        if (ends.contains((int) guard) && guard == Guards.existence((int) guard)) {
-            return "vertex " + transaction.idOf((int) guard);
-        }
-        return uniqueValues
-                .describe(guard)
-                .orElse(
-                        guard == Guards.VERTEX_DROPS
-                                ? "the edges of a supernode"
-                                : "an id of the kind that this graph generates");
-    }
-
-    private boolean concerns(long guard, VertexChange vertex) {
-        return guard == Guards.vertex(vertex.ordinal)
-                || guard == Guards.existence(vertex.ordinal)
-                || (vertex.suppliedId != null
-                        && guard == Guards.named(keys.suppliedId(Keys.VERTEX_ID, vertex.suppliedId)));
-    }
-
-    private boolean concerns(long guard, EdgeChange edge) {
-        return guard == Guards.edge(edge.key) || guard == Guards.named(keys.suppliedId(Keys.EDGE_ID, idOf(edge)));
-    }
-
-    private Object idOf(EdgeChange edge) {
-        byte[] row = edge.before != null ? edge.before : edge.after;
-        return row == null ? catalog.ids().ofEdge(edge.key) : EdgeRows.id(catalog.ids(), edge.label, edge.key, row);
     }
 }

@@ -106,7 +106,7 @@ public final class EdgeCursor {
         signedType = type;
         unread = null;
         WriteBuffer buffer = transaction.buffer();
-        if (buffer == null && transaction.visibility == null && rankLimit == Long.MAX_VALUE) {
+        if (buffer == null && !transaction.filters(Math.abs(type)) && rankLimit == Long.MAX_VALUE) {
             if (!added.isEmpty()) {
                 added = List.of();
             }
@@ -114,7 +114,7 @@ public final class EdgeCursor {
             return;
         }
         added = buffer == null || rankLimit != Long.MAX_VALUE ? List.of() : buffer.added(vertex, type);
-        boolean needsRows = withRows || (buffer != null && buffer.edits(vertex, type));
+        boolean needsRows = needsRows(transaction, type);
         openStored(transaction, transaction.cache.adjacency(type, needsRows));
         if (unread != null) {
             unread.rankLimit = Math.min(unread.rankLimit, rankLimit);
@@ -123,6 +123,13 @@ public final class EdgeCursor {
             to--;
         }
         filter(transaction, needsRows);
+    }
+
+    private boolean needsRows(Transaction transaction, int type) {
+        WriteBuffer buffer = transaction.buffer();
+        return withRows
+                || (buffer != null && buffer.edits(vertex, type))
+                || (transaction.visibility != null && transaction.visibility.needsRows(Math.abs(type)));
     }
 
     /** Moves to the next run, which may be empty; false at the end. */
@@ -230,7 +237,7 @@ public final class EdgeCursor {
     /** Lays the transaction's own changes, and what it may not see, over a run from the snapshot. */
     private void filter(Transaction transaction, boolean hasRows) {
         WriteBuffer buffer = transaction.buffer();
-        if (transaction.visibility == null
+        if (!transaction.filters(Math.abs(signedType))
                 && (buffer == null || !(buffer.dropsVertices() || (hasRows && buffer.edits(vertex, signedType))))) {
             return;
         }
@@ -244,7 +251,7 @@ public final class EdgeCursor {
                 kept.addStored(targets[i], rank, row);
             }
         }
-        readAt = Transaction.UNCOMMITTED;
+        readAt = buffer == null ? readAt : Transaction.UNCOMMITTED;
         show(kept.targets, kept.ranks, kept.rows, 0, kept.size);
     }
 
@@ -256,7 +263,7 @@ public final class EdgeCursor {
 
     /** A list on its way from the store. If one snapshot reads it to the end, the cache gets it. */
     private final class Piecewise implements Snapshot.Visitor {
-        final AdjacencyTable table;
+        AdjacencyTable table;
         /** Applies only in a later snapshot than the first. */
         long rankLimit;
 
@@ -280,6 +287,11 @@ public final class EdgeCursor {
             if (transaction.number != firstSnapshot) {
                 cacheable = false;
                 limit = rankLimit;
+            }
+            // Edits or a TTL may have come since the list was opened, and cannot be laid over one without rows.
+            if (!table.withRows && needsRows(transaction, signedType)) {
+                table = transaction.cache.adjacency(signedType, true);
+                cacheable = false;
             }
             if (!cacheable || list.weight() > transaction.cache.memory.largestEntry()) {
                 cacheable = false;

@@ -3,11 +3,13 @@ package io.cairngraph.engine;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.LabelRules;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,9 @@ public final class EdgeRows {
     public static byte[] encode(Catalog catalog, Label label, Map<Integer, Object> values) {
         RowBuilder builder = new RowBuilder(catalog, label);
         Map<Integer, Object> overflow = new LinkedHashMap<>();
-        values.forEach((keyId, value) -> {
+        LabelRules rules = label.rules();
+        values.forEach((keyId, given) -> {
+            Object value = rules.convert(keyId, given);
             if (!builder.put(keyId, value, Integer.MAX_VALUE)) {
                 catalog.ensureOutsideColumn(label, keyId, ValueType.of(value));
                 overflow.put(keyId, value);
@@ -36,9 +40,14 @@ public final class EdgeRows {
         Map<Integer, Object> values = label.rows().readAll(row);
         Object overflow = values.remove(Reserved.OVERFLOW);
         if (overflow != null) {
-            values.putAll(Occurrence.byKeyId(overflow));
+            values.putAll(live(label, row, overflow));
         }
         return values;
+    }
+
+    /** The values of all of the user's keys, in the form that a vertex gives its own. */
+    static List<Occurrence> properties(Label label, byte[] row) {
+        return VertexRecord.asProperties(decode(label, row));
     }
 
     public static @Nullable Object value(Label label, byte[] row, int keyId) {
@@ -57,6 +66,12 @@ public final class EdgeRows {
 
     static Map<Integer, Object> overflow(Label label, byte[] row) {
         Object overflow = label.rows().read(row, Reserved.OVERFLOW);
-        return overflow == null ? Map.of() : Occurrence.byKeyId(overflow);
+        return overflow == null ? Map.of() : live(label, row, overflow);
+    }
+
+    private static Map<Integer, Object> live(Label label, byte[] row, Object overflow) {
+        Map<Integer, Object> values = Occurrence.byKeyId(overflow);
+        values.keySet().removeIf(keyId -> label.rows().isDropped(row, keyId));
+        return values;
     }
 }

@@ -26,6 +26,8 @@ public final class Editor {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record AddedEdge(Label label, EdgeKey key, byte[] row) {}
 
+    private static final long CLAIM_BYTES = 300;
+
     private final Transaction transaction;
     private final Catalog catalog;
     private final Access access;
@@ -46,7 +48,8 @@ public final class Editor {
             String labelName, @Nullable Object id, Cardinality cardinality, @Nullable Object... keyValues) {
         access.checkWrite(ElementKind.VERTEX, labelName, null);
         checkPairs(ElementKind.VERTEX, labelName, keyValues);
-        if (id != null && IdLookup.vertex(transaction, checkedId(id)) >= 0) {
+        int holder = id == null ? -1 : IdLookup.vertex(transaction, checkedId(id));
+        if (id != null && holder >= 0 && !givesUpId(transaction.storedVertex(holder))) {
             throw Graph.Exceptions.vertexWithIdAlreadyExists(id);
         }
         Label label = catalog.ensureLabel(ElementKind.VERTEX, labelName);
@@ -77,7 +80,7 @@ public final class Editor {
             int vertex, Cardinality cardinality, String key, Object value, @Nullable Object... meta) {
         VertexRecord before = existing(vertex);
         checkPairs(ElementKind.VERTEX, before.label().name(), key, value);
-        checkPairs(ElementKind.VERTEX, before.label().name(), meta);
+        checkStorable(ElementKind.VERTEX, before.label().name(), meta);
         VertexEdit edit = new VertexEdit(catalog, before);
         Occurrence property = edit.put(cardinality, catalog.ensureKey(key), value, update(new LinkedHashMap<>(), meta));
         transaction.ensureBuffer().put(before, edit.build());
@@ -110,7 +113,7 @@ public final class Editor {
             return false;
         }
         access.checkWrite(ElementKind.VERTEX, before.label().name(), catalog.keyName(property.keyId()));
-        checkPairs(ElementKind.VERTEX, before.label().name(), key, value);
+        checkStorable(ElementKind.VERTEX, before.label().name(), key, value);
         return change(before, edit -> edit.setMeta(current, update(new LinkedHashMap<>(current.meta()), key, value)));
     }
 
@@ -133,13 +136,19 @@ public final class Editor {
         existing(target);
         Map<Integer, Object> values = new LinkedHashMap<>();
         if (id != null) {
-            if (IdLookup.edge(transaction, checkedId(id)) != null) {
+            EdgeKey holder = IdLookup.edge(transaction, checkedId(id));
+            if (holder != null && !givesUpId(transaction.storedEdge(holder))) {
                 throw Graph.Exceptions.edgeWithIdAlreadyExists(id);
             }
             values.put(Reserved.ID, id);
         }
         Label label = catalog.ensureLabel(ElementKind.EDGE, labelName);
-        byte[] row = EdgeRows.encode(catalog, label, update(values, keyValues));
+        update(values, keyValues);
+        if (!catalog.rules().isEmpty()) {
+            Conformance.checkEnds(catalog, label, transaction.labelOf(source), transaction.labelOf(target));
+            Conformance.addDefaults(label, values);
+        }
+        byte[] row = EdgeRows.encode(catalog, label, values);
         EdgeKey key;
         do {
             key = new EdgeKey(source, label.id(), catalog.sequence().next(), target);
@@ -176,7 +185,10 @@ public final class Editor {
      * @param what names the thing claimed, in the error
      */
     public void claim(byte[] name, Supplier<String> what) {
-        transaction.ensureBuffer().claims.put(Guards.named(name), what);
+        WriteBuffer buffer = transaction.ensureBuffer();
+        long guard = Guards.named(name);
+        buffer.budget.charge(buffer.claims.containsKey(guard) ? 0 : CLAIM_BYTES + name.length);
+        buffer.claims.put(guard, what);
     }
 
     /** Sets or, with null, removes a variable as part of this transaction. No access rule applies. */
@@ -208,7 +220,22 @@ public final class Editor {
     }
 
     /** Before any name enters the catalog, so that a refused write leaves no trace there. */
-    private void checkPairs(ElementKind kind, String label, @Nullable Object... keyValues) {
+    private void checkPairs(ElementKind kind, String labelName, @Nullable Object... keyValues) {
+        checkStorable(kind, labelName, keyValues);
+        if (catalog.rules().isEmpty()) {
+            return;
+        }
+        Label label = catalog.label(kind, labelName);
+        Conformance.checkLabel(catalog, kind, labelName, label);
+        for (int i = 0; label != null && i < keyValues.length; i += 2) {
+            Object value = keyValues[i + 1];
+            if (keyValues[i] instanceof String key && value != null) {
+                Conformance.checkValue(catalog, label, key, value);
+            }
+        }
+    }
+
+    private void checkStorable(ElementKind kind, String label, @Nullable Object... keyValues) {
         for (int i = 0; i < keyValues.length; i += 2) {
             if (keyValues[i] instanceof String key) {
                 access.checkWrite(kind, label, key);
@@ -218,6 +245,15 @@ public final class Editor {
                 }
             }
         }
+    }
+
+    /** Whether an id's holder has expired, in which case it is removed before this transaction commits. */
+    private boolean givesUpId(@Nullable StoredElement holder) {
+        boolean expired = holder != null && transaction.hasExpired(holder);
+        if (expired) {
+            transaction.ensureBuffer().expiredHolders.add(holder);
+        }
+        return expired;
     }
 
     private VertexRecord existing(int vertex) {

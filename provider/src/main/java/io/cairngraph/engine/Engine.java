@@ -1,6 +1,8 @@
 package io.cairngraph.engine;
 
 import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
@@ -13,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** One open space: its store, its catalog and its cache, kept in step with each other. */
 public final class Engine implements AutoCloseable {
@@ -23,12 +27,19 @@ public final class Engine implements AutoCloseable {
     private final Catalog catalog;
     private final GraphCache cache;
     private final JobRegistry jobs;
-    private final IndexBuilder indexBuilder = new IndexBuilder(this);
+    private final IndexBuilder indexBuilder;
+    private final Declarations declarations;
+    private final Removals removals;
+    private final Feed feed = new Feed(this);
+    private final Sweeper sweeper = new Sweeper(this);
+    private final EngineClock clock = new EngineClock();
+    private final Map<Label, Lock> labelLocks = new ConcurrentHashMap<>();
     private final Object catchUpLock = new Object();
     private final AtomicBoolean closed = new AtomicBoolean();
     /** The last commit that the catalog and the cache have seen. Held open, so that the store keeps what follows it. */
     private volatile Snapshot applied;
 
+    private volatile Expiry expiry;
     private volatile Counts counts = new Counts(-1, Map.of());
 
     /** Takes over the store, and closes it with itself. */
@@ -40,8 +51,14 @@ public final class Engine implements AutoCloseable {
         this.cache = new GraphCache(store, catalog, memory);
         catalog.load(applied);
         cache.reset(applied.number());
+        clock.startAfter(catalog.rules().lastTtlChange());
+        this.expiry = new Expiry(catalog, applied);
         this.jobs = new JobRegistry(store);
+        this.indexBuilder = new IndexBuilder(this);
+        this.declarations = new Declarations(this);
+        this.removals = new Removals(this);
         jobs.open();
+        sweeper.start();
     }
 
     public Store store() {
@@ -64,12 +81,75 @@ public final class Engine implements AutoCloseable {
         return indexBuilder;
     }
 
+    public Declarations declarations() {
+        return declarations;
+    }
+
+    public Removals removals() {
+        return removals;
+    }
+
+    public Feed feed() {
+        return feed;
+    }
+
+    public Sweeper sweeper() {
+        return sweeper;
+    }
+
+    public EngineClock clock() {
+        return clock;
+    }
+
     GraphCache cache() {
         return cache;
     }
 
+    Expiry expiry() {
+        return expiry;
+    }
+
+    /** Held by a job that builds on a label's definitions or changes them. */
+    Lock lockOf(Label label) {
+        return labelLocks.computeIfAbsent(label, any -> new ReentrantLock());
+    }
+
+    /** Throws {@link IllegalArgumentException} if there is none. */
+    public Label existingLabel(ElementKind kind, String name) {
+        catchUp();
+        Label label = catalog.label(kind, name);
+        if (label == null) {
+            throw new IllegalArgumentException("This graph has no " + kind + " label " + name + ".");
+        }
+        return label;
+    }
+
+    /** The time to store in a row that is written now. It is after every change of a TTL that the row is subject to. */
+    public long writeTime() {
+        return Math.max(clock.now(), catalog.rules().lastTtlChange() + 1);
+    }
+
     public Transaction begin(Access access) {
-        return new Transaction(this, snapshot(), access);
+        return begin(access, true);
+    }
+
+    /** A transaction that sees everything that is stored, also what has expired. */
+    public Transaction beginUnfiltered() {
+        return begin(Access.UNRESTRICTED, false);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Transaction begin(Access access, boolean filters) {
+        while (true) {
+            Snapshot snapshot = snapshot();
+            Expiry known = expiry;
+            long now = known.isEmpty() ? 0 : clock.now();
+            // An old TTL must not meet a time from after its change, nor a snapshot the rules of a later one.
+            if (known.since <= snapshot.number() && known == expiry) {
+                return new Transaction(this, snapshot, access, known, now, filters);
+            }
+            snapshot.close();
+        }
     }
 
     /** The newest state, which the catalog and the cache are sure to have reached. The caller closes it. */
@@ -111,6 +191,7 @@ public final class Engine implements AutoCloseable {
     private void replay(Snapshot newest) {
         List<Store.Change> changes = store.changes(applied.number(), newest.number());
         boolean patched = false;
+        boolean outdated = changes == null;
         try {
             if (changes == null) {
                 catalog.load(newest);
@@ -118,8 +199,12 @@ public final class Engine implements AutoCloseable {
                 for (Store.Change change : changes) {
                     catalog.apply(change);
                     cache.apply(change);
+                    outdated = outdated || expiry.isOutdatedBy(change.writes());
                 }
                 patched = true;
+            }
+            if (outdated) {
+                expiry = new Expiry(catalog, newest);
             }
         } finally {
             // Also after a failure, such as a full heap, that may have left a commit half applied.
@@ -161,6 +246,7 @@ public final class Engine implements AutoCloseable {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             try (store) {
+                sweeper.stop();
                 jobs.close();
                 catalog.ordinals().giveBackUnused();
             } finally {

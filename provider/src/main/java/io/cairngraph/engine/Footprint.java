@@ -17,6 +17,7 @@ import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
 import io.cairngraph.engine.IndexEntries.Entry;
 import io.cairngraph.store.Writes.Kind;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -58,8 +59,8 @@ public final class Footprint {
         sink.write(kind, keys.tag(vertex.ordinal(), label.id()), after == null ? Bytes.EMPTY : after.row());
         identity(label, kind, vertex.suppliedId(), () -> Keys.vertexIdValue(vertex.ordinal()));
         forEachDifference(
-                before == null ? List.of() : before.occurrences(),
-                after == null ? List.of() : after.occurrences(),
+                before == null ? List.of() : before.storedOccurrences(),
+                after == null ? List.of() : after.storedOccurrences(),
                 Occurrence.ORDER,
                 (old, now) -> {
                     Occurrence either = Objects.requireNonNull(now != null ? now : old);
@@ -68,8 +69,11 @@ public final class Footprint {
                 });
         countColumns(before, -1);
         countColumns(after, 1);
-        for (IndexDefinition index : indexes.on(label)) {
-            entries(index, IndexEntries.of(keys, index, before), IndexEntries.of(keys, index, after));
+        if (!indexes.on(label).isEmpty()) {
+            entries(
+                    label,
+                    before == null ? null : new StoredElement.OfVertex(before),
+                    after == null ? null : new StoredElement.OfVertex(after));
         }
     }
 
@@ -91,8 +95,11 @@ public final class Footprint {
         identity(label, kind, suppliedId, () -> Keys.edgeIdValue(edge));
         countColumns(label, before, -1);
         countColumns(label, after, 1);
-        for (IndexDefinition index : indexes.on(label)) {
-            entries(index, IndexEntries.of(keys, index, edge, before), IndexEntries.of(keys, index, edge, after));
+        if (!indexes.on(label).isEmpty()) {
+            entries(
+                    label,
+                    before == null ? null : new StoredElement.OfEdge(label, edge, before),
+                    after == null ? null : new StoredElement.OfEdge(label, edge, after));
         }
     }
 
@@ -154,17 +161,32 @@ public final class Footprint {
         }
     }
 
-    private void entries(IndexDefinition index, List<Entry> before, List<Entry> after) {
+    private void entries(Label label, @Nullable StoredElement before, @Nullable StoredElement after) {
+        byte[] stamp = after == null ? Bytes.EMPTY : Expiry.stamp(after);
+        boolean restamps = before != null && after != null && !Arrays.equals(stamp, Expiry.stamp(before));
+        for (IndexDefinition index : indexes.on(label)) {
+            entries(
+                    index,
+                    before == null ? List.of() : before.entries(keys, index),
+                    after == null ? List.of() : after.entries(keys, index),
+                    stamp,
+                    restamps);
+        }
+    }
+
+    private void entries(IndexDefinition index, List<Entry> before, List<Entry> after, byte[] stamp, boolean restamps) {
         forEachDifference(before, after, Entry.ORDER, (old, now) -> {
             if (now == null) {
                 sink.write(Kind.DELETE, Objects.requireNonNull(old).key(), Bytes.EMPTY);
                 sink.count(Counters.entries(index.id()), -1);
             } else if (old == null) {
-                sink.write(Kind.INSERT, now.key(), Bytes.EMPTY);
+                sink.write(Kind.INSERT, now.key(), stamp);
                 sink.count(Counters.entries(index.id()), 1);
                 if (index.unique() && now.complete()) {
                     sink.mustBeUnique(index, now.key());
                 }
+            } else if (restamps) {
+                sink.write(Kind.UPDATE, now.key(), stamp);
             }
         });
     }

@@ -8,9 +8,6 @@ public final class Guards {
     /** Shared by commits that generate an id, and exclusive to those that supply one that could be generated. */
     public static final long GENERATED_IDS = 3;
 
-    /** Shared by commits that drop a vertex, and exclusive to one whose vertex has too many neighbours to guard each. */
-    public static final long VERTEX_DROPS = 4;
-
     private static final int KIND_SHIFT = 60;
     private static final long VERTEX = 1L << KIND_SHIFT;
     private static final long EXISTENCE = 2L << KIND_SHIFT;

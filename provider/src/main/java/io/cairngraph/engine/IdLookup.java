@@ -16,7 +16,7 @@ final class IdLookup {
         int generated = transaction.catalog().ids().ordinalOf(id);
         if (generated >= 0) {
             VertexRecord record = transaction.unfilteredVertex(generated);
-            if (record != null && record.suppliedId() == null) {
+            if (record != null && record.suppliedId() == null && !transaction.hasExpired(generated)) {
                 return generated;
             }
         }
@@ -33,11 +33,13 @@ final class IdLookup {
         return stored >= 0 && buffer != null && buffer.isDropped(stored) ? -1 : stored;
     }
 
-    /** An ordinal keeps its id for ever, so a hint is right wherever its vertex exists, and needs no version. */
+    /** An ordinal keeps its id until it is dropped, so a hint is right wherever its vertex exists, and needs no version. */
     private static int stored(Transaction transaction, Object id) {
         Memory memory = transaction.engine.memory();
         Integer hint = memory.ordinalHint(transaction.catalog().ids(), id);
-        if (hint != null && transaction.cache.vertices.record(transaction.snapshot, hint) != null) {
+        if (hint != null
+                && !transaction.expiry.isCondemned(hint)
+                && transaction.cache.vertices.record(transaction.snapshot, hint) != null) {
             return hint;
         }
         byte[] row = transaction.snapshot.get(transaction.catalog().keys().suppliedId(Keys.VERTEX_ID, id));
@@ -56,11 +58,18 @@ final class IdLookup {
         EdgeKey generated = transaction.catalog().ids().edgeOf(id);
         if (generated != null) {
             byte[] row = transaction.unfilteredEdgeRow(generated, Bytes.EMPTY, Transaction.UNCOMMITTED);
-            if (row != null && EdgeRows.suppliedId(transaction.catalog().label(generated.type()), row) == null) {
+            if (row != null
+                    && EdgeRows.suppliedId(transaction.catalog().label(generated.type()), row) == null
+                    && !hasExpired(transaction, generated)) {
                 return generated;
             }
         }
         return suppliedEdge(transaction, id);
+    }
+
+    private static boolean hasExpired(Transaction transaction, EdgeKey edge) {
+        StoredElement stored = transaction.expiry.concerns(edge.type()) ? transaction.storedEdge(edge) : null;
+        return stored != null && transaction.hasExpired(stored);
     }
 
     static @Nullable EdgeKey suppliedEdge(Transaction transaction, Object id) {

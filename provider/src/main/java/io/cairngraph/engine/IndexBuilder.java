@@ -1,33 +1,26 @@
 package io.cairngraph.engine;
 
-import io.cairngraph.ConstraintException;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.IndexDefinition.State;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.catalog.Ordinals;
-import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.codec.EdgeKey;
-import io.cairngraph.codec.Keys;
-import io.cairngraph.engine.IndexEntries.Entry;
+import io.cairngraph.engine.job.Job;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
-import io.cairngraph.store.KeyRange;
-import io.cairngraph.store.Snapshot;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Creates and drops indexes while writes go on.
+ * Creates and drops indexes while writes go on, as jobs.
  *
  * <p>Once an index is defined, every commit keeps it up. The entries of the elements that were there before are then
  * written in batches, each of which fails and is read again if one of its elements has changed meanwhile. No user's
@@ -36,53 +29,59 @@ import org.jspecify.annotations.Nullable;
 public final class IndexBuilder {
     public static final int MAX_KEYS = 16;
 
-    private static final int BATCH = 20_000;
-    private static final int DUPLICATES_NAMED = 5;
+    private static final String CREATE = "index.create";
+    private static final String DROP = "index.drop";
+
+    /** An index that is asked for. Without a name, any will do. */
+    record Request(
+            Label label,
+            List<Integer> keyIds,
+            boolean unique,
+            @Nullable String name) {}
 
     private final Engine engine;
+    private final Catalog catalog;
 
     IndexBuilder(Engine engine) {
         this.engine = engine;
+        this.catalog = engine.catalog();
+        engine.jobs().define(CREATE, this::create);
+        engine.jobs().define(DROP, job -> {
+            job.stage("dropping", 0);
+            catalog.dropIndex(job.parameter("index", Integer.class));
+            return Map.of();
+        });
     }
 
-    /** Returns once the index is usable. If the same index exists, that one is returned, or its build is finished. */
-    public synchronized IndexDefinition create(
+    /** Returns once the index is usable. If the same index exists, that one is returned, or its build is awaited. */
+    public IndexDefinition create(
             ElementKind kind, String labelName, List<String> keyNames, boolean unique, @Nullable String name) {
-        validate(kind, labelName, keyNames);
-        Catalog catalog = engine.catalog();
-        engine.catchUp();
-        Label label = catalog.ensureLabel(kind, labelName);
-        List<Integer> keyIds = keyNames.stream().map(catalog::ensureKey).toList();
-        String chosen = name != null ? name : defaultName(catalog, label, keyNames);
-        catalog.defineIndex(indexes ->
-                existing(indexes, label, keyIds, unique, name, chosen).isPresent()
-                        ? Optional.empty()
-                        : Optional.of(new IndexDefinition(
-                                catalog.nextIndexId(), chosen, label, keyIds, unique, State.BUILDING, 0)));
-        IndexDefinition index =
-                existing(catalog.indexes(), label, keyIds, unique, name, chosen).orElseThrow();
-        if (index.state() == State.BUILDING) {
-            try {
-                build(index);
-            } catch (RuntimeException e) {
-                if (!engine.isClosed()) {
-                    catalog.dropIndex(index.id());
-                }
-                throw e;
-            }
+        Request request = request(kind, labelName, keyNames, unique, name);
+        if (existing(catalog.indexes(), request)
+                .filter(index -> index.state() == State.READY)
+                .isEmpty()) {
+            submit(request).await();
         }
-        return catalog.indexes().withId(index.id()).orElseThrow();
+        return existing(catalog.indexes(), request).orElseThrow(() -> dropped(nameOf(request)));
     }
 
-    /** Whether there was such an index. */
-    public synchronized boolean drop(String name) {
+    /** As {@link #create}, without waiting. */
+    public Job start(ElementKind kind, String labelName, List<String> keyNames, boolean unique, @Nullable String name) {
+        return submit(request(kind, labelName, keyNames, unique, name));
+    }
+
+    /** Whether there was such an index. It takes one commit, whatever the size, and ends a build that is under way. */
+    public boolean drop(String name) {
         engine.catchUp();
-        Optional<IndexDefinition> index = engine.catalog().indexes().named(name);
-        index.ifPresent(found -> engine.catalog().dropIndex(found.id()));
+        Optional<IndexDefinition> index = catalog.indexes().named(name).filter(found -> !found.isInternal());
+        index.ifPresent(found -> engine.jobs()
+                .submit(DROP, "Drop the index " + name, Map.of("index", found.id()))
+                .await());
         return index.isPresent();
     }
 
-    private static void validate(ElementKind kind, String label, List<String> keys) {
+    /** Throws if no index can be like this, whatever the graph holds. */
+    public static void validate(ElementKind kind, String label, List<String> keys, @Nullable String name) {
         ElementHelper.validateLabel(label);
         if (keys.isEmpty() || keys.size() > MAX_KEYS || Set.copyOf(keys).size() < keys.size()) {
             throw new IllegalArgumentException(
@@ -95,10 +94,90 @@ public final class IndexBuilder {
                         "Cannot index \"" + key + "\": use property keys, or on edges also ~from and ~to");
             }
         }
+        if (name != null && (name.isEmpty() || Graph.Hidden.isHidden(name))) {
+            throw new IllegalArgumentException(
+                    "An index's name cannot be empty or start with ~, but got \"" + name + "\"");
+        }
     }
 
-    private static String defaultName(Catalog catalog, Label label, List<String> keys) {
-        String name = label.name() + "(" + String.join(",", keys) + ")";
+    private Request request(
+            ElementKind kind, String labelName, List<String> keyNames, boolean unique, @Nullable String name) {
+        validate(kind, labelName, keyNames, name);
+        engine.catchUp();
+        return new Request(
+                catalog.ensureLabel(kind, labelName),
+                keyNames.stream().map(catalog::ensureKey).toList(),
+                unique,
+                name);
+    }
+
+    private Job submit(Request request) {
+        String name =
+                existing(catalog.indexes(), request).map(IndexDefinition::name).orElseGet(() -> nameOf(request));
+        return engine.jobs()
+                .submit(
+                        CREATE,
+                        "Create the index " + name,
+                        Map.of(
+                                "label",
+                                request.label().id(),
+                                "keys",
+                                request.keyIds(),
+                                "unique",
+                                request.unique(),
+                                "name",
+                                name));
+    }
+
+    private Map<String, Object> create(Job job) {
+        List<?> keyIds = job.parameter("keys", List.class);
+        Request request = new Request(
+                catalog.label(job.parameter("label", Integer.class)),
+                keyIds.stream().map(Integer.class::cast).toList(),
+                job.parameter("unique", Boolean.class),
+                job.parameter("name", String.class));
+        job.whileHolding(engine.lockOf(request.label()), () -> build(job, request));
+        return Map.of("name", nameOf(request));
+    }
+
+    /** The caller holds the label's lock. A build that fails or is cancelled leaves nothing. */
+    IndexDefinition build(Job job, Request request) {
+        catalog.defineIndex((indexes, commit) -> {
+            request.label().checkOpen();
+            return existing(indexes, request).isPresent()
+                    ? Optional.empty()
+                    : Optional.of(new IndexDefinition(
+                            catalog.nextIndexId(),
+                            nameOf(request),
+                            request.label(),
+                            request.keyIds(),
+                            request.unique(),
+                            State.BUILDING,
+                            0));
+        });
+        IndexDefinition index = existing(catalog.indexes(), request).orElseThrow(() -> dropped(nameOf(request)));
+        if (index.state() == State.READY) {
+            return index;
+        }
+        return job.undoing(
+                () -> {
+                    fill(job, index);
+                    if (index.unique()) {
+                        // Commits that checked uniqueness against the partial index must check again.
+                        catalog.defineIndex((indexes, commit) -> indexes.withId(index.id()));
+                    }
+                    return finish(job, index);
+                },
+                () -> catalog.dropIndex(index.id()));
+    }
+
+    private String nameOf(Request request) {
+        if (request.name() != null) {
+            return request.name();
+        }
+        Label label = request.label();
+        String name = IndexDefinition.defaultName(
+                label.name(), request.keyIds().stream().map(catalog::keyName).toList());
         boolean clash = catalog.indexes()
                 .named(name)
                 .filter(other -> other.label().kind() != label.kind())
@@ -106,150 +185,123 @@ public final class IndexBuilder {
         return clash ? label.kind() + ":" + name : name;
     }
 
-    private static Optional<IndexDefinition> existing(
-            Indexes indexes, Label label, List<Integer> keyIds, boolean unique, @Nullable String wanted, String name) {
-        Optional<IndexDefinition> alike = indexes.on(label).stream()
-                .filter(index -> index.keyIds().equals(keyIds))
+    private Optional<IndexDefinition> existing(Indexes indexes, Request request) {
+        String name = nameOf(request);
+        Optional<IndexDefinition> alike = indexes.on(request.label()).stream()
+                .filter(index ->
+                        index.keyIds().equals(request.keyIds()) && index.isInternal() == Graph.Hidden.isHidden(name))
                 .findFirst();
         Optional<IndexDefinition> found = indexes.named(name).or(() -> alike);
         if (found.isPresent()
                 && !(found.equals(alike)
-                        && found.get().unique() == unique
-                        && (wanted == null || wanted.equals(found.get().name())))) {
+                        && found.get().unique() == request.unique()
+                        && (request.name() == null || name.equals(found.get().name())))) {
             throw new IllegalArgumentException("The index " + found.get().name() + " already exists with "
                     + (!found.equals(alike)
                             ? "other keys"
-                            : found.get().unique() != unique ? "unique: " + !unique : "the same keys")
+                            : found.get().unique() != request.unique()
+                                    ? "unique: " + !request.unique()
+                                    : "the same keys")
                     + ". Drop it first to change it.");
         }
         return found;
     }
 
-    private void build(IndexDefinition index) {
-        Keys keys = engine.catalog().keys();
-        Label label = index.label();
-        if (label.kind() == ElementKind.VERTEX) {
-            for (Ordinals.Range range : engine.catalog().ordinals().ranges(label)) {
-                for (int partition = 1; partition <= keys.partitions(); partition++) {
-                    fill(
-                            index,
-                            new KeyRange(
-                                    Keys.vertexPrefix(partition, Keys.TAG, range.from()),
-                                    Keys.vertexPrefix(partition, Keys.TAG, range.to())));
-                }
-            }
-        } else {
-            fill(index, KeyRange.withPrefix(Keys.typePrefix(Keys.EDGE)));
-        }
-        // Commits that checked uniqueness against the partial index must check again.
-        engine.catalog().defineIndex(indexes -> indexes.withId(index.id()));
-        finish(index);
-        engine.catalog().defineIndex(indexes -> indexes.withId(index.id()).map(built -> built.in(State.READY)));
-    }
-
-    private void fill(IndexDefinition index, KeyRange whole) {
-        int size = BATCH;
-        for (KeyRange unread = whole; unread != null; ) {
-            try (Snapshot snapshot = engine.snapshot()) {
-                Batch batch = new Batch(snapshot, index, size);
-                boolean finished = snapshot.scan(unread, batch);
-                if (batch.commit.writes().size() > 0) {
-                    engine.commit(batch.commit);
-                }
-                unread = finished ? null : unread.after(batch.lastKey);
-                size = Math.min(BATCH, size * 2);
-            } catch (GuardViolation changedMeanwhile) {
-                size = Math.max(1, size / 4);
-            }
+    /** Writes the entries of every stored element. It stops early if the index is dropped. */
+    void fill(Job job, IndexDefinition index) {
+        try {
+            new LabelWalk(engine, index.label())
+                    .run(
+                            job,
+                            "filling " + index.name(),
+                            "index " + index.id(),
+                            (transaction, contended) -> new Batch(transaction, index));
+        } catch (IndexGone gone) {
+            // Whoever needs the index finds that out for themselves.
         }
     }
 
-    private final class Batch implements Snapshot.Visitor {
-        final Commit commit = new Commit();
-        byte[] lastKey = Bytes.EMPTY;
-        private final Keys keys = engine.catalog().keys();
-        private final Snapshot snapshot;
+    private static final class IndexGone extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final class Batch implements LabelWalk.Batch {
+        private final Commit commit = new Commit();
+        private final Transaction transaction;
         private final IndexDefinition index;
-        private int room;
+        private int lastSource = -1;
 
-        Batch(Snapshot snapshot, IndexDefinition index, int size) {
-            this.snapshot = snapshot;
+        Batch(Transaction transaction, IndexDefinition index) {
+            if (catalog.indexes().withId(index.id()).isEmpty()) {
+                throw new IndexGone();
+            }
+            this.transaction = transaction;
             this.index = index;
-            this.room = size;
             check(Catalog.RULES_GUARD);
         }
 
         @Override
-        public boolean visit(Snapshot.Entry stored) {
-            byte[] key = stored.key();
-            Label label = index.label();
-            if (Keys.labelId(key) != label.id()) {
-                return true;
+        public int add(StoredElement element) {
+            List<IndexEntries.Entry> entries = element.entries(catalog.keys(), index);
+            if (entries.isEmpty()) {
+                return 1;
             }
-            List<Entry> entries;
-            if (label.kind() == ElementKind.VERTEX) {
-                int vertex = Keys.vertex(key);
-                entries =
-                        IndexEntries.of(keys, index, VertexRecord.read(snapshot, keys, vertex, label, stored.value()));
-                check(Guards.vertex(vertex));
-            } else {
-                EdgeKey edge = Keys.edgeOf(key);
-                entries = IndexEntries.of(keys, index, edge, stored.value());
-                check(Guards.edge(edge));
-                check(Guards.existence(edge.source()));
-                check(Guards.existence(edge.target()));
+            byte[] stamp = Expiry.stamp(element);
+            entries.forEach(entry -> commit.writes().put(entry.key(), stamp));
+            if (element instanceof StoredElement.OfVertex vertex) {
+                check(Guards.vertex(vertex.record().ordinal()));
+            } else if (element instanceof StoredElement.OfEdge edge) {
+                check(Guards.edge(edge.key()));
+                check(Guards.existence(edge.key().target()));
+                if (edge.key().source() != lastSource) {
+                    lastSource = edge.key().source();
+                    check(Guards.existence(lastSource));
+                }
             }
-            entries.forEach(entry -> commit.writes().put(entry.key(), Bytes.EMPTY));
-            if (--room > 0) {
-                return true;
-            }
-            lastKey = stored.copyKey();
-            return false;
+            // Long values count for several, which bounds the batch's bytes.
+            return entries.size() * (1 + entries.get(0).key().length / 256);
         }
 
         private void check(long guard) {
-            commit.guard(guard, Commit.Mode.CHECK, snapshot.number());
+            commit.guard(guard, Commit.Mode.CHECK, transaction.number);
+        }
+
+        @Override
+        public long commit() throws GuardViolation {
+            int entries = commit.writes().size();
+            if (entries > 0) {
+                engine.commit(commit);
+            }
+            return entries;
         }
     }
 
     /** Looks for duplicates and sets the counter, which commits have so far changed without knowing what was there. */
-    private void finish(IndexDefinition index) {
-        try (Transaction transaction = engine.begin(Access.UNRESTRICTED)) {
-            IndexCursor cursor = new IndexCursor(() -> transaction, index, IndexCursor.EVERYTHING, -1, false, BATCH);
-            Set<String> duplicates = new LinkedHashSet<>();
-            byte[] previous = Bytes.EMPTY;
-            long count = 0;
-            for (byte[] entry = cursor.next();
-                    entry != null && duplicates.size() < DUPLICATES_NAMED;
-                    entry = cursor.next()) {
-                count++;
-                byte[] values = index.unique() ? IndexEntries.values(index, entry) : Bytes.EMPTY;
-                if (index.unique() && Arrays.equals(values, previous) && isComplete(transaction, index, entry)) {
-                    duplicates.add(UniqueValues.valuesOf(transaction, index, entry));
+    private IndexDefinition finish(Job job, IndexDefinition index) {
+        while (true) {
+            IndexDefinition present = catalog.indexes().withId(index.id()).orElseThrow(() -> dropped(index.name()));
+            if (present.state() == State.READY) {
+                return present;
+            }
+            try (Transaction transaction = engine.beginUnfiltered()) {
+                Obstacles expired = new Obstacles();
+                long counter = Counters.entries(index.id());
+                long missing = new IndexCheck(transaction, index, expired).count(job) - transaction.stored(counter);
+                if (expired.isEmpty()) {
+                    catalog.defineIndex((indexes, commit) -> {
+                        commit.count(counter, missing);
+                        return indexes.withId(index.id())
+                                .filter(built -> built.state() == State.BUILDING
+                                        && catalog.rules().clearedAt() <= transaction.number)
+                                .map(built -> built.in(State.READY));
+                    });
                 }
-                previous = values;
+                expired.remove(engine);
             }
-            if (!duplicates.isEmpty()) {
-                throw new ConstraintException("Cannot create the unique index " + index.name() + ": more than one "
-                        + index.label() + " has " + String.join("; ", duplicates) + ". Remove the duplicates first.");
-            }
-            Commit commit = new Commit();
-            commit.count(Counters.entries(index.id()), count - transaction.stored(Counters.entries(index.id())));
-            engine.commit(commit);
-        } catch (GuardViolation e) {
-            throw new IllegalStateException("A commit without guards was refused", e);
         }
     }
 
-    private static boolean isComplete(Transaction transaction, IndexDefinition index, byte[] entry) {
-        Keys keys = transaction.catalog().keys();
-        List<Entry> entries;
-        if (index.label().kind() == ElementKind.VERTEX) {
-            entries = IndexEntries.of(keys, index, transaction.vertex(Keys.vertexOfEntry(entry)));
-        } else {
-            EdgeKey edge = Keys.edgeOfEntry(entry, index.label().id());
-            entries = IndexEntries.of(keys, index, edge, transaction.edgeRow(edge));
-        }
-        return entries.stream().anyMatch(Entry::complete);
+    private static CancellationException dropped(String name) {
+        return new CancellationException("The index " + name + " was dropped while it was being built.");
     }
 }

@@ -3,9 +3,12 @@ package io.cairngraph.engine;
 import io.cairngraph.ConflictException;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.catalog.Lifetime;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.codec.Sortable;
+import io.cairngraph.codec.Stamps;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import java.util.ArrayDeque;
@@ -135,6 +138,8 @@ public final class IndexCursor {
 
         private int batch;
         private boolean inLaterSnapshot;
+        private Lifetime lifetime = Lifetime.NONE;
+        private long now;
 
         Source(@Nullable KeyRange range, int batch) {
             this.unread = range;
@@ -152,6 +157,10 @@ public final class IndexCursor {
                     && transaction.catalog().indexes().withId(index.id()).isEmpty()) {
                 throw new ConflictException("The index " + index.name() + " was dropped while a query was reading it.");
             }
+            lifetime = transaction.isFiltered()
+                    ? transaction.expiry.lifetime(index.label().id())
+                    : Lifetime.NONE;
+            now = transaction.now;
             boolean finished = transaction.cache.indexes.scan(transaction, index, range, descending, this);
             unread = finished
                     ? null
@@ -162,6 +171,10 @@ public final class IndexCursor {
         @Override
         public boolean visit(Snapshot.Entry entry) {
             keysRead++;
+            Lifetime.Term term = lifetime.term();
+            if (term != null && term.isOver(Stamps.time(entry.value(), lifetime.generation()), now)) {
+                return true;
+            }
             byte[] key = entry.copyKey();
             if (!isSuperseded(key) && !(inLaterSnapshot && isNew(key))) {
                 entries.addLast(key);

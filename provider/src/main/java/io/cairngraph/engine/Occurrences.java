@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A vertex's values that are not in its row, in {@link Occurrence#ORDER}. Immutable, yet appending takes constant time. */
@@ -81,6 +82,12 @@ public final class Occurrences extends AbstractList<Occurrence> implements Rando
     }
 
     Occurrences withoutKey(int keyId) {
-        return hasKey(keyId) ? of(stream().filter(each -> each.keyId() != keyId).toList()) : this;
+        return hasKey(keyId) ? without(each -> each.keyId() == keyId) : this;
+    }
+
+    Occurrences without(Predicate<Occurrence> unwanted) {
+        return stream().anyMatch(unwanted)
+                ? of(stream().filter(unwanted.negate()).toList())
+                : this;
     }
 }

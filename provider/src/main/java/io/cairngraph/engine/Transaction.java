@@ -31,6 +31,10 @@ public final class Transaction implements AutoCloseable {
     final Snapshot snapshot;
     final long number;
     final GraphCache cache;
+    final Expiry expiry;
+    /** The one clock reading by which it judges expiry; 0 where nothing can expire. */
+    final long now;
+
     final @Nullable Visibility visibility;
 
     private final Catalog catalog;
@@ -42,7 +46,7 @@ public final class Transaction implements AutoCloseable {
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile @Nullable WriteBuffer buffer;
 
-    Transaction(Engine engine, Snapshot snapshot, Access access) {
+    Transaction(Engine engine, Snapshot snapshot, Access access, Expiry expiry, long now, boolean filters) {
         this.engine = engine;
         this.snapshot = snapshot;
         this.number = snapshot.number();
@@ -51,7 +55,9 @@ public final class Transaction implements AutoCloseable {
         this.access = access;
         this.isFork = false;
         this.holders = new AtomicInteger(1);
-        this.visibility = Visibility.of(catalog, access);
+        this.expiry = expiry;
+        this.now = now;
+        this.visibility = filters ? Visibility.of(this) : null;
     }
 
     private Transaction(Transaction original) {
@@ -64,7 +70,9 @@ public final class Transaction implements AutoCloseable {
         this.isFork = true;
         this.holders = original.holders;
         this.buffer = original.buffer;
-        this.visibility = Visibility.of(catalog, access);
+        this.expiry = original.expiry;
+        this.now = original.now;
+        this.visibility = original.visibility == null ? null : Visibility.of(this);
     }
 
     /**
@@ -103,6 +111,53 @@ public final class Transaction implements AutoCloseable {
     /** Whether some of what is stored may be hidden from this transaction. */
     public boolean isFiltered() {
         return visibility != null;
+    }
+
+    /** As {@link #isFiltered()} for one label: its elements, their keys, or an edge's ends. */
+    public boolean isFiltered(Label label) {
+        return filters(label.id());
+    }
+
+    boolean filters(int labelId) {
+        return visibility != null && visibility.filters(labelId);
+    }
+
+    /** Whether the stored vertex is gone for readers, because its TTL has ended or it is condemned. */
+    boolean hasExpired(int vertex) {
+        Label label = catalog.ordinals().labelOf(vertex);
+        if (label == null || !expiry.concerns(label)) {
+            return false;
+        }
+        VertexRecord record = expiry.lifetime(label.id()).isActive() ? cache.vertices.record(snapshot, vertex) : null;
+        return record == null ? expiry.isCondemned(vertex) : hasExpired(new StoredElement.OfVertex(record));
+    }
+
+    /** As {@link #hasExpired(int)}; an edge also goes with either of its ends. */
+    boolean hasExpired(StoredElement element) {
+        if (element instanceof StoredElement.OfEdge edge) {
+            return expiry.isOver(edge, now)
+                    || hasExpired(edge.key().source())
+                    || hasExpired(edge.key().target());
+        }
+        return expiry.isCondemned(((StoredElement.OfVertex) element).record().ordinal()) || expiry.isOver(element, now);
+    }
+
+    /** The snapshot's version of an element, whatever is buffered or hidden. */
+    @Nullable
+    StoredElement stored(StoredElement element) {
+        return element instanceof StoredElement.OfEdge edge
+                ? storedEdge(edge.key())
+                : storedVertex(((StoredElement.OfVertex) element).record().ordinal());
+    }
+
+    StoredElement.@Nullable OfVertex storedVertex(int vertex) {
+        VertexRecord record = cache.vertices.record(snapshot, vertex);
+        return record == null ? null : new StoredElement.OfVertex(record);
+    }
+
+    StoredElement.@Nullable OfEdge storedEdge(EdgeKey edge) {
+        byte[] row = snapshot.get(catalog.keys().outCopy(edge));
+        return row == null ? null : new StoredElement.OfEdge(catalog.label(edge.type()), edge, row);
     }
 
     public boolean isEnded() {
@@ -162,18 +217,22 @@ public final class Transaction implements AutoCloseable {
 
     /** As {@link #edgeRow(EdgeKey)}, with no read if {@code known} was the stored row at this transaction's commit. */
     public byte @Nullable [] edgeRow(EdgeKey edge, byte[] known, long readAt) {
-        return visibility == null || shows(visibility, edge) ? unfilteredEdgeRow(edge, known, readAt) : null;
-    }
-
-    private boolean shows(Visibility filter, EdgeKey edge) {
-        Label label = catalog.labelOrNull(edge.type());
-        return label != null && filter.showsEdges(label) && filter.shows(edge.source()) && filter.shows(edge.target());
+        if (visibility == null || !visibility.filters(edge.type())) {
+            return unfilteredEdgeRow(edge, known, readAt);
+        }
+        byte[] row = visibility.admits(edge) ? unfilteredEdgeRow(edge, known, readAt) : null;
+        WriteBuffer writes = buffer;
+        boolean expired = row != null
+                && visibility.needsRows(edge.type())
+                && (writes == null || writes.edge(edge) == null)
+                && expiry.isOver(new StoredElement.OfEdge(catalog.label(edge.type()), edge, row), now);
+        return expired ? null : row;
     }
 
     byte @Nullable [] unfilteredEdgeRow(EdgeKey edge, byte[] known, long readAt) {
         WriteBuffer writes = buffer;
         if (writes != null) {
-            if (writes.isDropped(edge.source()) || writes.isDropped(edge.target())) {
+            if (writes.dropsEndOf(edge)) {
                 return null;
             }
             WriteBuffer.EdgeChange change = writes.edge(edge);
@@ -220,13 +279,13 @@ public final class Transaction implements AutoCloseable {
 
     public @Nullable EdgeKey findEdgeExactly(@Nullable Object id) {
         EdgeKey edge = IdLookup.edge(this, Ids.canonical(id));
-        return edge == null || visibility == null || shows(visibility, edge) ? edge : null;
+        return edge == null || !filters(edge.type()) || edgeRow(edge) != null ? edge : null;
     }
 
     /** How many elements a label has, this transaction's own writes included; empty if only a scan can tell. */
     public OptionalLong count(Label label) {
         WriteBuffer writes = buffer;
-        if (visibility != null || (writes != null && label.kind() == ElementKind.EDGE && writes.dropsVertices())) {
+        if (isFiltered(label) || (writes != null && label.kind() == ElementKind.EDGE && writes.dropsVertices())) {
             return OptionalLong.empty();
         }
         return OptionalLong.of(stored(Counters.elements(label.id())) + (writes == null ? 0 : writes.growth(label)));
@@ -260,6 +319,7 @@ public final class Transaction implements AutoCloseable {
      *
      * @throws ConflictException if another transaction got in the way
      * @throws ConstraintException if it would break a rule of the graph
+     * @throws TransactionTooLargeException if the edges of the vertices that it drops do not fit the heap
      */
     public synchronized void commit() {
         checkOpen();
@@ -278,6 +338,10 @@ public final class Transaction implements AutoCloseable {
     public void close() {
         if (ended.compareAndSet(false, true) && holders.decrementAndGet() == 0) {
             snapshot.close();
+        }
+        WriteBuffer writes = buffer;
+        if (writes != null && !isFork) {
+            writes.budget.close();
         }
     }
 

@@ -2,6 +2,7 @@ package io.cairngraph.engine;
 
 import io.cairngraph.ConflictException;
 import io.cairngraph.ConstraintException;
+import io.cairngraph.StorageException;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
@@ -10,11 +11,13 @@ import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.KeyRange;
-import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 
@@ -27,11 +30,13 @@ final class UniqueValues {
     private record Claim(IndexDefinition index, byte[] entry) {}
 
     private final Transaction transaction;
-    private final Snapshot newest;
+    private final Transaction newest;
+    private final Obstacles obstacles;
     private final Map<ByteBuffer, Claim> claims = new LinkedHashMap<>();
 
-    UniqueValues(Transaction transaction, Snapshot newest) {
+    UniqueValues(Transaction transaction, Transaction newest, Obstacles obstacles) {
         this.transaction = transaction;
+        this.obstacles = obstacles;
         this.newest = newest;
     }
 
@@ -42,27 +47,56 @@ final class UniqueValues {
         }
     }
 
-    void check(Commit commit) {
+    /** Returns the edges that hold a value and must go with this commit, since it condemns one of their ends. */
+    List<StoredElement.OfEdge> check(Commit commit) {
         if (claims.isEmpty()) {
-            return;
+            return List.of();
         }
+        List<StoredElement.OfEdge> leaving = new ArrayList<>();
         Writes writes = commit.writes();
         writes.sort();
         claims.values().forEach(claim -> {
             commit.guard(Guards.named(prefix(0, claim)), Commit.Mode.EXCLUSIVE, newest.number());
             for (int partition = 1; partition <= transaction.catalog().keys().partitions(); partition++) {
-                newest.scan(KeyRange.withPrefix(prefix(partition, claim)), holder -> {
+                newest.snapshot.scan(KeyRange.withPrefix(prefix(partition, claim)), holder -> {
                     byte[] key = holder.copyKey();
-                    // A write to the holder's own entry can only be this commit giving the value up.
-                    if (writes.startsWith(writes.find(key), key)) {
-                        return true;
+                    int write = writes.find(key);
+                    if (!writes.startsWith(write, key) || writes.kind(write) != Writes.Kind.DELETE) {
+                        displace(claim, key, leaving);
                     }
-                    boolean knowable = transaction.snapshot.get(key) != null
-                            || !claim.index().serves(transaction.number);
-                    throw knowable ? duplicate(claim) : ConflictException.over(describe(claim));
+                    return true;
                 });
             }
         });
+        return leaving;
+    }
+
+    private void displace(Claim claim, byte[] entry, List<StoredElement.OfEdge> leaving) {
+        StoredElement holder = owner(newest, claim.index(), entry);
+        boolean wasStored = transaction.snapshot.get(entry) != null;
+        if (newest.hasExpired(holder)) {
+            obstacles.add(holder);
+        } else if (wasStored
+                && holder instanceof StoredElement.OfEdge edge
+                && Objects.requireNonNull(transaction.buffer()).dropsEndOf(edge.key())) {
+            leaving.add(Objects.requireNonNull(transaction.storedEdge(edge.key())));
+        } else {
+            throw wasStored || !claim.index().serves(transaction.number)
+                    ? duplicate(claim)
+                    : ConflictException.over(describe(claim));
+        }
+    }
+
+    /** The element that an entry of the transaction's snapshot points to. */
+    static StoredElement owner(Transaction transaction, IndexDefinition index, byte[] entry) {
+        StoredElement owner = index.label().kind() == ElementKind.VERTEX
+                ? transaction.storedVertex(Keys.vertexOfEntry(entry))
+                : transaction.storedEdge(Keys.edgeOfEntry(entry, index.label().id()));
+        if (owner == null) {
+            throw new StorageException("The graph is damaged: the index " + index.name()
+                    + " has an entry for an element that is not there. Run cairn verify --repair.");
+        }
+        return owner;
     }
 
     Optional<String> describe(long guard) {
@@ -82,8 +116,14 @@ final class UniqueValues {
     }
 
     private String describe(Claim claim) {
-        return valuesOf(transaction, claim.index(), claim.entry()) + " in the unique index "
-                + claim.index().name();
+        IndexDefinition index = claim.index();
+        if (!transaction.access().sees(transaction.catalog(), index)) {
+            return "these values in a unique index";
+        }
+        return valuesOf(transaction, index, claim.entry())
+                + (index.isInternal()
+                        ? ", which its multiplicity allows only once"
+                        : " in the unique index " + index.name());
     }
 
     /** The indexed values of the element that an entry points to, for a message. */

@@ -1,6 +1,8 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.ConstraintException;
 import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Declaration;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Occurrence;
@@ -20,6 +22,7 @@ public final class VertexEdit {
     private final int ordinal;
     private final Label label;
     private final Map<Integer, Object> row;
+    private final boolean isNew;
     private Occurrences occurrences;
 
     /** For a new vertex. */
@@ -28,6 +31,7 @@ public final class VertexEdit {
         this.ordinal = ordinal;
         this.label = label;
         this.row = new LinkedHashMap<>();
+        this.isNew = true;
         this.occurrences = Occurrences.NONE;
         if (suppliedId != null) {
             row.put(Reserved.ID, suppliedId);
@@ -39,11 +43,33 @@ public final class VertexEdit {
         this.ordinal = before.ordinal();
         this.label = before.label();
         this.row = label.rows().readAll(before.row());
+        this.isNew = false;
         this.occurrences = before.occurrences();
     }
 
     /** Returns the property that now holds the value. With set cardinality that may be an old one, given the new meta. */
     public Occurrence put(Cardinality cardinality, int keyId, Object value, Map<Integer, Object> meta) {
+        Declaration.KeyRule rule = label.rules().of(keyId);
+        if (rule == null) {
+            return add(cardinality, keyId, value, meta);
+        }
+        Object converted = label.rules().convert(keyId, value);
+        Cardinality used = cardinality == Cardinality.list && rule.cardinality() == Cardinality.set
+                ? Cardinality.set
+                : cardinality;
+        boolean repeats = used == Cardinality.set && findEqual(keyId, converted) != null;
+        if (rule.cardinality() == Cardinality.single && used != Cardinality.single && has(keyId) && !repeats) {
+            throw new ConstraintException(
+                    "A " + label + " vertex " + Conformance.severalValues(catalog.keyName(keyId)) + ".");
+        }
+        return add(used, keyId, converted, meta);
+    }
+
+    private boolean has(int keyId) {
+        return row.containsKey(keyId) || occurrences.hasKey(keyId);
+    }
+
+    private Occurrence add(Cardinality cardinality, int keyId, Object value, Map<Integer, Object> meta) {
         if (cardinality == Cardinality.single) {
             removeAll(keyId);
         }
@@ -53,7 +79,7 @@ public final class VertexEdit {
             merged.putAll(meta);
             return meta.isEmpty() ? equal : setMeta(equal, merged);
         }
-        boolean first = !row.containsKey(keyId) && !occurrences.hasKey(keyId);
+        boolean first = !has(keyId);
         Occurrence added = Occurrence.of(keyId, first ? 0 : catalog.sequence().next(), value, meta);
         if (first && meta.isEmpty()) {
             row.put(keyId, added.value());
@@ -85,6 +111,10 @@ public final class VertexEdit {
 
     public VertexRecord build() {
         row.remove(Reserved.OCCURRENCES);
+        if (isNew && label.rules().newest() != null) {
+            Conformance.addDefaults(label, row);
+            occurrences.forEach(occurrence -> row.remove(occurrence.keyId()));
+        }
         RowBuilder builder = new RowBuilder(catalog, label);
         row.forEach((keyId, value) -> {
             if (!builder.put(keyId, value, keyId == Reserved.ID ? Integer.MAX_VALUE : LARGEST_IN_ROW)) {

@@ -3,6 +3,7 @@ package io.cairngraph.engine;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
+import io.cairngraph.catalog.RowFormat;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
@@ -54,6 +55,14 @@ public final class VertexRecord {
     }
 
     public Occurrences occurrences() {
+        RowFormat rows = label.rows();
+        return occurrences.isEmpty() || !rows.predatesADrop(row)
+                ? occurrences
+                : occurrences.without(each -> rows.isDropped(row, each.keyId()));
+    }
+
+    /** With those of dropped keys, which stay in the store until the vertex is next written. */
+    Occurrences storedOccurrences() {
         return occurrences;
     }
 
@@ -73,7 +82,7 @@ public final class VertexRecord {
             return inRow;
         }
         List<Object> values = new ArrayList<>();
-        for (Occurrence occurrence : occurrences) {
+        for (Occurrence occurrence : occurrences()) {
             if (occurrence.keyId() == keyId) {
                 values.add(Values.copy(occurrence.value()));
             }
@@ -89,26 +98,32 @@ public final class VertexRecord {
         }
         return occurrences.isEmpty()
                 ? List.of()
-                : occurrences.stream().filter(each -> each.keyId() == keyId).toList();
+                : occurrences().stream().filter(each -> each.keyId() == keyId).toList();
     }
 
     /** The values of all of the user's keys, as {@link #properties(int)}. */
     public List<Occurrence> properties() {
-        List<Occurrence> all = new ArrayList<>();
-        label.rows().readAll(row).forEach((keyId, value) -> {
+        List<Occurrence> all = asProperties(label.rows().readAll(row));
+        all.addAll(occurrences());
+        return all;
+    }
+
+    static List<Occurrence> asProperties(Map<Integer, Object> values) {
+        List<Occurrence> properties = new ArrayList<>();
+        values.forEach((keyId, value) -> {
             if (keyId >= Reserved.FIRST_USER_KEY) {
-                all.add(new Occurrence(keyId, 0, value, Map.of()));
+                properties.add(new Occurrence(keyId, 0, value, Map.of()));
             }
         });
-        all.addAll(occurrences);
-        return all;
+        return properties;
     }
 
     /** The present state of a value that was read earlier; null if it has been removed or replaced. */
     public @Nullable Occurrence current(Occurrence earlier) {
         Object inRow = earlier.sequence() == 0 ? label.rows().read(row, earlier.keyId()) : null;
-        Occurrence found =
-                inRow != null ? new Occurrence(earlier.keyId(), 0, inRow, Map.of()) : occurrences.find(earlier);
+        Occurrence found = inRow != null
+                ? new Occurrence(earlier.keyId(), 0, inRow, Map.of())
+                : occurrences().find(earlier);
         // Sequence 0 passes to whichever value replaces this one, so only the value tells them apart.
         boolean same = found != null
                 && (earlier.sequence() != 0
@@ -120,7 +135,26 @@ public final class VertexRecord {
     long weight() {
         long weight = 48L + row.length;
         for (Occurrence occurrence : occurrences) {
-            weight += 64 + 96L * occurrence.meta().size() + weigh(occurrence.value());
+            weight += weigh(occurrence);
+        }
+        return weight;
+    }
+
+    /** As {@link #weight()}, in constant time if this version only appends a value to an earlier one. */
+    @SuppressWarnings("ReferenceEquality")
+    long weight(VertexRecord earlier, long earlierWeight) {
+        int last = occurrences.size() - 1;
+        return last > 0
+                        && earlier.occurrences.size() == last
+                        && earlier.occurrences.get(last - 1) == occurrences.get(last - 1)
+                ? earlierWeight + weigh(occurrences.get(last))
+                : weight();
+    }
+
+    private static long weigh(Occurrence occurrence) {
+        long weight = 64 + weigh(occurrence.value());
+        for (Object meta : occurrence.meta().values()) {
+            weight += 64 + weigh(meta);
         }
         return weight;
     }

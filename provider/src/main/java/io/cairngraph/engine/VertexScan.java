@@ -67,7 +67,7 @@ public final class VertexScan {
         VertexRecord[] stored =
                 transaction.cache.vertices.records(transaction.snapshot, extent, transaction.labelOf(from));
         WriteBuffer buffer = transaction.buffer();
-        Visibility visibility = transaction.visibility;
+        Visibility visibility = transaction.isFiltered(transaction.labelOf(from)) ? transaction.visibility : null;
         for (int vertex = from; vertex < end; vertex++) {
             WriteBuffer.VertexChange change = buffer == null ? null : buffer.vertex(vertex);
             boolean exists = change == null ? stored[vertex & Block.SLOT_MASK] != null : change.after != null;

@@ -163,7 +163,7 @@ final class VertexTable extends Table<Optional<VertexRecord>> {
             return Optional.empty();
         }
         Label label = cache.catalog.label(Keys.labelId(writes.key(at)));
-        Occurrences occurrences = before.map(VertexRecord::occurrences).orElse(Occurrences.NONE);
+        Occurrences occurrences = before.map(VertexRecord::storedOccurrences).orElse(Occurrences.NONE);
         return Optional.of(new VertexRecord(vertex, label, writes.value(at), patch(occurrences, vertex, writes)));
     }
 

@@ -28,6 +28,8 @@ final class WriteBuffer {
         final Label label;
         /** How many elements were changed before this one first was. */
         final int position;
+        /** What it has been charged to the budget. */
+        long cost;
 
         Change(Label label, int position) {
             this.label = label;
@@ -41,13 +43,17 @@ final class WriteBuffer {
         final int ordinal;
         final @Nullable Object suppliedId;
         final @Nullable VertexRecord before;
+        final long storedWeight;
         volatile @Nullable VertexRecord after;
+        long weight;
 
         VertexChange(VertexRecord either, @Nullable VertexRecord before, int position) {
             super(either.label(), position);
             this.ordinal = either.ordinal();
             this.suppliedId = either.suppliedId();
             this.before = before;
+            this.storedWeight = before == null ? 0 : before.weight();
+            this.weight = storedWeight;
         }
 
         @Override
@@ -80,6 +86,14 @@ final class WriteBuffer {
     /** Whether an id was supplied that this space could also generate. */
     boolean suppliesLookalikes;
 
+    /** Whether the vertices that it drops are condemned, however few edges they have. */
+    boolean condemns;
+    /** Expired elements whose ids were given to new ones. */
+    final List<StoredElement> expiredHolders = new ArrayList<>(0);
+
+    final WriteBudget budget = new WriteBudget();
+
+    private final Catalog catalog;
     private final Keys keys;
     private final List<Change> changes = new ArrayList<>();
     private final IntObjectHashMap<VertexChange> vertices = new IntObjectHashMap<>();
@@ -97,14 +111,18 @@ final class WriteBuffer {
     private volatile boolean dropsVertices;
 
     WriteBuffer(Catalog catalog) {
+        this.catalog = catalog;
         this.keys = catalog.keys();
     }
 
     synchronized void put(@Nullable VertexRecord before, @Nullable VertexRecord after) {
         VertexRecord either = Objects.requireNonNull(after != null ? after : before);
-        VertexChange change = vertices.get(either.ordinal());
-        if (change == null) {
-            change = new VertexChange(either, before, changes.size());
+        VertexChange known = vertices.get(either.ordinal());
+        VertexChange change = known != null ? known : new VertexChange(either, before, changes.size());
+        long weight = after == null ? 0 : before == null ? after.weight() : after.weight(before, change.weight);
+        charge(change, WriteBudget.ofVertex(change.storedWeight, weight, either.row(), indexCount(change.label)));
+        change.weight = weight;
+        if (known == null) {
             vertices.put(either.ordinal(), change);
             changes.add(change);
             if (before == null && change.suppliedId != null) {
@@ -117,9 +135,10 @@ final class WriteBuffer {
     }
 
     synchronized void put(Label label, EdgeKey key, byte @Nullable [] before, byte @Nullable [] after) {
-        EdgeChange change = edgesByRank.get(key.rank());
-        if (change == null) {
-            change = new EdgeChange(label, key, before, changes.size());
+        EdgeChange known = edgesByRank.get(key.rank());
+        EdgeChange change = known != null ? known : new EdgeChange(label, key, before, changes.size());
+        charge(change, WriteBudget.ofEdge(Objects.requireNonNull(after != null ? after : before), indexCount(label)));
+        if (known == null) {
             edgesByRank.put(key.rank(), change);
             changes.add(change);
             if (before != null) {
@@ -135,6 +154,15 @@ final class WriteBuffer {
         }
         change.after = after;
         changed(change, before, after);
+    }
+
+    private void charge(Change change, long cost) {
+        budget.charge(cost - change.cost);
+        change.cost = cost;
+    }
+
+    private int indexCount(Label label) {
+        return catalog.indexes().on(label).size();
     }
 
     private void changed(Change change, @Nullable Object before, @Nullable Object after) {
@@ -169,6 +197,10 @@ final class WriteBuffer {
     boolean isDropped(int ordinal) {
         VertexChange change = dropsVertices ? vertex(ordinal) : null;
         return change != null && change.after == null;
+    }
+
+    boolean dropsEndOf(EdgeKey edge) {
+        return isDropped(edge.source()) || isDropped(edge.target());
     }
 
     /** The live vertex that was added with this canonical id, or -1. */

@@ -1,5 +1,7 @@
 package io.cairngraph.structure;
 
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Declaration;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
@@ -57,7 +59,7 @@ public abstract class BaseGraph implements Graph {
         this.engine = engine;
         this.defaultCardinality = defaultCardinality;
         this.optimizes = optimizes;
-        this.features = new CairnFeatures(defaultCardinality);
+        this.features = new CairnFeatures(defaultCardinality, this::dependsOnLabel);
         this.transactions = transactions.apply(this);
         this.source = this.transactions::current;
     }
@@ -82,6 +84,20 @@ public abstract class BaseGraph implements Graph {
 
     public final boolean optimizes() {
         return optimizes;
+    }
+
+    private boolean dependsOnLabel(String key) {
+        Catalog catalog = engine.catalog();
+        if (!catalog.rules().isEmpty()) {
+            int keyId = catalog.keyId(key);
+            for (Label label : catalog.rules().labels()) {
+                Declaration.KeyRule rule = label.rules().of(keyId);
+                if (rule != null && label.kind() == ElementKind.VERTEX && rule.cardinality() != defaultCardinality) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     Supplier<Transaction> source() {

@@ -1,10 +1,12 @@
 package io.cairngraph.structure;
 
 import io.cairngraph.catalog.Ids;
+import java.util.function.Predicate;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 import org.apache.tinkerpop.gremlin.structure.util.Attachable;
 import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Everything is on, except ids of other classes, supplied vertex-property ids, nulls and Java-serialized values. */
 public final class CairnFeatures implements Graph.Features {
@@ -13,7 +15,11 @@ public final class CairnFeatures implements Graph.Features {
     private final VertexFeatures vertex;
 
     public CairnFeatures(Cardinality defaultCardinality) {
-        this.vertex = new OfVertices(defaultCardinality);
+        this(defaultCardinality, key -> false);
+    }
+
+    CairnFeatures(Cardinality defaultCardinality, Predicate<String> dependsOnLabel) {
+        this.vertex = new OfVertices(defaultCardinality, dependsOnLabel);
     }
 
     @Override
@@ -88,8 +94,10 @@ public final class CairnFeatures implements Graph.Features {
         private static final ThreadLocal<Boolean> MAY_BE_READING = ThreadLocal.withInitial(() -> false);
 
         private final Cardinality defaultCardinality;
+        private final Predicate<String> dependsOnLabel;
 
-        OfVertices(Cardinality defaultCardinality) {
+        OfVertices(Cardinality defaultCardinality, Predicate<String> dependsOnLabel) {
+            this.dependsOnLabel = dependsOnLabel;
             this.defaultCardinality = defaultCardinality;
         }
 
@@ -99,15 +107,20 @@ public final class CairnFeatures implements Graph.Features {
             return super.willAllowId(id);
         }
 
+        /**
+         * Null for a key that some label declares with a cardinality other than the default, since the answer then depends
+         * on the vertex. TinkerPop's steps pass the null on, and the vertex decides.
+         */
         @Override
-        public Cardinality getCardinality(String key) {
+        public @Nullable Cardinality getCardinality(String key) {
+            Cardinality usual = dependsOnLabel.test(key) ? null : defaultCardinality;
             if (!MAY_BE_READING.get()) {
-                return defaultCardinality;
+                return usual;
             }
             boolean reading = STACK.walk(
                     frames -> frames.limit(3).anyMatch(frame -> frame.getDeclaringClass() == Attachable.Method.class));
             MAY_BE_READING.set(reading);
-            return reading ? Cardinality.list : defaultCardinality;
+            return reading ? Cardinality.list : usual;
         }
 
         @Override

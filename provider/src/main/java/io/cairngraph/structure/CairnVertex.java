@@ -1,5 +1,7 @@
 package io.cairngraph.structure;
 
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Declaration;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.engine.EdgeCursor;
@@ -59,18 +61,20 @@ public final class CairnVertex extends CairnElement implements Vertex {
 
     @Override
     public <V> VertexProperty<V> property(String key, @Nullable V value, @Nullable Object... keyValues) {
-        return property(graph.defaultCardinality(), key, value, keyValues);
+        return property(null, key, value, keyValues);
     }
 
+    /** Without a cardinality, the one that the label declares for the key, or else the graph's default. */
     @Override
     public <V> VertexProperty<V> property(
-            Cardinality cardinality, String key, @Nullable V value, @Nullable Object... keyValues) {
+            @Nullable Cardinality given, String key, @Nullable V value, @Nullable Object... keyValues) {
         ElementHelper.legalPropertyKeyValueArray(keyValues);
         ElementHelper.validateProperty(key, value);
         if (ElementHelper.getIdValue(keyValues).isPresent()) {
             throw VertexProperty.Exceptions.userSuppliedIdsNotSupported();
         }
         BaseGraph.validateKeys(keyValues);
+        Cardinality cardinality = given != null ? given : cardinalityOf(key);
         if (value != null) {
             Occurrence added = edit(editor -> editor.putProperty(ordinal, cardinality, key, value, keyValues), this);
             return new CairnVertexProperty<>(this, key, added, null);
@@ -80,6 +84,16 @@ public final class CairnVertex extends CairnElement implements Vertex {
             removeProperty(key);
         }
         return VertexProperty.empty();
+    }
+
+    private Cardinality cardinalityOf(String key) {
+        Catalog catalog = graph.engine().catalog();
+        Declaration.KeyRule rule = catalog.rules().isEmpty()
+                ? null
+                : Objects.requireNonNull(catalog.ordinals().labelOf(ordinal))
+                        .rules()
+                        .of(catalog.keyId(key));
+        return rule == null ? graph.defaultCardinality() : rule.cardinality();
     }
 
     @Override

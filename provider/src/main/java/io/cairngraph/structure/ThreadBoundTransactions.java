@@ -1,6 +1,7 @@
 package io.cairngraph.structure;
 
 import io.cairngraph.engine.Access;
+import io.cairngraph.engine.Daemons;
 import io.cairngraph.engine.Transaction;
 import java.util.List;
 import java.util.Map;
@@ -16,17 +17,7 @@ import org.rocksdb.Status;
 
 /** A transaction for each thread, opened at its first read or write. */
 final class ThreadBoundTransactions extends Transactions {
-    private static final ScheduledThreadPoolExecutor REAPER = new ScheduledThreadPoolExecutor(1, task -> {
-        Thread thread = new Thread(task, "cairn-transaction-reaper");
-        thread.setDaemon(true);
-        return thread;
-    });
-
-    static {
-        REAPER.setRemoveOnCancelPolicy(true);
-        REAPER.setKeepAliveTime(5, TimeUnit.SECONDS);
-        REAPER.allowCoreThreadTimeOut(true);
-    }
+    private static final ScheduledThreadPoolExecutor REAPER = Daemons.scheduler("cairn-transaction-reaper", 1);
 
     /** Static, and emptied at the end, so that a pooled thread does not keep a closed graph alive. */
     private static final class State {

@@ -11,6 +11,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,39 @@ public final class Job {
             throw new CancellationException(
                     "Job " + id() + " (" + origin.status().description() + ") "
                             + (cancelled ? "was cancelled." : "stopped, because the graph was closed."));
+        }
+    }
+
+    /** Does work under a lock, and can be stopped while it waits for that. */
+    public <R> R whileHolding(Lock lock, Supplier<R> work) {
+        try {
+            while (!lock.tryLock(20, TimeUnit.MILLISECONDS)) {
+                stage("waiting for another job", 0);
+                checkStopping();
+            }
+        } catch (InterruptedException e) {
+            throw new TraversalInterruptedException();
+        }
+        try {
+            return work.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Does work, and undoes it if it fails or is cancelled, but not if it will be resumed. */
+    public <R> R undoing(Supplier<R> work, Runnable undo) {
+        try {
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            try {
+                if (!isSuspending()) {
+                    undo.run();
+                }
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
         }
     }
 

@@ -1,9 +1,12 @@
 package io.cairngraph.process.service;
 
 import io.cairngraph.catalog.ElementKind;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,6 +57,41 @@ public final class Arguments {
             throw invalid(name, "a whole number");
         }
         return number.longValue();
+    }
+
+    /** A required number of seconds, which may have a fraction. */
+    public Duration seconds(String name) {
+        double seconds = required(name, Number.class).doubleValue();
+        if (!(seconds > 0 && seconds < 1e12)) {
+            throw invalid(name, "a positive number of seconds");
+        }
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+
+    /** One of some constants, each given as its {@code toString} in lower case. */
+    public <E extends Enum<E>> E choice(String name, E[] allowed, E absent) {
+        Map<String, E> byName = new LinkedHashMap<>();
+        for (E each : allowed) {
+            byName.put(each.toString().toLowerCase(Locale.ROOT), each);
+        }
+        E chosen = has(name) ? byName.get(String.valueOf(values.get(name)).toLowerCase(Locale.ROOT)) : absent;
+        if (chosen == null) {
+            throw invalid(name, "one of " + String.join(", ", byName.keySet()));
+        }
+        return chosen;
+    }
+
+    /** A list of maps, each of which may have the known names. Empty if it is not given. */
+    public List<Arguments> each(String name, Set<String> known) {
+        List<Arguments> items = new ArrayList<>();
+        Collection<?> given = optional(name, Collection.class).orElse(List.of());
+        for (Object item : given) {
+            if (!(item instanceof Map<?, ?> map)) {
+                throw invalid(name, "a list of maps");
+            }
+            items.add(new Arguments("item " + (items.size() + 1) + " of " + name + " in " + service, map, known));
+        }
+        return items;
     }
 
     public boolean has(String name) {

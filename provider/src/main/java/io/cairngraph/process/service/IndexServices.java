@@ -1,76 +1,96 @@
 package io.cairngraph.process.service;
 
+import io.cairngraph.Index;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.engine.Engine;
-import io.cairngraph.store.Snapshot;
+import io.cairngraph.engine.Access;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.job.Job;
 import io.cairngraph.structure.BaseGraph;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 
 /** {@code cairn.index.create}, {@code drop} and {@code list}. */
-final class IndexServices {
+public final class IndexServices {
     private IndexServices() {}
 
     static void register(ServiceRegistry registry) {
         registry.registerService(new StartService(
-                "cairn.index.create",
-                Map.of(
-                        "on", "vertex (the default) or edge",
-                        "label", "the label whose elements are indexed",
-                        "keys", "the keys, in order; on edges also ~from and ~to",
-                        "unique", "whether two elements may not share the values",
-                        "name", "a name, instead of label(keys)"),
-                true,
-                IndexServices::create));
+                "cairn.index.create", JobServices.withWait(SchemaMaps.INDEX), true, (graph, arguments) -> {
+                    Index index = SchemaMaps.index(arguments);
+                    checkSeen(graph, index);
+                    return JobServices.waits(arguments)
+                            ? IteratorUtils.of(describe(graph, create(graph, index)))
+                            : JobServices.one(graph, start(graph, index).status());
+                }));
         registry.registerService(new StartService(
                 "cairn.index.drop", Map.of("name", "the index's name"), true, (graph, arguments) -> {
                     String name = arguments.required("name", String.class);
-                    return IteratorUtils.of(Map.of(
-                            "name",
-                            name,
-                            "dropped",
-                            graph.engine().indexBuilder().drop(name)));
+                    boolean dropped =
+                            visible(graph).anyMatch(index -> index.name().equals(name))
+                                    && graph.engine().indexBuilder().drop(name);
+                    return IteratorUtils.of(Map.of("name", name, "dropped", dropped));
                 }));
-        registry.registerService(new StartService("cairn.index.list", Map.of(), false, (graph, arguments) -> {
-            graph.engine().catchUp();
-            return graph.engine().catalog().indexes().all().stream()
-                    .filter(index -> graph.access().sees(graph.engine().catalog(), index))
-                    .map(index -> describe(graph, index))
-                    .iterator();
-        }));
+        registry.registerService(new StartService(
+                "cairn.index.list",
+                Map.of(),
+                false,
+                (graph, arguments) ->
+                        visible(graph).map(index -> describe(graph, index)).iterator()));
     }
 
-    private static Iterator<?> create(BaseGraph graph, Arguments arguments) {
-        IndexDefinition index = graph.engine()
+    /** Returns once the index is usable, if possible by the caller's open transaction too. */
+    public static IndexDefinition create(BaseGraph graph, Index index) {
+        IndexDefinition created = graph.engine()
                 .indexBuilder()
-                .create(
-                        arguments.kind(),
-                        arguments.required("label", String.class),
-                        arguments.texts("keys"),
-                        arguments.flag("unique"),
-                        arguments.optional("name", String.class).orElse(null));
+                .create(ElementKind.of(index.isOnEdges()), index.label(), index.keys(), index.unique(), index.name());
         graph.tx().adoptNewIndexes();
-        return IteratorUtils.of(describe(graph, index));
+        return created;
+    }
+
+    public static Job start(BaseGraph graph, Index index) {
+        return graph.engine()
+                .indexBuilder()
+                .start(ElementKind.of(index.isOnEdges()), index.label(), index.keys(), index.unique(), index.name());
+    }
+
+    /** The users' indexes that the caller may know of. */
+    static Stream<IndexDefinition> visible(BaseGraph graph) {
+        graph.engine().catchUp();
+        Catalog catalog = graph.engine().catalog();
+        return catalog.indexes().all().stream()
+                .filter(index -> !index.isInternal() && graph.access().sees(catalog, index));
+    }
+
+    /** A unique build names duplicates, which would give away hidden values and ids. */
+    private static void checkSeen(BaseGraph graph, Index index) {
+        Access access = graph.access();
+        Label label = graph.engine().catalog().label(ElementKind.of(index.isOnEdges()), index.label());
+        if (access.hidesAnything()
+                && (label == null
+                        || !access.sees(label)
+                        || (index.unique() && index.isOnEdges())
+                        || !index.keys().stream()
+                                .allMatch(key -> Graph.Hidden.isHidden(key) || access.sees(label, key)))) {
+            throw new IllegalStateException(
+                    "A role that is narrowed cannot create an index on what it may not see all of.");
+        }
     }
 
     private static Map<String, Object> describe(BaseGraph graph, IndexDefinition index) {
-        Engine engine = graph.engine();
-        Map<String, Object> description = new LinkedHashMap<>();
-        description.put("name", index.name());
-        description.put("on", index.label().kind().toString());
-        description.put("label", index.label().name());
-        description.put("keys", new ArrayList<>(engine.catalog().keyNames(index)));
-        description.put("unique", index.unique());
+        Map<String, Object> description =
+                SchemaMaps.of(SchemaDocument.describe(graph.engine().catalog(), index));
         description.put("state", index.state().name().toLowerCase(Locale.ROOT));
-        if (index.state() == IndexDefinition.State.READY && !graph.access().hidesAnything()) {
-            try (Snapshot snapshot = engine.snapshot()) {
-                description.put("entries", engine.count(snapshot, Counters.entries(index.id())));
+        try (Transaction transaction = graph.engine().begin(graph.access())) {
+            if (index.state() == IndexDefinition.State.READY && !transaction.isFiltered(index.label())) {
+                description.put("entries", transaction.stored(Counters.entries(index.id())));
             }
         }
         return description;

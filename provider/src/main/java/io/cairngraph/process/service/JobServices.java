@@ -2,16 +2,20 @@ package io.cairngraph.process.service;
 
 import io.cairngraph.JobStatus;
 import io.cairngraph.engine.Access;
+import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.structure.BaseGraph;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 
-/** {@code cairn.job.list}, {@code wait} and {@code cancel}. */
+/** {@code cairn.job.list}, {@code wait} and {@code cancel}, and the jobs that concern a whole graph. */
 public final class JobServices {
     private static final Map<String, String> ID = Map.of("id", "the job's id");
 
@@ -29,11 +33,38 @@ public final class JobServices {
             Job job = graph.engine().jobs().get(arguments.whole("id"));
             return one(graph, job.awaitEnd());
         }));
-        registry.registerService(new StartService(
+        registerJob(registry, "cairn.clear", engine -> engine.removals().clear());
+        registerJob(registry, "cairn.compact", engine -> engine.removals().compact());
+        registerJob(registry, "cairn.sweep", engine -> engine.sweeper().startSweep());
+        registry.registerService(StartService.administering(
                 "cairn.job.cancel",
                 ID,
-                true,
                 (graph, arguments) -> one(graph, graph.engine().jobs().cancel(arguments.whole("id")))));
+    }
+
+    /** Starts a job and gives it when it is done, or at once if the call says {@code wait: false}. */
+    static Iterator<?> run(BaseGraph graph, Arguments arguments, Supplier<Job> start) {
+        boolean waits = waits(arguments);
+        Job job = start.get();
+        return one(graph, waits ? job.await() : job.status());
+    }
+
+    static boolean waits(Arguments arguments) {
+        return arguments.optional("wait", Boolean.class).orElse(true);
+    }
+
+    /** Parameters, and the one that {@link #run} reads. */
+    static Map<String, String> withWait(Map<String, String> parameters) {
+        Map<String, String> all = new HashMap<>(parameters);
+        all.put("wait", "false to get the job at once, instead of when it is done");
+        return all;
+    }
+
+    private static void registerJob(ServiceRegistry registry, String name, Function<Engine, Job> start) {
+        registry.registerService(StartService.administering(
+                name,
+                withWait(Map.of()),
+                (graph, arguments) -> run(graph, arguments, () -> start.apply(graph.engine()))));
     }
 
     static Iterator<?> one(BaseGraph graph, JobStatus status) {

@@ -1,5 +1,6 @@
 package io.cairngraph.process.service;
 
+import io.cairngraph.engine.Access;
 import io.cairngraph.structure.BaseGraph;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,9 @@ public final class Services extends ServiceRegistry {
     public Services() {
         IndexServices.register(this);
         JobServices.register(this);
+        LabelServices.register(this);
+        SchemaServices.register(this);
+        FeedServices.register(this);
         MaintenanceServices.register(this);
         PROVIDERS.forEach(provider -> provider.register(this));
     }

@@ -27,6 +27,16 @@ public record StartService(String name, Map<String, String> parameters, boolean 
         Iterator<?> run(BaseGraph graph, Arguments arguments);
     }
 
+    /** A service that changes more than elements. It acts on everything, so a caller must be able to see everything. */
+    static StartService administering(String name, Map<String, String> parameters, Action action) {
+        return new StartService(name, parameters, true, (graph, arguments) -> {
+            if (graph.access().hidesAnything()) {
+                throw new IllegalStateException(name + " is not for a role that is narrowed to some labels or keys.");
+            }
+            return action.run(graph, arguments);
+        });
+    }
+
     @Override
     public String getName() {
         return name;

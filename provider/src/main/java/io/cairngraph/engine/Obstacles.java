@@ -1,0 +1,49 @@
+package io.cairngraph.engine;
+
+import io.cairngraph.ConflictException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * Expired elements that hold ids or unique values which a commit needs. They are removed by commits of their own, so
+ * that a race with the sweeper costs the user's transaction nothing.
+ */
+final class Obstacles {
+    private final List<StoredElement> elements = new ArrayList<>(0);
+
+    boolean isEmpty() {
+        return elements.isEmpty();
+    }
+
+    void add(StoredElement expired) {
+        elements.add(expired);
+    }
+
+    /** Takes an element that an older transaction found expired. */
+    void addIfStored(Transaction newest, StoredElement expired) {
+        StoredElement present = newest.stored(expired);
+        if (present != null && !newest.hasExpired(present)) {
+            throw ConflictException.over("an id whose " + present.label().kind() + " was renewed just as it expired");
+        }
+        if (present != null) {
+            add(present);
+        }
+    }
+
+    /** Gives up at a conflict: the commit is built again anyway, and finds what is left. */
+    void remove(Engine engine) {
+        for (Iterator<StoredElement> left = elements.iterator(); left.hasNext(); ) {
+            try (Transaction transaction = engine.beginUnfiltered()) {
+                RemovalBatch batch = new RemovalBatch(transaction, transaction::hasExpired, false);
+                for (int cost = 0; cost < LabelWalk.BATCH / 16 && left.hasNext(); ) {
+                    StoredElement present = transaction.stored(left.next());
+                    cost += present == null ? 0 : batch.add(present);
+                }
+                batch.commit();
+            } catch (ConflictException raced) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.cairngraph.engine;
+
+import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.store.KeyRange;
+import java.util.function.Predicate;
+
+/** One commit's worth of the elements that a job or a sweep removes. */
+final class RemovalBatch implements LabelWalk.Batch {
+    private final Transaction transaction;
+    private final Predicate<StoredElement> doomed;
+    private final boolean condemns;
+    private long removed;
+
+    /** With {@code condemns}, vertices are condemned whatever their degree, which no new edge can get in the way of. */
+    RemovalBatch(Transaction transaction, Predicate<StoredElement> doomed, boolean condemns) {
+        this.transaction = transaction;
+        this.doomed = doomed;
+        this.condemns = condemns;
+    }
+
+    @Override
+    public int add(StoredElement element) {
+        if (!doomed.test(element)) {
+            return 1;
+        }
+        if (element instanceof StoredElement.OfVertex vertex) {
+            return add(vertex.record());
+        }
+        EdgeKey edge = ((StoredElement.OfEdge) element).key();
+        WriteBuffer buffer = transaction.ensureBuffer();
+        buffer.put(element.label(), edge, element.row(), null);
+        for (int end : new int[] {edge.source(), edge.target()}) {
+            // A commit under way may yet renew an end that looks expired.
+            if (transaction.hasExpired(end) && !transaction.expiry.isCondemned(end)) {
+                buffer.claims.put(Guards.vertex(end), () -> "an expired vertex");
+            }
+        }
+        removed++;
+        return 1;
+    }
+
+    private int add(VertexRecord vertex) {
+        if (transaction.expiry.isCondemned(vertex.ordinal())) {
+            return 1;
+        }
+        WriteBuffer buffer = transaction.ensureBuffer();
+        buffer.put(vertex, null);
+        buffer.condemns = condemns;
+        removed++;
+        int[] edges = {0};
+        transaction.snapshot.scan(
+                KeyRange.withPrefix(transaction.catalog().keys().vertexPrefix(Keys.EDGE, vertex.ordinal())),
+                entry -> ++edges[0] < LabelWalk.BATCH);
+        return 1 + edges[0];
+    }
+
+    @Override
+    public long commit() {
+        transaction.commit();
+        return removed;
+    }
+}
