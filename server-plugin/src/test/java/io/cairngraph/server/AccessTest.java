@@ -103,6 +103,17 @@ class AccessTest {
                         "owner",
                         "g.call('cairn.index.create', " + index + ")",
                         "g.call('cairn.index.drop', [name: 'i#'])"),
+                Arguments.of("reader", "g", "g.call('cairn.job.list')"),
+                Arguments.of("reader", "g", "g.call('cairn.algo.wcc')"),
+                Arguments.of("reader", "g", "g.V().pageRank().count()"),
+                Arguments.of("writer", "g", "g.call('cairn.algo.wcc', [write: 'component#'])"),
+                Arguments.of("keeper", "g", "g.call('cairn.verify')"),
+                Arguments.of("keeper", "g", "g.call('cairn.export', [path: 'export#.json', format: 'graphson'])"),
+                Arguments.of("keeper", "g", "g.call('cairn.backup', [path: 'backups'])"),
+                Arguments.of(
+                        "admin",
+                        "g.call('cairn.backup', [path: 'kept'])",
+                        "g.call('cairn.restore', [path: 'kept', from: 'default', name: 's#'])"),
                 Arguments.of("admin", "g", "g.call('cairn.user.list')"),
                 Arguments.of("admin", "g", "g.call('cairn.user.grant', [name: 'reader', space: 's#', role: 'reader'])"),
                 Arguments.of("admin", "g", "g.call('cairn.user.create', [name: 'u#', password: 'long enough'])"),
@@ -152,6 +163,12 @@ class AccessTest {
         assertThat(inside.V("ann").values("name").next()).isEqualTo("ann");
         assertRefused(403, "reader", () -> inside.V("ann").drop().iterate());
         tx.rollback();
+    }
+
+    @Test
+    void onlyAnOwnerCanOutrunTheQueryTimeWithADetachedJob() {
+        assertRefused(
+                403, "owner", () -> run(CLIENTS.get("writer"), "g.call('cairn.algo.wcc', [write: 'c', detach: true])"));
     }
 
     @Test

@@ -117,6 +117,10 @@ class NarrowedRoleTest {
                 "V('ann').repeat(out().simplePath()).until(hasId('cat')).path().by(id)",
                 "V('ann').repeat(out()).emit().times(3).id()",
                 "V().outE().subgraph('s').cap('s').constant(1)",
+                "V().pageRank().project('id', 'rank').by(id).by(values('gremlin.pageRankVertexProgram.pageRank').math('floor(_*1000)'))",
+                "V().connectedComponent().values('secretPay')",
+                "call('cairn.algo.pageRank').project('id', 'rank').by(select('vertex').id()).by(select('value').math('floor(_*1000)'))",
+                "call('cairn.algo.kCore').project('id', 'core').by(select('vertex').id()).by('value')",
                 "withoutStrategies(LazyBarrierStrategy, InlineFilterStrategy).V().both().valueMap()"
             })
     void readsSeeOnlyWhatTheRoleSees(String steps) {
@@ -140,6 +144,11 @@ class NarrowedRoleTest {
                 "g.V('ann').fail('shown')",
                 "g.call('cairn.index.list')",
                 "g.call('cairn.stats')",
+                "g.call('cairn.schema')",
+                "g.call('cairn.schema.export')",
+                "g.call('cairn.job.list')",
+                "g.call('cairn.feed.read')",
+                "g.call('cairn.algo.wcc')",
                 "g.call('cairn.query.list')",
                 "g.V().pageRank().elementMap()"
             })
