@@ -137,7 +137,8 @@ class GuardsTest extends WithGraph {
 
     private static Stream<Pair> inBothOrders(Pair... pairs) {
         return Stream.of(pairs)
-                .flatMap(pair -> Stream.of(pair, new Pair(pair.name() + ", reversed", /* one= */ pair.other(), /* other= */ pair.one())));
+                .flatMap(pair -> Stream.of(
+                        pair, new Pair(pair.name() + ", reversed", /* one= */ pair.other(), /* other= */ pair.one())));
     }
 
     @ParameterizedTest

@@ -73,7 +73,7 @@ public final class TestGraphs {
     }
 
     @SuppressWarnings({"JavaUtilDate", "ByteBufferBackingArray"}) // Both are stored types; buffers come back wrapped.
-private static String show(Object value) {
+    private static String show(Object value) {
         if (value instanceof Map<?, ?> map) {
             return map.entrySet().stream()
                     .map(entry -> entry.getKey() + "=" + show(entry.getValue()))

@@ -7,6 +7,7 @@ import io.cairngraph.codec.Keys;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
+import io.cairngraph.store.Store.Change;
 import io.cairngraph.store.Writes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import io.cairngraph.store.Store.Change;
 
 /**
  * Whole indexes in the heap, versioned by commit like the rest of the cache. An index is read in once queries have spent
@@ -61,7 +61,12 @@ final class ResidentIndexes {
     }
 
     /** As {@link Snapshot#scan}, for a range of one index. */
-    boolean scan(Transaction transaction, IndexDefinition index, KeyRange range, boolean descending, Snapshot.Visitor visitor) {
+    boolean scan(
+            Transaction transaction,
+            IndexDefinition index,
+            KeyRange range,
+            boolean descending,
+            Snapshot.Visitor visitor) {
         Resident resident = byIndex.get(index.id());
         if (resident == null) {
             resident = byIndex.computeIfAbsent(index.id(), Resident::new);
@@ -116,7 +121,10 @@ final class ResidentIndexes {
 
     private synchronized void install(Resident resident, SortedKeys entries, long snapshot) {
         List<Change> missed = store.changes(snapshot, applied);
-        if (missed != null && resident.newest == null && resident.equals(byIndex.get(resident.indexId)) && makeRoom(resident, entries)) {
+        if (missed != null
+                && resident.newest == null
+                && resident.equals(byIndex.get(resident.indexId))
+                && makeRoom(resident, entries)) {
             resident.newest = new Version<>(snapshot, entries, null);
             missed.forEach(change -> patch(resident, change));
         }
@@ -158,7 +166,8 @@ final class ResidentIndexes {
             resident.withPrevious.addLast(newest);
         }
         ArrayDeque<Version<SortedKeys>> chained = resident.withPrevious;
-        while (chained.size() > MAX_OLD_VERSIONS || (!chained.isEmpty() && chained.getFirst().from <= store.oldestSnapshot())) {
+        while (chained.size() > MAX_OLD_VERSIONS
+                || (!chained.isEmpty() && chained.getFirst().from <= store.oldestSnapshot())) {
             chained.removeFirst().previous = null;
         }
     }

@@ -27,7 +27,8 @@ final class SortedKeys {
     static SortedKeys of(List<byte[]> sorted) {
         List<byte[][]> pages = new ArrayList<>();
         addPages(sorted, pages);
-        return new SortedKeys(pages, sorted.stream().mapToLong(SortedKeys::weigh).sum());
+        return new SortedKeys(
+                pages, sorted.stream().mapToLong(SortedKeys::weigh).sum());
     }
 
     static long weigh(byte[] key) {
@@ -37,7 +38,8 @@ final class SortedKeys {
     private static void addPages(List<byte[]> keys, List<byte[][]> pages) {
         int count = keys.isEmpty() ? 0 : Math.max(1, keys.size() / PAGE);
         for (long i = 0; i < count; i++) {
-            pages.add(keys.subList((int) (i * keys.size() / count), (int) ((i + 1) * keys.size() / count)).toArray(byte[][]::new));
+            pages.add(keys.subList((int) (i * keys.size() / count), (int) ((i + 1) * keys.size() / count))
+                    .toArray(byte[][]::new));
         }
     }
 

@@ -66,10 +66,13 @@ final class VertexTable extends Table<Optional<VertexRecord>> {
     }
 
     /** The decoded values of a vertex's whole extent at a commit, with any changed vertex marked; null if not at hand. */
-    @Nullable Object @Nullable [] column(long number, int vertex, int keyId) {
+    @Nullable
+    Object @Nullable [] column(long number, int vertex, int keyId) {
         Block<Optional<VertexRecord>> block = blockOf(vertex);
-        @Nullable Object[] column =
-                block != null && block.denseFrom <= number && block.dense instanceof VertexExtent extent ? extent.column(keyId) : null;
+        @Nullable
+        Object[] column = block != null && block.denseFrom <= number && block.dense instanceof VertexExtent extent
+                ? extent.column(keyId)
+                : null;
         if (block == null || column == null || block.isAllDense(number)) {
             return column;
         }

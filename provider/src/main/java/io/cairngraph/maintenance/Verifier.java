@@ -150,7 +150,7 @@ final class Verifier {
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole key.
-private void compareKeys(BitSet buckets, Set<EdgeKey> adopted) {
+    private void compareKeys(BitSet buckets, Set<EdgeKey> adopted) {
         Map<ByteBuffer, byte[]> expected = new LinkedHashMap<>();
         Set<ByteBuffer> contested = new HashSet<>();
         new Derivation(subject, remedies.contains(Remedy.DISCARD), new Findings(Set.of()), (key, value) -> {

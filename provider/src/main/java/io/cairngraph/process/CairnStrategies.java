@@ -1,17 +1,17 @@
 package io.cairngraph.process;
 
 import io.cairngraph.process.query.Pipeline;
-import org.apache.tinkerpop.gremlin.process.traversal.P;
-import org.apache.tinkerpop.gremlin.structure.util.empty.EmptyGraph;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.OptionsStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
 import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.util.empty.EmptyGraph;
 
 /**
  * TinkerPop's default strategies and Cairn's. Every traversal clones and runs these, so a clone shares them until it is
@@ -44,7 +44,14 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
     public static void preloadInBackground() {
         Thread thread = new Thread(
                 () -> {
-                    EmptyGraph.instance().traversal().V(1).out("a").has("b", P.gt(1)).dedup().count().toList();
+                    EmptyGraph.instance()
+                            .traversal()
+                            .V(1)
+                            .out("a")
+                            .has("b", P.gt(1))
+                            .dedup()
+                            .count()
+                            .toList();
                     Pipeline.preload();
                 },
                 "cairn-preload");

@@ -46,7 +46,7 @@ class VerifyTest {
 
     private static final Predicate<byte[]> ANY = Objects::nonNull;
     private static final Predicate<byte[]> IN = Predicate.not(key -> Keys.labelId(key) > 0);
-private static final Predicate<byte[]> OUT = IN.negate();
+    private static final Predicate<byte[]> OUT = IN.negate();
 
     @TempDir(factory = Scratch.class)
     Path folder;
@@ -88,7 +88,7 @@ private static final Predicate<byte[]> OUT = IN.negate();
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-private record Fault(Kind kind, int type, Predicate<byte[]> keys, byte[] value, String text) {
+    private record Fault(Kind kind, int type, Predicate<byte[]> keys, byte[] value, String text) {
         @Override
         public String toString() {
             return kind + " " + text;

@@ -1,5 +1,9 @@
 package io.cairngraph.process;
 
+import static org.apache.tinkerpop.gremlin.process.traversal.Order.desc;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.cairngraph.CairnGraph;
 import io.cairngraph.Index;
 import io.cairngraph.QueryTooLargeException;
@@ -35,15 +39,11 @@ import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty;
 import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerGraph;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.apache.tinkerpop.gremlin.process.traversal.Order.desc;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 
 /**
  * The fast paths that need a large graph: that each is taken, reads few keys, and answers as TinkerPop's own steps do.
@@ -68,7 +68,20 @@ class PushdownTest {
         List<Vertex> people = new ArrayList<>();
         for (int n = 0; n < PEOPLE; n++) {
             people.add(graph.addVertex(
-                    T.id, n, T.label, "person", "name", "p" + n, "n", n, "city", "c" + n % 100, "age", n % 83, "odd", n % 2 == 1));
+                    T.id,
+                    n,
+                    T.label,
+                    "person",
+                    "name",
+                    "p" + n,
+                    "n",
+                    n,
+                    "city",
+                    "c" + n % 100,
+                    "age",
+                    n % 83,
+                    "odd",
+                    n % 2 == 1));
         }
         SplittableRandom random = new SplittableRandom(1);
         for (int n = 1; n < PEOPLE; n++) {
@@ -116,8 +129,10 @@ class PushdownTest {
 
     @Test
     void anOrUsesAnIndexForEachBranch() {
-        reads("person(name) range [name.eq(p5)] or index person(n)", 4, s -> s.V().hasLabel("person")
-                .or(__.has("name", "p5"), __.has("n", P.between(4, 7))));
+        reads(
+                "person(name) range [name.eq(p5)] or index person(n)",
+                4,
+                s -> s.V().hasLabel("person").or(__.has("name", "p5"), __.has("n", P.between(4, 7))));
     }
 
     @Test
@@ -141,18 +156,25 @@ class PushdownTest {
         reads("ascending", 60, s -> s.V().hasLabel("person").order().by("n").range(5, 10));
         reads("descending", 40, s -> s.V().order().by("n", desc).limit(10).values("name"));
         reads("descending", 10, s -> s.V().hasLabel("person").values("n").max());
-        reads("follows(~to,since)", 11, s -> s.V(HUB).inE("follows").order().by("since", desc).limit(10));
+        reads(
+                "follows(~to,since)",
+                11,
+                s -> s.V(HUB).inE("follows").order().by("since", desc).limit(10));
     }
 
     @Test
     void aVertexCentricIndexFiltersASupernode() {
-        reads("follows(~to,since)", 5, s -> s.V(HUB).inE("follows").has("since", P.between(10, 15)).outV());
+        reads(
+                "follows(~to,since)",
+                5,
+                s -> s.V(HUB).inE("follows").has("since", P.between(10, 15)).outV());
     }
 
     @Test
     void countersAnswerCountsWithOwnWrites() {
         g.addV("person").iterate();
-        assertThat(metrics(g.V().hasLabel("person").count()).getAnnotation("keysRead")).isNull();
+        assertThat(metrics(g.V().hasLabel("person").count()).getAnnotation("keysRead"))
+                .isNull();
         agrees(s -> s.V().hasLabel("person").count());
         g.V(HUB).drop().iterate();
         agrees(s -> s.E().count());
@@ -174,8 +196,13 @@ class PushdownTest {
             }
         });
         try {
-            assertThat(g.mergeV(Map.of(T.label, "person", "name", "p9")).id().toList()).containsExactly(9);
-            assertThat(g.mergeE(Map.of(T.label, "follows", "since", 9)).outV().id().toList()).containsExactly(9);
+            assertThat(g.mergeV(Map.of(T.label, "person", "name", "p9")).id().toList())
+                    .containsExactly(9);
+            assertThat(g.mergeE(Map.of(T.label, "follows", "since", 9))
+                            .outV()
+                            .id()
+                            .toList())
+                    .containsExactly(9);
             g.mergeV(Map.of(T.label, "robot", "name", "p5")).iterate();
         } finally {
             graph.tx().restrict(Access.UNRESTRICTED);
@@ -185,14 +212,17 @@ class PushdownTest {
 
     @Test
     void anIndexHeldInMemoryKeepsEachSnapshotExact() {
-        Function<GraphTraversalSource, Traversal<?, ?>> query = s -> s.V().has("person", "n", P.gte(PEOPLE - 500)).id();
+        Function<GraphTraversalSource, Traversal<?, ?>> query =
+                s -> s.V().has("person", "n", P.gte(PEOPLE - 500)).id();
         for (int use = 0; use < 60; use++) {
             query.apply(g).toList();
         }
         try (CairnGraph before = graph.tx().createThreadedTx()) {
             for (int change = 0; change < 3; change++) {
                 int offset = change == 2 ? 0 : PEOPLE + change;
-                g.V().hasId(P.between(100, 400)).toList().forEach(vertex -> vertex.property("n", (Integer) vertex.id() + offset));
+                g.V().hasId(P.between(100, 400))
+                        .toList()
+                        .forEach(vertex -> vertex.property("n", (Integer) vertex.id() + offset));
                 graph.tx().commit();
                 agrees(query);
                 assertThat(query.apply(before.traversal()).toList()).hasSize(500);
@@ -203,18 +233,26 @@ class PushdownTest {
     @Test
     void scansAndFrontiersGiveTheSameOnSeveralCores() {
         agrees(s -> s.V().has("age", P.gt(40)).groupCount().by("city"));
-        agrees(s -> s.V().hasLabel("person").group().by("odd").by(__.values("age").mean()));
+        agrees(s ->
+                s.V().hasLabel("person").group().by("odd").by(__.values("age").mean()));
         agrees(s -> s.V().hasLabel("person").values("age").fold());
         agrees(s -> s.V().hasLabel("person").out("knows").values("age").sum());
-        agrees(s -> s.V().hasLabel("person").order().by(__.inE("knows").count(), desc).limit(20).id().fold());
+        agrees(s -> s.V().hasLabel("person")
+                .order()
+                .by(__.inE("knows").count(), desc)
+                .limit(20)
+                .id()
+                .fold());
         agrees(s -> s.V(HUB).in("follows").out("knows").dedup().id().fold());
-        agrees(s -> s.V(HUB).in("follows").out("knows").out("knows").out("knows").count());
+        agrees(s ->
+                s.V(HUB).in("follows").out("knows").out("knows").out("knows").count());
     }
 
     @Test
     void anErrorOnAnotherCoreReachesTheCaller() {
         g.V(PEOPLE - 1).property(VertexProperty.Cardinality.list, "age", 1).iterate();
-        assertThatThrownBy(() -> g.V().hasLabel("person").groupCount().by("age").next()).hasMessageContaining("Multiple properties");
+        assertThatThrownBy(() -> g.V().hasLabel("person").groupCount().by("age").next())
+                .hasMessageContaining("Multiple properties");
     }
 
     @Test
@@ -227,14 +265,25 @@ class PushdownTest {
     void theShortestPathIdiomFindsAShortestPath() {
         for (int target = 1; target < 6; target++) {
             int goal = target;
-            agrees(s -> s.V(100).repeat(__.both("knows").simplePath()).until(__.hasId(goal)).limit(1).path().count(Scope.local));
+            agrees(s -> s.V(100)
+                    .repeat(__.both("knows").simplePath())
+                    .until(__.hasId(goal))
+                    .limit(1)
+                    .path()
+                    .count(Scope.local));
         }
-        assertThat(g.V(100).repeat(__.both("knows").simplePath()).until(__.hasLabel("robot")).limit(1).toList()).isEmpty();
+        assertThat(g.V(100)
+                        .repeat(__.both("knows").simplePath())
+                        .until(__.hasLabel("robot"))
+                        .limit(1)
+                        .toList())
+                .isEmpty();
     }
 
     @Test
     void anEndlessLoopStopsWhenInterrupted() throws Exception {
-        FutureTask<Object> loop = new FutureTask<>(() -> g.V(1).repeat(__.both()).count().next());
+        FutureTask<Object> loop =
+                new FutureTask<>(() -> g.V(1).repeat(__.both()).count().next());
         Thread thread = new Thread(loop);
         thread.start();
         Thread.sleep(50);
@@ -244,30 +293,58 @@ class PushdownTest {
 
     @Test
     void aQueryThatOutgrowsItsShareFails() {
-        assertThatThrownBy(() -> g.V().both("follows").both("follows").fold().next()).isInstanceOf(QueryTooLargeException.class);
+        assertThatThrownBy(() -> g.V().both("follows").both("follows").fold().next())
+                .isInstanceOf(QueryTooLargeException.class);
         assertThat(g.V(1).values("name").next()).isEqualTo("p1");
     }
 
     @Test
     void writingWhileIteratingDoesNotMeetItsOwnWrites() {
-        assertThat(g.V().has("person", "n", P.within(1, 2)).addV("person").property("n", 2).count().next()).isEqualTo(2);
+        assertThat(g.V().has("person", "n", P.within(1, 2))
+                        .addV("person")
+                        .property("n", 2)
+                        .count()
+                        .next())
+                .isEqualTo(2);
         assertThat(g.V().hasLabel("robot").addV("robot").count().next()).isEqualTo(1);
-        assertThat(g.V(1).as("a").out().addE("follows").from("a").count().next()).isEqualTo(3);
+        assertThat(g.V(1).as("a").out().addE("follows").from("a").count().next())
+                .isEqualTo(3);
     }
 
     @Test
     void decorationsKeepTheirMeaning() {
         List<TraversalStrategy<?>> decorations = List.of(
-                SubgraphStrategy.build().vertices(__.has("age", P.lt(40))).edges(__.hasLabel("knows")).create(),
-                SubgraphStrategy.build().vertexProperties(__.not(__.hasKey("city"))).create(),
-                PartitionStrategy.build().partitionKey("city").readPartitions("c1", "c2").create());
+                SubgraphStrategy.build()
+                        .vertices(__.has("age", P.lt(40)))
+                        .edges(__.hasLabel("knows"))
+                        .create(),
+                SubgraphStrategy.build()
+                        .vertexProperties(__.not(__.hasKey("city")))
+                        .create(),
+                PartitionStrategy.build()
+                        .partitionKey("city")
+                        .readPartitions("c1", "c2")
+                        .create());
         for (TraversalStrategy<?> decoration : decorations) {
             agrees(s -> s.withStrategies(decoration).V().count());
-            agrees(s -> s.withStrategies(decoration).V().has("n", P.lt(200)).out().out().values("city").dedup());
-            agrees(s -> s.withStrategies(decoration).V().order().by("n", desc).limit(3).valueMap());
+            agrees(s -> s.withStrategies(decoration)
+                    .V()
+                    .has("n", P.lt(200))
+                    .out()
+                    .out()
+                    .values("city")
+                    .dedup());
+            agrees(s -> s.withStrategies(decoration)
+                    .V()
+                    .order()
+                    .by("n", desc)
+                    .limit(3)
+                    .valueMap());
             agrees(s -> s.withStrategies(decoration).V(1, 2).outE().count());
         }
-        assertThatThrownBy(() -> g.withStrategies(ReadOnlyStrategy.instance()).mergeV(Map.of("name", "new")).iterate())
+        assertThatThrownBy(() -> g.withStrategies(ReadOnlyStrategy.instance())
+                        .mergeV(Map.of("name", "new"))
+                        .iterate())
                 .isInstanceOf(VerificationException.class);
     }
 
@@ -287,10 +364,11 @@ class PushdownTest {
     }
 
     private static Metrics metrics(Traversal<?, ?> traversal) {
-        return ((GraphTraversal<?, ?>) traversal).profile().next().getMetrics().stream()
-                .filter(step -> step.getName().startsWith("CairnStep"))
-                .findFirst()
-                .orElseThrow();
+        return ((GraphTraversal<?, ?>) traversal)
+                .profile().next().getMetrics().stream()
+                        .filter(step -> step.getName().startsWith("CairnStep"))
+                        .findFirst()
+                        .orElseThrow();
     }
 
     private static void agrees(Function<GraphTraversalSource, Traversal<?, ?>> query) {

@@ -1,11 +1,5 @@
 package io.cairngraph.process.query;
 
-import org.apache.tinkerpop.gremlin.process.traversal.Compare;
-import org.apache.tinkerpop.gremlin.process.traversal.Contains;
-import org.apache.tinkerpop.gremlin.process.traversal.NotP;
-import org.apache.tinkerpop.gremlin.process.traversal.P;
-import org.apache.tinkerpop.gremlin.process.traversal.Text;
-import org.apache.tinkerpop.gremlin.process.traversal.util.ConnectiveP;
 import io.cairngraph.engine.Several;
 import io.cairngraph.process.query.Compiler.Position;
 import io.cairngraph.process.query.Shape.Reach;
@@ -15,7 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import org.apache.tinkerpop.gremlin.process.traversal.Compare;
+import org.apache.tinkerpop.gremlin.process.traversal.Contains;
+import org.apache.tinkerpop.gremlin.process.traversal.NotP;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
+import org.apache.tinkerpop.gremlin.process.traversal.Text;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.LoopTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.TrueTraversal;
@@ -37,6 +36,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.IdentityStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ComputerAwareStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.HasContainer;
+import org.apache.tinkerpop.gremlin.process.traversal.util.ConnectiveP;
 import org.apache.tinkerpop.gremlin.structure.T;
 
 /** Steps that keep or drop each row on its own. */
@@ -181,7 +181,10 @@ final class FilterRules {
         Object test = predicate.getBiPredicate();
         return predicate instanceof NotP
                 ? isStock(predicate.negate())
-                : test instanceof Compare || test instanceof Contains || test instanceof Text || test instanceof Text.RegexPredicate;
+                : test instanceof Compare
+                        || test instanceof Contains
+                        || test instanceof Text
+                        || test instanceof Text.RegexPredicate;
     }
 
     private static BooleanSupplier path(Compiler compiler, PathFilterStep<?> step, Shape shape) throws Unsupported {

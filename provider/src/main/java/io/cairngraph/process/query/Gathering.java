@@ -43,13 +43,15 @@ abstract class Gathering<S> extends Stage {
 
     @SuppressWarnings("unchecked") // A twin is compiled from the same steps.
     private List<Ordinals.Range> divide(List<Ordinals.Range> ranges) {
-        long total = ranges.stream().mapToLong(range -> range.to() - range.from()).sum();
+        long total =
+                ranges.stream().mapToLong(range -> range.to() - range.from()).sum();
         if (total < WORTH_DIVIDING || run.callsUserCode) {
             return ranges;
         }
         for (int part = 1; part < Workers.COUNT; part++) {
             Run twin = run.twin(slice(ranges, total * part / Workers.COUNT, total * (part + 1) / Workers.COUNT));
-            Objects.requireNonNull(workers).start(twin, ((Gathering<S>) Objects.requireNonNull(twin.gathering))::gatherOwn);
+            Objects.requireNonNull(workers)
+                    .start(twin, ((Gathering<S>) Objects.requireNonNull(twin.gathering))::gatherOwn);
         }
         return slice(ranges, 0, total / Workers.COUNT);
     }

@@ -1,6 +1,5 @@
 package io.cairngraph.process.query;
 
-import org.apache.tinkerpop.gremlin.process.traversal.step.util.ImmutablePath;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -9,7 +8,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.util.MutablePath;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.ImmutablePath;
 import org.jspecify.annotations.Nullable;
 
 /** {@code path()}. Which kind of object a modulator meets is known only at run time, so each is compiled for every kind. */

@@ -55,14 +55,20 @@ public final class Pipeline {
     }
 
     private static Pipeline compile(
-            Compiler compiler, BaseGraph graph, Supplier<TraversalSideEffects> sideEffects, List<Step<?, ?>> steps, Input input, boolean keepsPaths) {
+            Compiler compiler,
+            BaseGraph graph,
+            Supplier<TraversalSideEffects> sideEffects,
+            List<Step<?, ?>> steps,
+            Input input,
+            boolean keepsPaths) {
         // The traversal's own list is about to change.
         List<Step<?, ?>> own = List.copyOf(steps);
         Run run = new Run(graph, sideEffects, twin -> compile(new Compiler(), twin, own, input, keepsPaths));
         return compile(compiler, run, own, input, keepsPaths);
     }
 
-    private static Pipeline compile(Compiler compiler, Run run, List<Step<?, ?>> steps, Input input, boolean keepsPaths) {
+    private static Pipeline compile(
+            Compiler compiler, Run run, List<Step<?, ?>> steps, Input input, boolean keepsPaths) {
         Slot start = new Slot(steps.get(0) instanceof GraphStep ? Slot.Kind.VALUE : Slot.Kind.VERTEX);
         Shape shape = new Shape(
                 run, new Operator.Once(), start, new Bulk(), input == Input.EACH_START ? Reach.ROW : Reach.STREAM);

@@ -1,6 +1,5 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.engine.ValueReader;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
@@ -8,6 +7,7 @@ import io.cairngraph.codec.Values;
 import io.cairngraph.engine.EdgeRows;
 import io.cairngraph.engine.Several;
 import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.ValueReader;
 import io.cairngraph.engine.VertexRecord;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,15 +1,15 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.catalog.Ordinals;
-import java.util.function.Consumer;
 import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.engine.Transaction;
 import io.cairngraph.structure.BaseGraph;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalSideEffects;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
@@ -33,10 +33,13 @@ final class Run implements Supplier<Transaction> {
     Transaction transaction;
 
     /** The operator that can divide the pipeline's scan among twins. */
-    @Nullable Gathering<?> gathering;
+    @Nullable
+    Gathering<?> gathering;
+
     final List<Run> twins = new ArrayList<>(0);
     /** In a twin, the part of that scan which is its own. */
-    @Nullable List<Ordinals.Range> share;
+    @Nullable
+    List<Ordinals.Range> share;
 
     /** A predicate of the user's own may not expect to be called from another thread. */
     boolean callsUserCode;

@@ -1,9 +1,8 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.catalog.Ordinals;
-import java.util.function.UnaryOperator;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.HasContainer;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.jspecify.annotations.Nullable;
@@ -212,7 +212,9 @@ final class Scan extends Stage implements Ranked, Run.Reader {
 
     @Override
     public @Nullable String lastPlan() {
-        return opened ? describe(selections, scanned) + (dividedAmong > 1 ? " on " + dividedAmong + " threads" : "") : null;
+        return opened
+                ? describe(selections, scanned) + (dividedAmong > 1 ? " on " + dividedAmong + " threads" : "")
+                : null;
     }
 
     private static String describe(List<Selection> indexed, List<Label> unindexed) {
@@ -223,7 +225,13 @@ final class Scan extends Stage implements Ranked, Run.Reader {
 
     @Override
     public long keysRead() {
-        long others = dividedAmong == 1 ? 0 : run.twins.stream().mapToLong(twin -> twin.readers.get(0).keysRead()).sum();
-        return keysRead + others + selections.stream().mapToLong(Selection::keysRead).sum();
+        long others = dividedAmong == 1
+                ? 0
+                : run.twins.stream()
+                        .mapToLong(twin -> twin.readers.get(0).keysRead())
+                        .sum();
+        return keysRead
+                + others
+                + selections.stream().mapToLong(Selection::keysRead).sum();
     }
 }

@@ -48,7 +48,8 @@ final class Shape {
     @Nullable
     Ranked rankedValues;
     /** The scan that starts the whole pipeline, as long as each step since has looked at one row alone. */
-    @Nullable Scan divisible;
+    @Nullable
+    Scan divisible;
     /** Whether a reducing step has replaced the traversers, and with them their labels. */
     boolean reduced;
 
@@ -140,7 +141,8 @@ final class Shape {
     }
 
     /** For a step that looks beyond one row: it is the last that could divide the scan. */
-    @Nullable Scan takeDivisible() {
+    @Nullable
+    Scan takeDivisible() {
         Scan scan = divisible;
         divisible = null;
         return scan;
@@ -152,7 +154,10 @@ final class Shape {
      * @return whether it did
      */
     boolean mergeIntoHop(boolean keepsBulks) {
-        if (!(operator instanceof Expand hop && hop.output == current && current.kind == Slot.Kind.VERTEX && isBare())) {
+        if (!(operator instanceof Expand hop
+                && hop.output == current
+                && current.kind == Slot.Kind.VERTEX
+                && isBare())) {
             return false;
         }
         Frontier frontier = new Frontier(hop, bulk, keepsBulks);

@@ -12,7 +12,8 @@ import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedE
 
 /** Parts of one query that run on other cores, while its own thread does a part too. */
 final class Workers<R> {
-    static final int COUNT = Math.min(Runtime.getRuntime().availableProcessors(), ForkJoinPool.getCommonPoolParallelism() + 1);
+    static final int COUNT =
+            Math.min(Runtime.getRuntime().availableProcessors(), ForkJoinPool.getCommonPoolParallelism() + 1);
 
     private final List<Run> runs = new ArrayList<>();
     private final List<ForkJoinTask<?>> tasks = new ArrayList<>();
