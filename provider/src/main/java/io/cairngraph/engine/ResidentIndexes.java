@@ -32,7 +32,7 @@ final class ResidentIndexes {
     private static final int MAX_OLD_VERSIONS = 256;
     private static final int USUAL_ENTRY_BYTES = 64;
 
-    private final class Resident {
+    private static final class Resident {
         final int indexId;
         final AtomicLong spent = new AtomicLong();
         /** How much must be spent before the next try. */

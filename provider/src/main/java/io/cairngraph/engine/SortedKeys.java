@@ -32,7 +32,7 @@ final class SortedKeys {
     }
 
     static long weigh(byte[] key) {
-        return KEY_OVERHEAD + key.length;
+        return (long) KEY_OVERHEAD + key.length;
     }
 
     private static void addPages(List<byte[]> keys, List<byte[][]> pages) {

@@ -24,7 +24,7 @@ import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Runs any vertex program and any map-reduce job on the snapshot of the transaction that submits it. */
-@SuppressWarnings("rawtypes") // As TinkerPop declares programs and map-reduce jobs.
+@SuppressWarnings({"rawtypes", "unchecked"}) // As TinkerPop declares programs, map-reduce jobs and strategies.
 public final class CairnGraphComputer implements GraphComputer {
     static {
         // An edge filter saves a computer that loads the graph some loading. Here edges are read only when followed.

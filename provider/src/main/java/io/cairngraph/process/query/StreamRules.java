@@ -122,6 +122,7 @@ final class StreamRules {
         return range.getHighRange() < 0 ? Long.MAX_VALUE : range.getHighRange();
     }
 
+    @SuppressWarnings("rawtypes") // As TinkerPop declares the comparators.
     private static int order(Position at, Shape shape) throws Unsupported {
         Unsupported.unless(shape.reach != Reach.ROW);
         var comparators = ((OrderGlobalStep<?, ?>) at.step()).getComparators();
