@@ -39,6 +39,8 @@
       --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED
       --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED
     </gryo.opens>
+    <!-- Set to false to see all of the lint profile's warnings in one run. -->
+    <lint.strict>true</lint.strict>
     <errorprone.arguments>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.arguments>
   </properties>
 
@@ -154,7 +156,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked</arg>

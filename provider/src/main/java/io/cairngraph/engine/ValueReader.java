@@ -13,7 +13,7 @@ public final class ValueReader {
     private long columnAt = Transaction.UNCOMMITTED;
     private @Nullable Object @Nullable [] column;
 
-    /** @param keyId the same in every call, once it is a known key */
+    /** The vertex's value or null. The key is the same in every call, once it is a known one. */
     public @Nullable Object read(Transaction transaction, int vertex, int keyId) {
         if (vertex >>> Ordinals.EXTENT_BITS != extent) {
             extent = vertex >>> Ordinals.EXTENT_BITS;

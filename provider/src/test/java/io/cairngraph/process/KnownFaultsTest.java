@@ -41,6 +41,7 @@ class KnownFaultsTest {
 
     @ParameterizedTest(name = "{0}, optimize {1}")
     @MethodSource("cases")
+    @SuppressWarnings("unchecked") // TinkerPop's varargs are not marked safe.
     void givesTheRightAnswer(JsonNode fault, boolean optimize) {
         try (CairnGraph graph = TestGraphs.open(folder, Settings.OPTIMIZE, optimize)) {
             GraphTraversalSource g = graph.traversal();

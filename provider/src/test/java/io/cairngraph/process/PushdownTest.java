@@ -119,7 +119,7 @@ class PushdownTest {
         reads("person(name)", 1, s -> s.V().has("person", "name", "p5"));
         reads("person(name)", 11, s -> s.V().has("person", "name", TextP.startingWith("p1199")));
         reads("person(n)", 10, s -> s.V().has("n", P.between(10L, 20.0)));
-        reads("person(n)", 2, s -> s.V().has("n", P.within(3, 3L, 9)));
+        reads("person(n)", 2, s -> s.V().has("n", P.<Object>within(3, 3L, 9)));
         reads("person(n)", 4, s -> s.V().has("n", P.lt(2).or(P.gt(PEOPLE - 3))));
         reads("person(rare)", 1, s -> s.V().has("rare"));
         reads("person(city,age)", 20, s -> s.V().has("city", "c3").has("age", P.gt(70)));

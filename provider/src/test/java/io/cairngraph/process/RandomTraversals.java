@@ -161,6 +161,7 @@ final class RandomTraversals {
         return part(t -> t.order().by(key, order).by(T.id).range(low, high));
     }
 
+    @SuppressWarnings("unchecked") // TinkerPop's varargs are not marked safe.
     private Part topLevel() {
         int choice = data.below(16);
         String label = labels.isEmpty() ? null : data.of(labels);
@@ -220,6 +221,7 @@ final class RandomTraversals {
                 part(t -> t.repeat(body.child().simplePath()).times(2))));
     }
 
+    @SuppressWarnings("unchecked") // TinkerPop's varargs are not marked safe.
     private Part ending(boolean edges) {
         String key = data.of(RandomData.KEYS);
         String single = data.of(List.of("i", "s"));

@@ -160,7 +160,7 @@ public final class Algorithms implements ServiceProvider {
     private static Plan groups(Call call, Needs needs, BiFunction<Workers, Topology, int[]> kernel) {
         return perVertex(call, needs, (analysis, vertices, read) -> {
             int[] groups = kernel.apply(analysis.workers(), read.get());
-            return analysis.ids(vertices, VertexIds.Order.GREMLIN).nameGroups(groups)::apply;
+            return analysis.ids(vertices, VertexIds.Order.GREMLIN).nameGroups(groups);
         });
     }
 

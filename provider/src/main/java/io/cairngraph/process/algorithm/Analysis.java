@@ -29,7 +29,6 @@ public final class Analysis implements AutoCloseable {
 
     private final BaseGraph view;
     private final Transaction transaction;
-    private final Job job;
     private final Workers workers;
     private final List<Memory.Reservation> reservations = new ArrayList<>();
     private final Runnable onAdmitted;
@@ -46,7 +45,6 @@ public final class Analysis implements AutoCloseable {
     public Analysis(BaseGraph view, Job job, int threads, Runnable onAdmitted) {
         this.view = view;
         this.transaction = view.current();
-        this.job = job;
         this.onAdmitted = onAdmitted;
         this.workers = new Workers(threads, new Workers.Observer() {
             @Override

@@ -30,7 +30,7 @@ interface Outcome {
         throw new IllegalStateException("The result is not one value for each vertex");
     }
 
-    /** @param values by number in the set; null for a vertex that has none */
+    /** Values by number in the set; null for a vertex that has none. */
     record PerVertex(VertexSet vertices, IntFunction<@Nullable Object> values) implements Outcome {
         @Override
         public PerVertex perVertex() {

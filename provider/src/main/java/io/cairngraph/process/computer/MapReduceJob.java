@@ -12,7 +12,6 @@ import org.apache.tinkerpop.gremlin.process.computer.KeyValue;
 import org.apache.tinkerpop.gremlin.process.computer.MapReduce;
 import org.apache.tinkerpop.gremlin.process.computer.MapReduce.Stage;
 import org.apache.tinkerpop.gremlin.process.computer.util.ComputerGraph;
-import org.apache.tinkerpop.gremlin.process.traversal.P;
 
 /** Runs one map-reduce job. All is in one process, so there is nothing for a combine stage to save. */
 final class MapReduceJob {
@@ -53,17 +52,17 @@ final class MapReduceJob {
         job.addResultToMemory(memory, reduced.iterator());
     }
 
-    private interface Item<J, P> {
-        void process(J copy, int number, List<P> pairs);
+    private interface Item<J, R> {
+        void process(J copy, int number, List<R> pairs);
     }
 
-    private static <J extends MapReduce<?, ?, ?, ?, ?>, P> List<P> stage(
-            List<J> copies, Stage stage, int count, Crew crew, Item<J, P> item) {
+    private static <J extends MapReduce<?, ?, ?, ?, ?>, R> List<R> stage(
+            List<J> copies, Stage stage, int count, Crew crew, Item<J, R> item) {
         crew.stage(stage.name().toLowerCase(Locale.ROOT), count);
-        List<P> all = new ArrayList<>();
+        List<R> all = new ArrayList<>();
         crew.all(worker -> {
                     J copy = copies.get(worker);
-                    List<P> pairs = new ArrayList<>();
+                    List<R> pairs = new ArrayList<>();
                     copy.workerStart(stage);
                     crew.share(worker, count, number -> item.process(copy, number, pairs));
                     copy.workerEnd(stage);

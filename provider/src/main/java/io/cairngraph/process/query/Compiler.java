@@ -1,6 +1,6 @@
 package io.cairngraph.process.query;
 
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,7 +39,7 @@ final class Compiler {
 
     private static final int MAX_DEPTH = 32;
     private static final int MAX_OPERATORS = 512;
-    private static final Map<Class<?>, Rule> RULES = new IdentityHashMap<>();
+    private static final Map<Class<?>, Rule> RULES = new HashMap<>();
 
     static {
         SourceRules.register(RULES);
@@ -49,6 +49,9 @@ final class Compiler {
         StreamRules.register(RULES);
         BranchRules.register(RULES);
     }
+
+    /** Calling it initialises the class, and so loads the rules. */
+    static void preload() {}
 
     /** Set when a step wanted the path although none was kept; the caller may compile again with one. */
     boolean missedPath;

@@ -114,7 +114,7 @@ final class Connect extends Stage {
             other = wanted;
             matches.clear();
             cursor.open(own, along);
-            work = cursor.to - cursor.from;
+            work = (long) cursor.to - cursor.from;
         }
 
         /** False once the last run has been read. */

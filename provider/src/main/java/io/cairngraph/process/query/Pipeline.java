@@ -39,7 +39,7 @@ public final class Pipeline {
 
     /** Loads the compiler's classes, which otherwise the first query waits for. */
     public static void preload() {
-        Objects.requireNonNull(new Compiler());
+        Compiler.preload();
     }
 
     /** Compiles the longest run at the start of some steps. */

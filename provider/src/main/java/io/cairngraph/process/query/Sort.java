@@ -2,6 +2,7 @@ package io.cairngraph.process.query;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -58,7 +59,7 @@ final class Sort extends Gathering<List<Sort.Entry>> {
 
     @Override
     List<Entry> gatherOwn() {
-        PriorityQueue<Entry> worstFirst = new PriorityQueue<>((first, second) -> compare(second, first));
+        PriorityQueue<Entry> worstFirst = new PriorityQueue<>(Collections.<Entry>reverseOrder(this::compare));
         Collection<Entry> kept = limit == Long.MAX_VALUE ? new ArrayList<>() : worstFirst;
         Entry worst = null;
         for (long arrival = 0; input.next(); arrival++) {

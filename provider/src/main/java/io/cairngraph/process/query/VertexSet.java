@@ -67,7 +67,7 @@ final class VertexSet {
     }
 
     static int spread(int vertex, int capacity) {
-        return vertex * 0x9e3779b9 >>> Integer.numberOfLeadingZeros(capacity - 1);
+        return (vertex * 0x9e3779b9) >>> Integer.numberOfLeadingZeros(capacity - 1);
     }
 
     private int find(int vertex) {

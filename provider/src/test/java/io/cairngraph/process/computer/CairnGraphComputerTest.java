@@ -29,7 +29,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.ReadOnlyStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.VerificationException;
 import org.apache.tinkerpop.gremlin.structure.T;
-import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -145,6 +144,7 @@ class CairnGraphComputerTest {
     }
 
     @Test
+    @SuppressWarnings("unchecked") // TinkerPop's varargs are not marked safe.
     void itsThreadsHaveOnlyTheCallersRights() {
         graph.tx().restrict(new Access() {
             @Override
@@ -185,7 +185,7 @@ class CairnGraphComputerTest {
     void showsAsAJobThatCanBeCancelled() throws InterruptedException {
         Future<ComputerResult> endless = graph.compute()
                 .program(PageRankVertexProgram.build()
-                        .edges(__.<Vertex>outE().hasNot("absent").asAdmin())
+                        .edges(__.outE().hasNot("absent").asAdmin())
                         .epsilon(0)
                         .iterations(Integer.MAX_VALUE)
                         .create(graph))

@@ -14,6 +14,8 @@ public record PageRank(double damping, int iterations, double tolerance) {
     public record Ranks(double[] values, int iterations) {}
 
     /**
+     * Iterates from the given ranks.
+     *
      * @param ranks where to start; overwritten
      * @param total their sum, which stays as it is
      * @param jumps the chance that a jump lands on each vertex; null for the same everywhere

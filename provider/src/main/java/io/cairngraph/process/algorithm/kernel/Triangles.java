@@ -69,7 +69,7 @@ public final class Triangles {
         for (int vertex = 0; vertex < both.size; vertex++) {
             // The exponent of the degree, and two bits of its fraction.
             classes[vertex] =
-                    (byte) (Float.floatToRawIntBits(both.degree(vertex) + 1f) - Float.floatToRawIntBits(1f) >> 21);
+                    (byte) ((Float.floatToRawIntBits(both.degree(vertex) + 1f) - Float.floatToRawIntBits(1f)) >> 21);
         }
         return classes;
     }
