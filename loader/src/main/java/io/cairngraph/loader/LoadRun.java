@@ -1,5 +1,6 @@
 package io.cairngraph.loader;
 
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.engine.bulk.BulkLoad;
 import io.cairngraph.engine.bulk.EdgeBatch;
 import io.cairngraph.engine.bulk.LoadThreads;
@@ -69,6 +70,9 @@ final class LoadRun implements Target {
         }
         // Before the commit: a load must not count as done while the rows that it left out are not safe.
         badRows.close();
+        if (load.expiredRows() > 0) {
+            details.put("rows past their label's TTL, which no query will see", load.expiredRows());
+        }
         String activity = "writing " + LoadSummary.elements(vertices, allEdges());
         progress.update(READING_SHARE, activity);
         load.commit(fraction -> progress.update(READING_SHARE + (1 - READING_SHARE) * fraction, activity));
@@ -129,6 +133,11 @@ final class LoadRun implements Target {
         vertexIfAbsent(id);
         count("vertices made for the ends of edges");
         return load.find(id);
+    }
+
+    @Override
+    public @Nullable Class<?> declaredClass(ElementKind kind, @Nullable String label, String key) {
+        return load.declaredClass(kind, label, key);
     }
 
     @Override

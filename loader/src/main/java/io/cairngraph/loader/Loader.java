@@ -96,6 +96,10 @@ public final class Loader {
     }
 
     private LoadSummary run(List<Source> sources, List<String> notes, long start) throws IOException {
+        if (graph.access().hidesAnything()) {
+            throw new IllegalStateException(
+                    "A load checks ids and unique values against the whole graph, so it needs unrestricted access.");
+        }
         if (graph.tx().isOpen() && graph.current().hasWrites()) {
             throw new IllegalStateException("Commit or roll back this thread's transaction before a load.");
         }

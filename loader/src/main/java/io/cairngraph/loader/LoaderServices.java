@@ -48,10 +48,6 @@ public final class LoaderServices implements ServiceProvider {
     }
 
     private static Iterator<?> load(BaseGraph graph, Arguments arguments) {
-        if (graph.access().hidesAnything()) {
-            throw new IllegalStateException(
-                    "A load checks ids and unique values against the whole graph, so it needs unrestricted access.");
-        }
         Loader loader = Loader.into(graph);
         for (LoadOption<?> option : options()) {
             Optional<Object> value = arguments.optional(parameterName(option), Object.class);

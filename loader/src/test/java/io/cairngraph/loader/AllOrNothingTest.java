@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.junit.jupiter.api.BeforeEach;
@@ -210,19 +209,5 @@ class AllOrNothingTest extends LoadFixture {
                     })
                     .load(Path.of(arguments[1]));
         }
-    }
-
-    /** A loader during whose run, after it has read all its input, another thread commits. */
-    private Loader whileAnotherThread(Runnable write) {
-        AtomicBoolean done = new AtomicBoolean();
-        return loader.reportingTo((fraction, activity) -> {
-            if (activity.startsWith("writing") && !done.getAndSet(true)) {
-                CompletableFuture.runAsync(() -> {
-                            write.run();
-                            g.tx().commit();
-                        })
-                        .join();
-            }
-        });
     }
 }

@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
@@ -101,6 +103,20 @@ public abstract class LoadFixture {
         graph.tx().rollback();
         assertThat(contentOf(graph)).isEqualTo(before);
         return failure;
+    }
+
+    /** A loader during whose run, after it has read all its input, another thread commits. */
+    protected Loader whileAnotherThread(Runnable write) {
+        AtomicBoolean done = new AtomicBoolean();
+        return loader.reportingTo((fraction, activity) -> {
+            if (activity.startsWith("writing") && !done.getAndSet(true)) {
+                CompletableFuture.runAsync(() -> {
+                            write.run();
+                            g.tx().commit();
+                        })
+                        .join();
+            }
+        });
     }
 
     /** The single values of a vertex by key. */

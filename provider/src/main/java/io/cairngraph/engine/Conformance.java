@@ -104,7 +104,7 @@ public final class Conformance {
     }
 
     /** Before a label enters the catalog. It is null if there is none of this name yet. */
-    static void checkLabel(Catalog catalog, ElementKind kind, String name, @Nullable Label label) {
+    public static void checkLabel(Catalog catalog, ElementKind kind, String name, @Nullable Label label) {
         if (catalog.rules().space().strict() && (label == null || label.rules().newest() == null)) {
             throw new ConstraintException("The " + kind + " label " + name
                     + " is not declared, and the graph's schema is strict. Declare it first.");

@@ -1,9 +1,11 @@
 package io.cairngraph.loader.csv;
 
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
 import io.cairngraph.loader.input.Target;
+import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -122,14 +124,25 @@ final class TableSource implements Source {
         return List.of(guesses);
     }
 
+    /** A column has one type, so a schema decides it only where all rows have one label. */
+    private @Nullable TextType declaredType(String key, Target target) {
+        ElementKind kind = layout.holdsEdges() ? ElementKind.EDGE : ElementKind.VERTEX;
+        Class<?> declared = layout.labelCells.isEmpty() ? target.declaredClass(kind, layout.fallbackLabel, key) : null;
+        return declared == null ? null : TextType.ofClass(declared);
+    }
+
     private void addInferredColumns(Target target) {
         List<TypeGuess> types = LoadThreads.await(inferred);
         List<String> chosen = new ArrayList<>();
         for (int i = 0; i < types.size(); i++) {
             PlainHeader.Untyped column = untyped.get(i);
+            TextType declared = declaredType(column.key(), target);
             layout.properties.add(PlainHeader.property(
-                    column.cell(), column.key(), types.get(i).type(), options));
-            chosen.add(column.key() + " " + types.get(i));
+                    column.cell(),
+                    column.key(),
+                    declared != null ? declared : types.get(i).type(),
+                    options));
+            chosen.add(column.key() + " " + (declared != null ? declared + " (declared)" : types.get(i)));
         }
         layout.properties.sort(Comparator.comparingInt(Column.Property::cell));
         target.note("Types inferred for " + table.file() + ": " + String.join(", ", chosen));

@@ -1,5 +1,6 @@
 package io.cairngraph.loader.input;
 
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.engine.bulk.EdgeBatch;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
@@ -21,6 +22,10 @@ public interface Target {
 
     /** As {@link #vertex}. */
     void edge(@Nullable Object id, @Nullable String label, Object from, Object to, List<Value> values);
+
+    /** Null unless the graph's schema declares a class for this key. No label stands for the default one. */
+    @Nullable
+    Class<?> declaredClass(ElementKind kind, @Nullable String label, String key);
 
     /** Whether edges without ids may come through {@link #newBatch}, from other threads. */
     boolean takesBatches();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.cairngraph.Index;
+import io.cairngraph.Ttl;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.RowLayout;
@@ -26,6 +27,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.junit.jupiter.api.Test;
@@ -233,6 +235,22 @@ class NebulaImportTest extends LoadFixture {
         assertThat(g.V().hasLabel("visit").id().toList()).containsExactly(2L, 3L);
         assertThat(g.V(4).label().next()).isEqualTo("user");
         assertThat(summary.toString()).contains("Expired rows left out: 1", "The TTL of 3600 seconds from visit.at");
+        graph.engine().clock().follow(() -> Instant.ofEpochSecond(now + 4000));
+        g.tx().rollback();
+        assertThat(g.V().id().toList()).containsExactlyInAnyOrder(3L, 4L);
+    }
+
+    @Test
+    void carriesOverAnEdgeTypesTimeToLiveInMilliseconds() throws Exception {
+        long now = Instant.now().toEpochMilli();
+        meta.schema(EDGES, 3, 0, "saw", Map.of(1, 600_000, 2, "at"), List.of(column("at", INT64)));
+        data.edge(1, 3, 0, 2, row(0, List.of(INT64), now)).edge(1, 3, 1, 2, row(0, List.of(INT64), now - 700_000));
+        loader = loader.with(LoadOption.NEBULA_TTL_MILLISECONDS, true);
+
+        assertThat(load().edges()).isEqualTo(1);
+        assertThat(graph.schema().edgeLabel("saw").ttl())
+                .contains(Ttl.after("at", Duration.ofMinutes(10)).countedIn(TimeUnit.MILLISECONDS));
+        assertThat(g.E().count().next()).isEqualTo(1);
     }
 
     @Test

@@ -3,10 +3,12 @@ package io.cairngraph.engine.bulk;
 import com.carrotsearch.hppc.cursors.LongLongCursor;
 import io.cairngraph.ConflictException;
 import io.cairngraph.ConstraintException;
+import io.cairngraph.catalog.Declaration;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
+import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.Access;
@@ -57,6 +59,7 @@ public final class BulkLoad implements AutoCloseable {
 
     private final Engine engine;
     private final Scratch scratch;
+    private final long rulesVersion;
     private final Snapshot start;
     private final Transaction existing;
 
@@ -72,6 +75,8 @@ public final class BulkLoad implements AutoCloseable {
     public BulkLoad(Engine engine, Settings settings) {
         this.engine = engine;
         this.scratch = new Scratch(settings.scratch(), settings.memory() / 2);
+        engine.catchUp();
+        this.rulesVersion = engine.catalog().rules().version();
         // The claims' snapshot is the older of the two, so that no change can fall between them unseen.
         this.start = engine.snapshot();
         this.existing = engine.begin(Access.UNRESTRICTED);
@@ -98,7 +103,7 @@ public final class BulkLoad implements AutoCloseable {
         try {
             return vertices.add(id, labels, values, mergeRepeats);
         } catch (IllegalArgumentException | ConstraintException e) {
-            throw new RejectedException(null, String.valueOf(e.getMessage()));
+            throw RejectedException.of(e);
         }
     }
 
@@ -130,6 +135,22 @@ public final class BulkLoad implements AutoCloseable {
         return batchedEdges.get();
     }
 
+    /** How many rows have been taken that are past their label's TTL. No batch may be open. */
+    public long expiredRows() {
+        return allWrites().mapToLong(ElementWrites::expiredRows).sum();
+    }
+
+    /** Null unless the label's schema declares a class for the key. */
+    public @Nullable Class<?> declaredClass(ElementKind kind, @Nullable String label, String key) {
+        Label known = context.catalog.label(kind, label != null ? label : context.defaultLabel(kind));
+        Declaration.KeyRule rule = known == null ? null : known.rules().of(context.catalog.keyId(key));
+        return rule == null || rule.type() == null ? null : rule.type().javaClass();
+    }
+
+    private Stream<ElementWrites> allWrites() {
+        return Stream.concat(Stream.of(writes), idleWriters.stream().map(EdgeWriter::writes));
+    }
+
     EdgeWriter borrowWriter() {
         EdgeWriter idle = idleWriters.poll();
         return idle != null ? idle : new EdgeWriter(context, new ElementWrites(context));
@@ -146,7 +167,7 @@ public final class BulkLoad implements AutoCloseable {
         try {
             return edges.add(id, label, from, to, values, mergeRepeats);
         } catch (IllegalArgumentException | ConstraintException e) {
-            throw new RejectedException(null, String.valueOf(e.getMessage()));
+            throw RejectedException.of(e);
         }
     }
 
@@ -156,11 +177,13 @@ public final class BulkLoad implements AutoCloseable {
      *
      * @param progress takes the fraction of the files that is written
      * @throws ConflictException if another commit has since taken an id or a unique value of this load, changed an
-     *     element that it updates, dropped a vertex that it refers to, or changed the indexes
+     *     element that it updates, dropped a vertex that it refers to, or changed the indexes, schemas or TTLs;
+     *     or if an element that it updates has expired
      */
     public void commit(DoubleConsumer progress) {
         sort.finish(files, progress);
         if (!files.files().isEmpty()) {
+            context.claims.vacate(engine);
             engine.store().ingest(files.files(), this::prepare);
             engine.catchUp();
         }
@@ -171,29 +194,30 @@ public final class BulkLoad implements AutoCloseable {
         if (!ids(engine.catalog().indexes()).equals(ids(context.indexes))) {
             throw conflict("an index was created or dropped");
         }
+        if (engine.catalog().rules().version() != rulesVersion) {
+            throw conflict("a schema or a TTL was changed, or a label, a key or the whole graph was dropped");
+        }
         byte[] lookalikes = Keys.counter(Counters.LOOKALIKE_IDS);
         if (context.generatesIds && Counters.decode(newest.get(lookalikes)) > Counters.decode(start.get(lookalikes))) {
             throw conflict("a transaction supplied an id of the kind that this graph generates");
         }
-        context.claims
-                .firstBroken(engine.store(), context.indexes, start, newest)
-                .ifPresent(key -> {
-                    throw conflict(
-                            switch (Keys.type(key)) {
-                                case Keys.VERTEX_ID, Keys.EDGE_ID -> "a transaction took one of its ids";
-                                case Keys.INDEX -> "a transaction took one of its values in a unique index";
-                                case Keys.EDGE -> "a transaction changed an edge that it updates";
-                                default ->
-                                    "a transaction changed or dropped the vertex " + existing.idOf(Keys.vertex(key));
-                            });
-                });
+        context.claims.firstBroken(engine, context.indexes, start, newest).ifPresent(key -> {
+            throw conflict(
+                    switch (Keys.type(key)) {
+                        case Keys.VERTEX_ID, Keys.EDGE_ID -> "a transaction took one of its ids";
+                        case Keys.INDEX -> "a transaction took one of its values in a unique index";
+                        case Keys.EDGE -> "an edge that it updates was changed, was dropped or expired";
+                        default ->
+                            "the vertex " + existing.idOf(Keys.vertex(key)) + " was changed, was dropped or expired";
+                    });
+        });
         Commit commit = new Commit();
-        Stream.concat(Stream.of(writes), idleWriters.stream().map(EdgeWriter::writes))
-                .forEach(each -> {
-                    for (LongLongCursor counter : each.counters()) {
-                        commit.count(counter.key, counter.value);
-                    }
-                });
+        engine.feed().noteLoad(commit);
+        allWrites().forEach(each -> {
+            for (LongLongCursor counter : each.counters()) {
+                commit.count(counter.key, counter.value);
+            }
+        });
         return commit;
     }
 

@@ -5,14 +5,21 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.Expired;
 import io.cairngraph.engine.IndexEntries;
+import io.cairngraph.engine.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,17 +30,20 @@ import org.jspecify.annotations.Nullable;
  * written meanwhile, only the claims under those names are read again.
  */
 final class Claims {
+    private static final int REMOVED_AT_ONCE = 4096;
+
     private final RecordLog unchanged;
+    private final RecordLog untaken;
     private final RecordLog present;
+    private final RecordLog vacated;
+    private final RecordLog alive;
 
     Claims(Scratch scratch) {
         this.unchanged = new RecordLog(scratch);
+        this.untaken = new RecordLog(scratch);
         this.present = new RecordLog(scratch);
-    }
-
-    /** This key must stay as it is, or stay absent. */
-    void unchanged(byte[] key) {
-        unchanged(key, key);
+        this.vacated = new RecordLog(scratch);
+        this.alive = new RecordLog(scratch);
     }
 
     /** The keys with this prefix must stay as they are. They change only together with {@code witness}. */
@@ -41,36 +51,64 @@ final class Claims {
         unchanged.append(name(witness), prefix);
     }
 
+    /** As {@link #unchanged}, but keys may go. */
+    void untaken(byte[] prefix, byte[] witness) {
+        untaken.append(name(witness), prefix);
+    }
+
+    /** An id that looks generated is broken by any new key under this prefix, whose name cannot be known. */
+    void untakenWhateverIsWritten(byte[] prefix) {
+        untaken.append(0, prefix);
+    }
+
     /** This key may change, but must not go. */
     void present(byte[] key) {
         present.append(name(key), key);
     }
 
-    /** An id that looks generated is broken by any key under this prefix, whose name cannot be known. */
-    void unchangedWhateverIsWritten(byte[] prefix) {
-        unchanged.append(0, prefix);
+    /** This id row or unique entry is that of an expired element, which {@link #vacate} removes. */
+    void vacated(byte[] key) {
+        vacated.append(0, key);
+    }
+
+    /** The element with this row must not expire, or an update would bring back what others have seen gone. */
+    void alive(byte[] key) {
+        alive.append(0, key);
+    }
+
+    void vacate(Engine engine) {
+        List<byte[]> keys = new ArrayList<>();
+        vacated.forEachPosition(position -> {
+            keys.add(vacated.bytes(position));
+            if (keys.size() == REMOVED_AT_ONCE) {
+                LoadThreads.checkInterrupt();
+                Expired.remove(engine, keys);
+                keys.clear();
+            }
+        });
+        Expired.remove(engine, keys);
     }
 
     /** The key or prefix of a claim that no longer holds, if there is one. */
-    Optional<byte[]> firstBroken(Store store, Indexes indexes, Snapshot start, Snapshot newest) {
-        LongHashSet written = names(store.changes(start.number(), newest.number()), indexes);
-        if (written != null && written.isEmpty()) {
-            return Optional.empty();
+    Optional<byte[]> firstBroken(Engine engine, Indexes indexes, Snapshot start, Snapshot newest) {
+        LongHashSet written = names(engine.store().changes(start.number(), newest.number()), indexes);
+        LongPredicate suspect = name -> written == null || (name == 0 ? !written.isEmpty() : written.contains(name));
+        try (Transaction now = engine.beginUnfiltered()) {
+            return first(unchanged, suspect, key -> !read(start, key).equals(read(newest, key)))
+                    .or(() -> first(untaken, suspect, key -> !read(start, key).containsAll(read(newest, key))))
+                    .or(() -> first(present, suspect, key -> newest.get(key) == null))
+                    .or(() -> first(vacated, name -> true, key -> newest.get(key) != null))
+                    .or(() -> first(alive, name -> true, key -> !Expired.isAlive(now, key)));
         }
+    }
+
+    private static Optional<byte[]> first(RecordLog claims, LongPredicate suspect, Predicate<byte[]> isBroken) {
         List<byte[]> broken = new ArrayList<>();
-        for (RecordLog claims : List.of(unchanged, present)) {
-            claims.forEachPosition(position -> {
-                long name = claims.number(position);
-                if (broken.isEmpty() && (written == null || name == 0 || written.contains(name))) {
-                    byte[] key = claims.bytes(position);
-                    if (claims.equals(present)
-                            ? newest.get(key) == null
-                            : !read(start, key).equals(read(newest, key))) {
-                        broken.add(key);
-                    }
-                }
-            });
-        }
+        claims.forEachPosition(position -> {
+            if (broken.isEmpty() && suspect.test(claims.number(position)) && isBroken.test(claims.bytes(position))) {
+                broken.add(claims.bytes(position));
+            }
+        });
         return broken.stream().findFirst();
     }
 
@@ -103,11 +141,11 @@ final class Claims {
         return Bytes.hash(key, 0, key.length);
     }
 
-    private static List<ByteBuffer> read(Snapshot snapshot, byte[] prefix) {
-        List<ByteBuffer> content = new ArrayList<>();
+    private static Set<List<ByteBuffer>> read(Snapshot snapshot, byte[] prefix) {
+        Set<List<ByteBuffer>> content = new HashSet<>();
         snapshot.scan(
                 KeyRange.withPrefix(prefix),
-                entry -> content.add(ByteBuffer.wrap(entry.copyKey())) && content.add(ByteBuffer.wrap(entry.value())));
+                entry -> content.add(List.of(ByteBuffer.wrap(entry.copyKey()), ByteBuffer.wrap(entry.value()))));
         return content;
     }
 }

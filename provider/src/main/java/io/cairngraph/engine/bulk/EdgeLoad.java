@@ -83,7 +83,8 @@ final class EdgeLoad {
         if (!context.updates(ElementKind.EDGE, id)) {
             return Outcome.SKIPPED;
         }
-        context.claims.unchanged(catalog.keys().outCopy(same(stored, id, labelName, source, target)));
+        context.claimRow(
+                catalog.label(stored.type()), catalog.keys().outCopy(same(stored, id, labelName, source, target)));
         write(id, stored, Objects.requireNonNull(context.existing.edgeRow(stored)), values, mergeRepeats ? 1 : 0);
         return Outcome.UPDATED;
     }
@@ -117,7 +118,8 @@ final class EdgeLoad {
                 throw LoadContext.generatedAlready(id);
             }
             context.hasLookalikes = true;
-            context.claims.unchanged(catalog.keys().outCopy(lookalike));
+            byte[] key = catalog.keys().outCopy(lookalike);
+            context.claims.untaken(key, key);
         }
     }
 

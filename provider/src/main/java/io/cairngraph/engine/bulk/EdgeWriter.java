@@ -3,6 +3,7 @@ package io.cairngraph.engine.bulk;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.engine.Conformance;
 import io.cairngraph.engine.EdgeRows;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns an edge's values into its row, and writes it. For one thread at a time. */
 record EdgeWriter(LoadContext context, ElementWrites writes) {
     Label label(@Nullable String name) {
-        return context.label(ElementKind.EDGE, name == null ? context.settings.edgeLabel() : name);
+        return context.label(ElementKind.EDGE, name);
     }
 
     /**
@@ -33,6 +34,10 @@ record EdgeWriter(LoadContext context, ElementWrites writes) {
         if (before != null) {
             all = EdgeRows.decode(label, before);
             all.putAll(given);
+        } else if (label.rules().newest() != null) {
+            // On a copy, since a later row may still give the key a value.
+            all = new LinkedHashMap<>(given);
+            Conformance.addDefaults(label, all);
         }
         byte[] after = EdgeRows.encode(context.catalog, label, all);
         writes.edge(label, edge, before, after);

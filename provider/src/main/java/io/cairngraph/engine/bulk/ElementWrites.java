@@ -8,6 +8,8 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.RowLayout;
+import io.cairngraph.engine.Conformance;
+import io.cairngraph.engine.Expired;
 import io.cairngraph.engine.Footprint;
 import io.cairngraph.engine.VertexRecord;
 import io.cairngraph.store.Writes;
@@ -29,6 +31,7 @@ final class ElementWrites implements Footprint.Sink {
     private final List<UniqueEntries.Entry> pendingTaken = new ArrayList<>();
     private final List<UniqueEntries.Entry> pendingReleased = new ArrayList<>();
     private boolean sourceIsMarked;
+    private long expiredRows;
 
     ElementWrites(LoadContext context) {
         this.context = context;
@@ -40,17 +43,39 @@ final class ElementWrites implements Footprint.Sink {
         return counters;
     }
 
+    long expiredRows() {
+        return expiredRows;
+    }
+
     void vertex(@Nullable VertexRecord before, VertexRecord after) {
         RowLayout.setWriteTime(after.row(), context.writeTime);
+        if (context.hasRules) {
+            Conformance.check(context.catalog, after);
+        }
         allOrNone(() -> footprint.vertex(before, after));
+        if (context.hasRules && Expired.isOver(context.existing, after)) {
+            expiredRows++;
+        }
     }
 
     void edge(Label label, EdgeKey edge, byte @Nullable [] before, byte[] after) {
         RowLayout.setWriteTime(after, context.writeTime);
+        boolean ruled = context.hasRules && !label.rules().isEmpty();
+        if (ruled) {
+            Conformance.check(
+                    context.catalog,
+                    label,
+                    after,
+                    context.existing.labelOf(edge.source()),
+                    context.existing.labelOf(edge.target()));
+        }
         sourceIsMarked = context.sourceMarks.has(edge);
         allOrNone(() -> footprint.edge(label, edge, before, after));
         if (!sourceIsMarked) {
             context.sourceMarks.add(edge);
+        }
+        if (ruled && Expired.isOver(context.existing, label, edge, after)) {
+            expiredRows++;
         }
     }
 
@@ -84,7 +109,7 @@ final class ElementWrites implements Footprint.Sink {
         boolean deleted = kind == Writes.Kind.DELETE;
         feed.buffer().add(key, value, deleted);
         if (type == Keys.VERTEX_ID || type == Keys.EDGE_ID) {
-            context.claims.unchanged(key);
+            context.claimId(key);
         } else if (type == Keys.INDEX && deleted) {
             context.indexes
                     .withId(Bytes.intLittle(key, Keys.ITEM_LENGTH))

@@ -6,10 +6,9 @@ import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
+import io.cairngraph.engine.Conformance;
 import io.cairngraph.engine.Transaction;
 import io.cairngraph.store.Snapshot;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -28,11 +27,16 @@ final class LoadContext {
     final Claims claims;
     final UniqueEntries uniqueEntries;
     final SourceMarks sourceMarks = new SourceMarks();
-    final long writeTime = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    final long writeTime;
+
+    /** Whether any label has a schema or a TTL, or the graph is strict. A change of those fails the load. */
+    final boolean hasRules;
     /** Whether the graph or this load has a supplied id that could also be generated. */
     boolean hasLookalikes;
 
     boolean generatesIds;
+
+    private final Snapshot start;
 
     LoadContext(Transaction existing, Snapshot start, BulkLoad.Settings settings, Scratch scratch, ExternalSort sort) {
         this.catalog = existing.catalog();
@@ -42,7 +46,10 @@ final class LoadContext {
         this.scratch = scratch;
         this.sort = sort;
         this.claims = new Claims(scratch);
-        this.uniqueEntries = new UniqueEntries(catalog, indexes, start, scratch, claims);
+        this.uniqueEntries = new UniqueEntries(existing, indexes, start, scratch, claims);
+        this.start = start;
+        this.writeTime = existing.engine().writeTime();
+        this.hasRules = !catalog.rules().isEmpty();
         this.hasLookalikes = existing.stored(Counters.LOOKALIKE_IDS) > 0;
     }
 
@@ -50,8 +57,36 @@ final class LoadContext {
         return catalog.labels(kind).stream().anyMatch(label -> existing.stored(Counters.elements(label.id())) > 0);
     }
 
-    Label label(ElementKind kind, String name) {
+    String defaultLabel(ElementKind kind) {
+        return kind == ElementKind.VERTEX ? settings.vertexLabel() : settings.edgeLabel();
+    }
+
+    /** The id row of a new element. One that is stored all the same can only be an expired element's. */
+    void claimId(byte[] key) {
+        claims.untaken(key, key);
+        if (existing.isFiltered() && start.get(key) != null) {
+            claims.vacated(key);
+        }
+    }
+
+    /** The row of a stored element that the load updates. */
+    void claimRow(Label label, byte[] key) {
+        claims.unchanged(key, key);
+        if (existing.isFiltered(label)) {
+            claims.alive(key);
+        }
+    }
+
+    /** The label of a new element; null stands for the default one. */
+    Label label(ElementKind kind, @Nullable String given) {
+        String name = given != null ? given : defaultLabel(kind);
         Label known = catalog.label(kind, name);
+        if (hasRules) {
+            Conformance.checkLabel(catalog, kind, name, known);
+            if (known != null) {
+                known.checkOpen();
+            }
+        }
         return known != null ? known : catalog.ensureLabel(kind, checkedName(RejectedException.LABEL, "a label", name));
     }
 

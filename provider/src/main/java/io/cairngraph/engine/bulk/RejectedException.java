@@ -1,5 +1,6 @@
 package io.cairngraph.engine.bulk;
 
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One element cannot be loaded. Nothing of it was kept, so the load may go on. */
@@ -17,6 +18,12 @@ public final class RejectedException extends RuntimeException {
         // Without a stack trace, since a load may skip millions.
         super(message, null, false, false);
         this.part = part;
+    }
+
+    /** Turns the engine's sentence into the clause that a report of a bad row wants. */
+    static RejectedException of(RuntimeException refusal) {
+        return new RejectedException(
+                null, StringUtils.uncapitalize(StringUtils.removeEnd(String.valueOf(refusal.getMessage()), ".")));
     }
 
     /** The property key at fault or one of this class's constants; null if it is the element as a whole. */

@@ -6,6 +6,8 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.Expired;
+import io.cairngraph.engine.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import java.util.List;
@@ -22,14 +24,16 @@ final class UniqueEntries {
         }
     }
 
+    private final Transaction existing;
     private final Catalog catalog;
     private final Snapshot start;
     private final Claims claims;
     private final KeyTable states;
     private final IntHashSet emptyAtStart = new IntHashSet();
 
-    UniqueEntries(Catalog catalog, Indexes indexes, Snapshot start, Scratch scratch, Claims claims) {
-        this.catalog = catalog;
+    UniqueEntries(Transaction existing, Indexes indexes, Snapshot start, Scratch scratch, Claims claims) {
+        this.existing = existing;
+        this.catalog = existing.catalog();
         this.start = start;
         this.claims = claims;
         this.states = new KeyTable(scratch);
@@ -48,7 +52,7 @@ final class UniqueEntries {
             byte[] name = entry.prefix(0);
             states.put(name, TAKEN);
             for (int partition = 1; partition <= catalog.keys().partitions(); partition++) {
-                claims.unchanged(entry.prefix(partition), name);
+                claims.untaken(entry.prefix(partition), name);
             }
         }
     }
@@ -58,8 +62,7 @@ final class UniqueEntries {
         if (state == TAKEN || (state != RELEASED && isStored(wanted))) {
             IndexDefinition index = wanted.index();
             List<String> keys = catalog.keyNames(index);
-            String rule =
-                    index.name().startsWith("~") ? "its declared multiplicity" : "the unique index " + index.name();
+            String rule = index.isInternal() ? "its declared multiplicity" : "the unique index " + index.name();
             throw new RejectedException(
                     keys.get(0),
                     "another " + index.label() + (state == TAKEN ? " in this load" : " in the graph") + " has the same "
@@ -72,10 +75,20 @@ final class UniqueEntries {
             return false;
         }
         for (int partition = 1; partition <= catalog.keys().partitions(); partition++) {
-            if (!start.scan(KeyRange.withPrefix(wanted.prefix(partition)), holder -> false)) {
+            if (!start.scan(
+                    KeyRange.withPrefix(wanted.prefix(partition)),
+                    holder -> givesWay(wanted.index(), holder.copyKey()))) {
                 return true;
             }
         }
         return false;
+    }
+
+    private boolean givesWay(IndexDefinition index, byte[] entry) {
+        boolean expired = existing.isFiltered(index.label()) && !Expired.isAlive(existing, entry);
+        if (expired) {
+            claims.vacated(entry);
+        }
+        return expired;
     }
 }

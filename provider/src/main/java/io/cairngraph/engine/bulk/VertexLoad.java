@@ -89,8 +89,7 @@ final class VertexLoad {
         Object id = supplied == null ? null : LoadContext.canonical(supplied);
         int ordinal = id == null ? -1 : find(id);
         if (id == null || ordinal < 0) {
-            Label label = context.label(
-                    ElementKind.VERTEX, labels.isEmpty() ? context.settings.vertexLabel() : labels.get(0));
+            Label label = context.label(ElementKind.VERTEX, labels.isEmpty() ? null : labels.get(0));
             VertexEdit edit = new VertexEdit(catalog, newOrdinal(label, id), label, supplied);
             write(id, null, edit, new IntHashSet(), withLabels(label, labels, values), mergeRepeats ? 1 : 0);
             return Outcome.ADDED;
@@ -110,7 +109,7 @@ final class VertexLoad {
                             + ", and a vertex cannot change its label");
         }
         byte[] rowKey = catalog.keys().tag(ordinal, before.label().id());
-        context.claims.unchanged(rowKey);
+        context.claimRow(before.label(), rowKey);
         context.claims.unchanged(catalog.keys().vertexPrefix(Keys.OCCURRENCE, ordinal), rowKey);
         List<Value> all = withLabels(before.label(), labels, values);
         write(id, before, new VertexEdit(catalog, before), new IntHashSet(), all, mergeRepeats ? 1 : 0);
@@ -124,7 +123,7 @@ final class VertexLoad {
         }
         if (lookalike >= 0) {
             context.hasLookalikes = true;
-            context.claims.unchangedWhateverIsWritten(catalog.keys().vertexPrefix(Keys.TAG, lookalike));
+            context.claims.untakenWhateverIsWritten(catalog.keys().vertexPrefix(Keys.TAG, lookalike));
         }
         int ordinal;
         do {
@@ -246,6 +245,6 @@ final class VertexLoad {
     }
 
     private Label labelOf(int ordinal) {
-        return Objects.requireNonNull(catalog.ordinals().labelOf(ordinal));
+        return context.existing.labelOf(ordinal);
     }
 }

@@ -3,6 +3,7 @@ package io.cairngraph.process.algorithm;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.Memory;
 import io.cairngraph.engine.Transaction;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,6 +114,11 @@ final class KeptTopologies {
     /** Whether every transaction at this commit would read the same. */
     private static boolean isShared(BaseGraph view, Selection selection) {
         Transaction transaction = view.current();
-        return view.optimizes() && selection.isPlain() && !transaction.hasWrites() && !transaction.isFiltered();
+        return view.optimizes()
+                && selection.isPlain()
+                && !transaction.hasWrites()
+                && Stream.of(ElementKind.values())
+                        .flatMap(kind -> selection.labels(transaction.catalog(), kind).stream())
+                        .noneMatch(transaction::isFiltered);
     }
 }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cairngraph.JobStatus;
+import io.cairngraph.Ttl;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.engine.Access;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +22,7 @@ import java.util.stream.Stream;
 import javax.script.ScriptException;
 import javax.script.SimpleBindings;
 import org.apache.tinkerpop.gremlin.jsr223.GremlinLangScriptEngine;
+import org.apache.tinkerpop.gremlin.process.computer.traversal.step.map.ConnectedComponent;
 import org.apache.tinkerpop.gremlin.process.traversal.Order;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
@@ -29,6 +33,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.Veri
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -190,6 +195,42 @@ class AlgorithmServiceTest extends AlgorithmFixture {
 
     private Object hopsTo(int id) {
         return run("bfs", "source", 0).get(id);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void seesNothingThatHasExpired(boolean optimize) {
+        reopen("cairn.optimize", optimize);
+        ring(KeptTopologies.FEWEST_EDGES / 50, 50);
+        Vertex visit = graph.addVertex(T.label, "visit", T.id, "visit");
+        vertex(0).addEdge("link", visit);
+        visit.addEdge("link", vertex("behindVertex"));
+        vertex(0).addEdge("brief", vertex("behindEdge"));
+        graph.tx().commit();
+        Map<String, Object> toEdge = parameters("source", 0, "target", "behindEdge");
+        assertThat(run("bfs", "source", 0)).containsKeys("visit", "behindVertex", "behindEdge");
+        graph.schema().vertexLabel("visit").setTtl(Ttl.afterLastWrite(Duration.ofHours(1)));
+        graph.schema().edgeLabel("brief").setTtl(Ttl.afterLastWrite(Duration.ofHours(1)));
+        graph.tx().rollback();
+        assertThat(Set.copyOf(run("wcc").values())).hasSize(1);
+        assertThat(g.call("cairn.algo.shortestPath", toEdge).toList()).hasSize(1);
+
+        graph.engine().sweeper().stop();
+        graph.engine().clock().follow(() -> Instant.now().plus(Duration.ofHours(2)));
+        graph.tx().rollback();
+
+        assertThat(run("bfs", "source", 0)).doesNotContainKeys("visit", "behindVertex", "behindEdge");
+        assertThat(Set.copyOf(run("wcc").values())).containsExactlyInAnyOrder(0, "behindVertex", "behindEdge");
+        assertThat(g.call("cairn.algo.shortestPath", toEdge).toList()).isEmpty();
+        assertThat(g.withComputer()
+                        .V()
+                        .connectedComponent()
+                        .values(ConnectedComponent.component)
+                        .toSet())
+                .containsExactlyInAnyOrder("0", "behindVertex", "behindEdge");
+        assertThatThrownBy(() -> run("bfs", "source", "visit")).hasMessageContaining("not among the vertices");
+        call("pageRank", "write", "rank").iterate();
+        assertThat(g.V().hasLabel("visit").toList()).isEmpty();
     }
 
     @Test
