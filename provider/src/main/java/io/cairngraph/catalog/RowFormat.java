@@ -1,6 +1,7 @@
 package io.cairngraph.catalog;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.procedures.IntObjectProcedure;
 import io.cairngraph.StorageException;
 import io.cairngraph.codec.RowLayout;
 import io.cairngraph.codec.ValueType;
@@ -126,10 +127,15 @@ public final class RowFormat {
 
     /** Every value of a row by key id, the reserved ones too, in the order of the columns. */
     public Map<Integer, Object> readAll(byte[] row) {
-        RowLayout layout = layoutOf(row);
         Map<Integer, Object> values = new LinkedHashMap<>();
-        forEachColumn(row, column -> values.put(column.keyId(), read(layout, row, places[column.position()])));
+        forEachValue(row, values::put);
         return values;
+    }
+
+    /** As {@link #readAll}, with no map. */
+    public void forEachValue(byte[] row, IntObjectProcedure<Object> action) {
+        RowLayout layout = layoutOf(row);
+        forEachColumn(row, column -> action.apply(column.keyId(), read(layout, row, places[column.position()])));
     }
 
     /** The columns in which a row has a value. */

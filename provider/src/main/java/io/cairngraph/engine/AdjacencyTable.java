@@ -1,7 +1,9 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
@@ -9,10 +11,11 @@ import io.cairngraph.store.Writes;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Caches the edges of one type and direction: bare, as compressed sparse rows where dense, or with their rows. */
-final class AdjacencyTable extends Table<Adjacency> {
+final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fillable {
     static final int DENSE_AFTER = 24;
 
     /** Longer lists are cached on their own, so that a block stays quick to read and a patch quick to make. */
@@ -88,6 +91,19 @@ final class AdjacencyTable extends Table<Adjacency> {
         super(cache);
         this.signedType = signedType;
         this.withRows = withRows;
+    }
+
+    @Override
+    public Warmer.Size size(long vertices, LongUnaryOperator counters) {
+        long edges = counters.applyAsLong(Counters.elements(Math.abs(signedType)));
+        return new Warmer.Size(vertices + edges, withRows ? 100 * vertices + 64 * edges : 8 * vertices + 4 * edges);
+    }
+
+    @Override
+    public void fill(Snapshot snapshot, int extent, Label label) {
+        if (!isDense(extent)) {
+            loadExtent(snapshot, extent);
+        }
     }
 
     /** Reads a whole extent in one scan for each partition, and offers it to the cache. */

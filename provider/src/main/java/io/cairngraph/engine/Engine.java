@@ -48,7 +48,7 @@ public final class Engine implements AutoCloseable {
         this.memory = memory;
         this.applied = store.snapshot();
         this.catalog = new Catalog(store, header, this::catchUp);
-        this.cache = new GraphCache(store, catalog, memory);
+        this.cache = new GraphCache(store, catalog, memory, new Warmer(this));
         catalog.load(applied);
         cache.reset(applied.number());
         clock.startAfter(catalog.rules().lastTtlChange());

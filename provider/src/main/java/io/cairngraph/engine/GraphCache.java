@@ -1,6 +1,7 @@
 package io.cairngraph.engine;
 
 import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.Store;
@@ -32,6 +33,7 @@ final class GraphCache {
     final ResidentIndexes indexes;
 
     private final Store store;
+    private final Warmer warmer;
     private final ArrayDeque<Superseding> withPrevious = new ArrayDeque<>();
     private volatile @Nullable AdjacencyTable[] adjacency = new AdjacencyTable[0];
     private long oldVersionWeight;
@@ -42,13 +44,14 @@ final class GraphCache {
 
     private long lastTouch;
 
-    GraphCache(Store store, Catalog catalog, Memory memory) {
+    GraphCache(Store store, Catalog catalog, Memory memory, Warmer warmer) {
+        this.warmer = warmer;
         this.store = store;
         this.catalog = catalog;
         this.memory = memory;
         this.vertices = new VertexTable(this);
         this.edgeTypes = new EdgeTypeTable(this);
-        this.indexes = new ResidentIndexes(store, catalog.keys(), memory);
+        this.indexes = new ResidentIndexes(store, catalog.keys(), memory, warmer);
     }
 
     AdjacencyTable adjacency(int signedType, boolean withRows) {
@@ -111,6 +114,7 @@ final class GraphCache {
         vertices.clear();
         edgeTypes.clear();
         indexes.reset(number);
+        warmer.forgetMisses();
         Arrays.stream(adjacency).filter(Objects::nonNull).forEach(Table::clear);
         cutOldVersions(Long.MAX_VALUE);
         floor = number;
@@ -143,6 +147,10 @@ final class GraphCache {
         }
         block.set(slot, version);
         block.singleReads++;
+        Label label = catalog.ordinals().labelOf(vertex);
+        if (label != null && table instanceof Warmer.Fillable fillable) {
+            warmer.noteMiss(fillable, label);
+        }
         account(block);
     }
 

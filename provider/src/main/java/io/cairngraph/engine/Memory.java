@@ -142,6 +142,11 @@ public final class Memory implements AutoCloseable {
         return System.nanoTime() - lastEviction < PRESSURE_NANOS;
     }
 
+    /** How much may be read in ahead of need, which leaves a quarter of the cache for what is asked for. */
+    long spareBytes() {
+        return isUnderPressure() ? 0 : policy.policy().eviction().orElseThrow().getMaximum() / 4 * 3 - heapUsed();
+    }
+
     /** Takes note of a block's present weight. */
     void charge(Block<?> block) {
         epoch = (int) (admitted.addAndGet(Math.max(0, block.weight - block.charged)) / (heapBytes / 64 + 1));

@@ -20,14 +20,19 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whole indexes in the heap, versioned by commit like the rest of the cache. An index is read in once queries have spent
- * about as long on it in the store as that takes, so it never costs more than twice what doing without would have.
+ * Whole indexes in the heap, versioned by commit like the rest of the cache. A small index is read in once queries have
+ * spent about as long on it in the store as that takes. A large one is read in sooner, on another core.
  */
 final class ResidentIndexes {
     /** A seek, in keys read. */
     private static final int SEEK_COST = 24;
     /** Each commit copies the list of pages, which past this size would show. */
     private static final long MAX_ENTRIES = 4_000_000;
+
+    private static final int SMALL = 4096;
+
+    /** How many entries of a large index are read in for each that queries have paid for. */
+    private static final int BACKGROUND_DISCOUNT = 32;
 
     private static final int MAX_OLD_VERSIONS = 256;
     private static final int USUAL_ENTRY_BYTES = 64;
@@ -51,10 +56,12 @@ final class ResidentIndexes {
     private final Store store;
     private final Keys keys;
     private final Memory memory;
+    private final Warmer warmer;
     private final Map<Integer, Resident> byIndex = new ConcurrentHashMap<>();
     private long applied;
 
-    ResidentIndexes(Store store, Keys keys, Memory memory) {
+    ResidentIndexes(Store store, Keys keys, Memory memory, Warmer warmer) {
+        this.warmer = warmer;
         this.store = store;
         this.keys = keys;
         this.memory = memory;
@@ -91,18 +98,26 @@ final class ResidentIndexes {
 
     private void consider(Transaction transaction, Resident resident) {
         long size = transaction.stored(Counters.entries(resident.indexId));
-        if (size > resident.price) {
-            resident.price = size;
+        long fair = Math.max(Math.min(size, SMALL), size / BACKGROUND_DISCOUNT);
+        if (fair > resident.price) {
+            resident.price = fair;
         } else if (resident.spent.getAndSet(0) > resident.price
                 && size <= MAX_ENTRIES
                 && memory.residentIndexBytes.get() + size * USUAL_ENTRY_BYTES <= limit()
                 && !memory.isUnderPressure()) {
             resident.price *= 2;
-            load(transaction.snapshot, resident);
+            if (size <= SMALL) {
+                load(transaction.snapshot, resident);
+            } else {
+                warmer.later(newest -> load(newest, resident));
+            }
         }
     }
 
     private void load(Snapshot snapshot, Resident resident) {
+        if (resident.newest != null) {
+            return;
+        }
         List<byte[]> entries = new ArrayList<>();
         long[] bytes = {0};
         for (byte[] prefix : prefixes(resident)) {

@@ -54,6 +54,11 @@ abstract class Table<V> {
         return page == null ? null : page.get(extent & PAGE_MASK);
     }
 
+    final boolean isDense(int extent) {
+        Block<V> block = block(extent);
+        return block != null && block.dense != null;
+    }
+
     /** Whether so many of a block's vertices were read singly that reading the rest in one scan should pay. */
     final boolean deservesDense(@Nullable Block<V> block, int threshold) {
         return block != null && block.dense == null && block.singleReads >= threshold && !memory.isUnderPressure();

@@ -299,8 +299,7 @@ public final class Transaction implements AutoCloseable {
     /** Brings the edges of a whole extent into the cache in one scan, ahead of reading most of them. */
     public void preload(int extent, int signedType, boolean withRows) {
         AdjacencyTable table = cache.adjacency(signedType, withRows);
-        Block<Adjacency> block = table.block(extent);
-        if (block == null || block.dense == null) {
+        if (!table.isDense(extent)) {
             table.loadExtent(snapshot, extent);
         }
     }

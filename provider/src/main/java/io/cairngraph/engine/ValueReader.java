@@ -10,18 +10,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValueReader {
     private int extent = -1;
-    private long columnAt = Transaction.UNCOMMITTED;
+    private @Nullable Transaction columnIn;
     private @Nullable Object @Nullable [] column;
 
     /** The vertex's value or null. The key is the same in every call, once it is a known one. */
     public @Nullable Object read(Transaction transaction, int vertex, int keyId) {
         if (vertex >>> Ordinals.EXTENT_BITS != extent) {
             extent = vertex >>> Ordinals.EXTENT_BITS;
-            columnAt = Transaction.UNCOMMITTED;
-        } else if (transaction.visibility == null && keyId != Reserved.UNKNOWN && !transaction.hasWrites()) {
-            if (columnAt != transaction.number) {
-                columnAt = transaction.number;
-                column = transaction.cache.vertices.column(transaction.number, vertex, keyId);
+            columnIn = null;
+        } else if (keyId != Reserved.UNKNOWN && !transaction.hasWrites()) {
+            if (columnIn != transaction) {
+                columnIn = transaction;
+                column = transaction.isFiltered() && transaction.isFiltered(transaction.labelOf(vertex))
+                        ? null
+                        : transaction.cache.vertices.column(transaction.number, vertex, keyId);
             }
             @Nullable Object[] values = column;
             if (values != null && values[vertex & Block.SLOT_MASK] != VertexExtent.NOT_SHARED) {

@@ -12,11 +12,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Caches vertex records, and for dense extents the decoded values of the keys that are asked for. */
-final class VertexTable extends Table<Optional<VertexRecord>> {
+final class VertexTable extends Table<Optional<VertexRecord>> implements Warmer.Fillable {
     private static final int DENSE_AFTER = 16;
+    private static final int USUAL_VERTEX_BYTES = 256;
 
     /** Equal small values become one object, which keeps a scan's working set in the processor's cache. */
     private final @Nullable Object[] recentValues = new Object[1 << 12];
@@ -103,6 +105,18 @@ final class VertexTable extends Table<Optional<VertexRecord>> {
             }
         }
         return records;
+    }
+
+    @Override
+    public Warmer.Size size(long vertices, LongUnaryOperator counters) {
+        return new Warmer.Size(vertices, USUAL_VERTEX_BYTES * vertices);
+    }
+
+    @Override
+    public void fill(Snapshot snapshot, int extent, Label label) {
+        if (!isDense(extent)) {
+            loadExtent(snapshot, extent, label);
+        }
     }
 
     private VertexExtent loadExtent(Snapshot snapshot, int extent, Label label) {

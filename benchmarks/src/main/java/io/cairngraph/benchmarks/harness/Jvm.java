@@ -28,7 +28,13 @@ public final class Jvm {
     private final Path jdk;
     private final String classpath;
     private final List<String> flags = new ArrayList<>(
-            List.of("-Xms6g", "-Xmx6g", "-XX:+UseG1GC", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"));
+            // Without touching the heap first, the early rows would pay for the kernel's page faults.
+            List.of(
+                    "-Xms6g",
+                    "-Xmx6g",
+                    "-XX:+AlwaysPreTouch",
+                    "-XX:+UseG1GC",
+                    "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"));
 
     private Jvm(Engine engine, Options options, Path jdk, String classpath) {
         this.engine = engine;

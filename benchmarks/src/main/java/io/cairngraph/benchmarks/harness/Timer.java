@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 /** Times an operation on the calling thread, in microseconds. */
 public final class Timer {
     private static final int SLICES = 5;
-    private static final int MOST_WARM_UP_ROUNDS = 4;
+    private static final int MOST_WARM_UP_ROUNDS = 8;
 
     private final Operation operation;
     private final long budget;
@@ -62,15 +62,20 @@ public final class Timer {
         return means.get((means.size() - 1) / 2);
     }
 
-    /** Goes on, round by round, while the JIT compiler is busy for more than a third of a round. */
+    /**
+     * Goes on, round by round, while the JIT compiler is busy for more than a third of a round, or the operation is
+     * getting faster by more than a fifth within one, as it does while a cache fills.
+     */
     private void warmUp(long start) throws Exception {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         for (int round = 1; round <= MOST_WARM_UP_ROUNDS; round++) {
             long compiled = compiler.getTotalCompilationTime();
+            List<Double> means = new ArrayList<>();
             while (System.nanoTime() - start < round * budget) {
-                operation.run(turn++);
+                means.add(slice());
             }
-            if (TimeUnit.MILLISECONDS.toNanos(compiler.getTotalCompilationTime() - compiled) <= budget / 3) {
+            boolean settled = means.isEmpty() || means.get(means.size() - 1) > 0.8 * means.get(0);
+            if (settled && TimeUnit.MILLISECONDS.toNanos(compiler.getTotalCompilationTime() - compiled) <= budget / 3) {
                 return;
             }
         }

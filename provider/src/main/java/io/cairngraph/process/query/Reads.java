@@ -1,5 +1,6 @@
 package io.cairngraph.process.query;
 
+import com.carrotsearch.hppc.procedures.IntObjectProcedure;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
@@ -160,7 +161,7 @@ final class Reads {
     private static void forEveryKey(Run run, Slot slot, BiConsumer<String, Object> action) {
         Transaction transaction = run.transaction;
         Label label = labelOf(run, slot);
-        BiConsumer<Integer, Object> shown = (keyId, value) -> {
+        IntObjectProcedure<Object> shown = (keyId, value) -> {
             if (keyId >= Reserved.FIRST_USER_KEY && transaction.shows(label, keyId)) {
                 action.accept(run.catalog.keyName(keyId), value);
             }
@@ -168,12 +169,13 @@ final class Reads {
         if (slot.kind == Slot.Kind.VERTEX) {
             VertexRecord record = transaction.vertex(slot.vertex);
             if (record != null) {
-                record.properties().forEach(property -> shown.accept(property.keyId(), Values.copy(property.value())));
+                label.rows().forEachValue(record.row(), shown);
+                record.occurrences().forEach(each -> shown.apply(each.keyId(), Values.copy(each.value())));
             }
         } else {
             byte[] row = slot.presentRow(transaction);
             if (row != null) {
-                EdgeRows.decode(label, row).forEach(shown);
+                EdgeRows.decode(label, row).forEach(shown::apply);
             }
         }
     }
