@@ -34,7 +34,8 @@ final class Chart {
         LineAndShapeRenderer dots = new LineAndShapeRenderer(false, true);
         for (Engine engine : figures.engines()) {
             int series = times.getRowCount();
-            dots.setSeriesPaint(series, new Color(COLOURS[engine.ordinal()]));
+            dots.setSeriesPaint(
+                    series, new Color(COLOURS[List.of(Engine.values()).indexOf(engine)]));
             double radius = engine == Engine.CAIRN ? 7 : 5;
             dots.setSeriesShape(series, new Ellipse2D.Double(-radius, -radius, 2 * radius, 2 * radius));
             for (Row row : rows) {

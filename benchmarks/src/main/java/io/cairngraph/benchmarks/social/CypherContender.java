@@ -118,7 +118,9 @@ public abstract class CypherContender extends Contender {
                         .toList();
             // An Iterable that is no Collection is compared in order, as a path.
             case PATHS ->
-                rows.stream().<Iterable<Object>>map(names -> names::iterator).toList();
+                rows.stream()
+                        .<Iterable<Object>>map(names -> () -> names.listIterator())
+                        .toList();
             default -> rows.stream().map(columns -> columns.get(0)).toList();
         };
     }

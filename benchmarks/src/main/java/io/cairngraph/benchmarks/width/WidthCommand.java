@@ -27,7 +27,7 @@ public final class WidthCommand implements Callable<Integer> {
     private Options options = new Options();
 
     @Option(names = "--queries", description = "Run those in whose name this regular expression is found.")
-    private Pattern wanted = Pattern.compile(".");
+    private Pattern wanted = Pattern.compile("");
 
     @Option(names = "--cairn-only", description = "Show TinkerGraph with the figures of its last run.")
     private boolean cairnOnly;

@@ -50,11 +50,12 @@ public final class UpsertsCommand implements Callable<Integer> {
         Run cairn = run(Engine.CAIRN);
         Table table = new Table(
                 List.of("Rows/s", "Cairn", "Retries a request", "JanusGraph", "Retries a request", "Ratio", "Target"));
-        for (Upsert upsert : Upsert.values()) {
-            Line ours = cairn.lines().get(upsert.ordinal());
+        for (int row = 0; row < Upsert.values().length; row++) {
+            Upsert upsert = Upsert.values()[row];
+            Line ours = cairn.lines().get(row);
             List<String> cells = new ArrayList<>(
                     List.of(upsert.title, Table.figure(ours.rowsPerSecond()), Table.figure(ours.retriesPerRequest())));
-            Line theirs = rival.isEmpty() ? new Line(0, 0) : rival.get(upsert.ordinal());
+            Line theirs = rival.isEmpty() ? new Line(0, 0) : rival.get(row);
             double ratio = ours.rowsPerSecond() / theirs.rowsPerSecond();
             cells.addAll(
                     theirs.rowsPerSecond() == 0
