@@ -97,7 +97,7 @@ public final class CairnGraph extends BaseGraph {
     }
 
     public Jobs jobs() {
-        return new Jobs(engine());
+        return new Jobs(this);
     }
 
     public ChangeFeed feed() {

@@ -34,7 +34,7 @@ public final class Schema {
 
     /** As {@link #createIndex}, without waiting. */
     public JobHandle startIndex(Index index) {
-        return new JobHandle(engine, IndexServices.start(graph, index));
+        return new JobHandle(graph, IndexServices.start(graph, index));
     }
 
     /** Whether there was an index of this name. */
@@ -58,7 +58,7 @@ public final class Schema {
 
     /** As {@link #declare}, without waiting. */
     public JobHandle startDeclaring(LabelSchema schema) {
-        return new JobHandle(engine, engine.declarations().start(schema));
+        return new JobHandle(graph, engine.declarations().start(schema));
     }
 
     /**

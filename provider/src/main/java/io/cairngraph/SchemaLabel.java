@@ -57,12 +57,12 @@ public final class SchemaLabel {
 
     /** Starts to remove the elements that the label has now; a vertex takes its edges with it. */
     public JobHandle startEmptying() {
-        return new JobHandle(engine, engine.removals().empty(kind, name));
+        return new JobHandle(graph, engine.removals().empty(kind, name));
     }
 
     /** Starts to remove the label with its elements, indexes, declaration and TTL. */
     public JobHandle startDropping() {
-        return new JobHandle(engine, engine.removals().drop(kind, name));
+        return new JobHandle(graph, engine.removals().drop(kind, name));
     }
 
     private Optional<Label> label() {

@@ -74,7 +74,7 @@ final class CommitBuilder implements Footprint.Sink {
                     }
                     builder.obstacles.remove(engine);
                 } catch (GuardViolation violation) {
-                    if (violation.guard() != Catalog.RULES_GUARD) {
+                    if (violation.guard() != Catalog.RULES_GUARD && !Guards.isTidying(violation.guard())) {
                         throw new Conflicts(transaction, buffer, builder.uniqueValues).explain(violation);
                     }
                 }
@@ -191,10 +191,10 @@ final class CommitBuilder implements Footprint.Sink {
         }
     }
 
-    /** The snapshot has all of the vertex's edges: had another commit touched one, the existence guard would fail. */
+    /** The newest state has no edge that the transaction lacks, or else the existence guard fails. */
     private void drop(VertexRecord vertex) {
         int ordinal = vertex.ordinal();
-        List<StoredElement.OfEdge> edges = buffer.condemns ? null : LabelWalk.edgesOf(transaction, ordinal, MANY_EDGES);
+        List<StoredElement.OfEdge> edges = buffer.condemns ? null : LabelWalk.edgesOf(newest, ordinal, MANY_EDGES);
         boolean wasCondemned = transaction.expiry.isCondemned(ordinal);
         guard(Guards.vertex(ordinal), Mode.EXCLUSIVE);
         if (edges == null) {
@@ -206,6 +206,7 @@ final class CommitBuilder implements Footprint.Sink {
             commit.guard(Guards.existence(ordinal), Mode.EXCLUSIVE, Long.MAX_VALUE);
         } else {
             guard(Guards.existence(ordinal), Mode.EXCLUSIVE);
+            commit.guard(Guards.tidying(ordinal), Mode.EXCLUSIVE, newest.number);
             edges.forEach(this::dropWithEnd);
             footprint.vertex(vertex, null);
             dropMarkers(ordinal);
@@ -249,11 +250,10 @@ final class CommitBuilder implements Footprint.Sink {
     }
 
     private void releaseId(@Nullable Object id) {
-        byte[] locator = id == null || !buffer.dropsVertices()
-                ? null
-                : transaction.snapshot.get(keys.suppliedId(Keys.EDGE_ID, id));
+        byte[] locator =
+                id == null || !buffer.dropsVertices() ? null : newest.snapshot.get(keys.suppliedId(Keys.EDGE_ID, id));
         EdgeKey key = locator == null ? null : Keys.edgeOfIdValue(locator);
-        StoredElement.OfEdge holder = key == null ? null : transaction.storedEdge(key);
+        StoredElement.OfEdge holder = key == null ? null : newest.storedEdge(key);
         if (holder != null && buffer.dropsEndOf(holder.key())) {
             dropHolder(holder);
         }
@@ -273,7 +273,10 @@ final class CommitBuilder implements Footprint.Sink {
 
     private void guardEnd(int vertex) {
         if (!buffer.isDropped(vertex) && ends.add(vertex)) {
-            guard(Guards.existence(vertex), Mode.SHARED);
+            guard(Guards.existence(vertex), buffer.tidies ? Mode.CHECK : Mode.SHARED);
+            if (buffer.tidies) {
+                commit.guard(Guards.tidying(vertex), Mode.SHARED, newest.number);
+            }
         }
     }
 

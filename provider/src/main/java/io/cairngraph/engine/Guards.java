@@ -12,6 +12,7 @@ public final class Guards {
     private static final long VERTEX = 1L << KIND_SHIFT;
     private static final long EXISTENCE = 2L << KIND_SHIFT;
     private static final long EDGE = 3L << KIND_SHIFT;
+    private static final long TIDYING = 4L << KIND_SHIFT;
 
     private Guards() {}
 
@@ -23,6 +24,18 @@ public final class Guards {
     /** Exclusive to a commit that drops the vertex, and shared by those that add, change or drop one of its edges. */
     public static long existence(int ordinal) {
         return EXISTENCE | ordinal;
+    }
+
+    /**
+     * Shared, in place of {@link #existence}, by a sweep or a job that removes edges of the vertex. A commit that drops
+     * the vertex and loses this guard is built again without those edges, so that tidying fails no transaction.
+     */
+    static long tidying(int ordinal) {
+        return TIDYING | ordinal;
+    }
+
+    static boolean isTidying(long guard) {
+        return guard == tidying((int) guard & Integer.MAX_VALUE);
     }
 
     /** Exclusive to a commit that changes or drops the edge. */

@@ -92,6 +92,10 @@ public final class LabelSchemas {
                     && !Double.isFinite(((Number) value).doubleValue())) {
                 throw invalid(schema, property, "its default must be finite");
             }
+            if (value.equals(-0.0) || value.equals(-0.0f)) {
+                // JSON's numbers have no negative zero.
+                value = Conversions.convert(0, type);
+            }
         }
         return new KeyRule(type, property.required(), value, property.cardinality());
     }

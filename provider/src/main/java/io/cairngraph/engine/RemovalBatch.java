@@ -28,7 +28,7 @@ final class RemovalBatch implements LabelWalk.Batch {
             return add(vertex.record());
         }
         EdgeKey edge = ((StoredElement.OfEdge) element).key();
-        WriteBuffer buffer = transaction.ensureBuffer();
+        WriteBuffer buffer = buffer();
         buffer.put(element.label(), edge, element.row(), null);
         for (int end : new int[] {edge.source(), edge.target()}) {
             // A commit under way may yet renew an end that looks expired.
@@ -44,7 +44,7 @@ final class RemovalBatch implements LabelWalk.Batch {
         if (transaction.expiry.isCondemned(vertex.ordinal())) {
             return 1;
         }
-        WriteBuffer buffer = transaction.ensureBuffer();
+        WriteBuffer buffer = buffer();
         buffer.put(vertex, null);
         buffer.condemns = condemns;
         removed++;
@@ -53,6 +53,12 @@ final class RemovalBatch implements LabelWalk.Batch {
                 KeyRange.withPrefix(transaction.catalog().keys().vertexPrefix(Keys.EDGE, vertex.ordinal())),
                 entry -> ++edges[0] < LabelWalk.BATCH);
         return 1 + edges[0];
+    }
+
+    private WriteBuffer buffer() {
+        WriteBuffer buffer = transaction.ensureBuffer();
+        buffer.tidies = true;
+        return buffer;
     }
 
     @Override

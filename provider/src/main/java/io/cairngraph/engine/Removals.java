@@ -36,6 +36,11 @@ public final class Removals {
         engine.jobs().define(COMPACT, this::compact);
     }
 
+    /** Whether jobs of this kind change what readers see. */
+    public static boolean removesElements(String kind) {
+        return kind.equals(EMPTY) || kind.equals(DROP) || kind.equals(CLEAR);
+    }
+
     /** Removes, batch by batch, the elements that the label has now. What is added meanwhile stays. */
     public Job empty(ElementKind kind, String name) {
         Label label = engine.existingLabel(kind, name);

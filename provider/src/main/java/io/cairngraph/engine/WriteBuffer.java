@@ -88,6 +88,9 @@ final class WriteBuffer {
 
     /** Whether the vertices that it drops are condemned, however few edges they have. */
     boolean condemns;
+
+    /** Whether it is a sweep's or a job's, and only removes. */
+    boolean tidies;
     /** Expired elements whose ids were given to new ones. */
     final List<StoredElement> expiredHolders = new ArrayList<>(0);
 

@@ -3,6 +3,7 @@ package io.cairngraph.process.service;
 import io.cairngraph.JobStatus;
 import io.cairngraph.engine.Access;
 import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.Removals;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.structure.BaseGraph;
 import java.time.ZoneOffset;
@@ -46,7 +47,16 @@ public final class JobServices {
     static Iterator<?> run(BaseGraph graph, Arguments arguments, Supplier<Job> start) {
         boolean waits = waits(arguments);
         Job job = start.get();
-        return one(graph, waits ? job.await() : job.status());
+        return one(graph, waits ? await(graph, job) : job.status());
+    }
+
+    /** As {@link Job#await}. Whoever waits for a removal should not go on seeing what it removed. */
+    public static JobStatus await(BaseGraph graph, Job job) {
+        JobStatus status = job.await();
+        if (Removals.removesElements(status.kind())) {
+            graph.tx().renew();
+        }
+        return status;
     }
 
     static boolean waits(Arguments arguments) {
