@@ -2,7 +2,12 @@ package io.cairngraph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cairngraph.catalog.SpaceHeader;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.Memory;
 import io.cairngraph.store.Folders;
+import io.cairngraph.store.RocksStore;
+import io.cairngraph.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -14,6 +19,7 @@ import java.util.Comparator;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
@@ -41,6 +47,20 @@ public final class TestGraphs {
 
     public static CairnGraph open(Path folder, Object... settings) {
         return CairnGraph.open(configuration(folder, settings));
+    }
+
+    /** Opens a graph that exists, with something between it and its store. */
+    public static CairnGraph openThrough(Path folder, UnaryOperator<Store> wrapper) {
+        Memory memory = new Memory(64 << 20);
+        Store store = wrapper.apply(RocksStore.open(
+                folder.resolve("spaces/default"), memory.nativeMemory(), false, RocksStore.Opening.EXISTING));
+        Engine engine = new Engine(store, SpaceHeader.read(store, folder), memory);
+        Configuration configuration = configuration(folder);
+        return new CairnGraph(engine, configuration, Settings.of(configuration), () -> {
+            try (memory) {
+                engine.close();
+            }
+        });
     }
 
     /** What every test should end with. */

@@ -122,7 +122,7 @@ class DifferentialTest {
     }
 
     @SuppressWarnings("unchecked")
-    private static boolean compare(
+    static boolean compare(
             Function<GraphTraversalSource, GraphTraversal<Object, Object>> query,
             CairnGraph graph,
             TinkerGraph model,
