@@ -28,7 +28,7 @@
       <artifactId>jbcrypt</artifactId>
       <version>0.4</version>
     </dependency>
-    <!-- The web page's libraries. Its index.html names these versions. -->
+    <!-- The web page's libraries. Its index.html names these versions, so none may come by a version range. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>cytoscape</artifactId>
@@ -37,9 +37,45 @@
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
+      <artifactId>cytoscape-fcose</artifactId>
+      <version>2.2.0</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.webjars.npm</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>cose-base</artifactId>
+      <version>2.2.0</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.webjars.npm</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>layout-base</artifactId>
+      <version>2.0.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
       <artifactId>codemirror</artifactId>
       <version>5.65.21</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cairngraph</groupId>
+      <artifactId>cairn-loader</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.tinkerpop</groupId>

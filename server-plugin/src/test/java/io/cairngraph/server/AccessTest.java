@@ -105,7 +105,7 @@ class AccessTest {
                         "g.call('cairn.index.drop', [name: 'i#'])"),
                 Arguments.of("reader", "g", "g.call('cairn.job.list')"),
                 Arguments.of("reader", "g", "g.call('cairn.algo.wcc')"),
-                Arguments.of("reader", "g", "g.V().pageRank().count()"),
+                Arguments.of("reader", "g", "g.withComputer().V().pageRank().count()"),
                 Arguments.of("writer", "g", "g.call('cairn.algo.wcc', [write: 'component#'])"),
                 Arguments.of("keeper", "g", "g.call('cairn.verify')"),
                 Arguments.of("keeper", "g", "g.call('cairn.export', [path: 'export#.json', format: 'graphson'])"),
@@ -129,12 +129,7 @@ class AccessTest {
     void anOperationNeedsItsRole(String least, String before, String script) {
         for (String user : USERS) {
             int expected = USERS.indexOf(user) >= USERS.indexOf(least) ? 200 : 403;
-            String overSocket = prepare(before, script, expected);
-            Throwable failure = catchThrowable(() -> run(CLIENTS.get(user), overSocket));
-            ResponseException refusal = ExceptionUtils.throwableOfType(failure, ResponseException.class);
-            assertThat(failure == null ? 200 : refusal.getResponseStatusCode().getValue())
-                    .as("%s over WebSocket: %s", user, failure)
-                    .isEqualTo(expected);
+            assertOverWebSocket(user, prepare(before, script, expected), expected);
 
             var response = server.post(prepare(before, script, expected), "Authorization", basic(user, PASSWORD));
             assertThat(response.statusCode())
@@ -142,6 +137,46 @@ class AccessTest {
                     .isEqualTo(expected);
         }
         assertThat(server.post(script).statusCode()).as("without a login").isEqualTo(401);
+    }
+
+    /** The least user who may call a service, by the first pattern that its name matches. */
+    private static final List<Map.Entry<String, String>> SERVICE_ROLES = List.of(
+            Map.entry("reader", "(algo|query|transaction)\\..*|stats|schema|schema.export|user.password"),
+            Map.entry("reader", "(index|job|space).list|job.wait|feed.(read|status)"),
+            Map.entry("owner", "(index|schema|label|key)\\..*|job.cancel|sweep"),
+            Map.entry("admin", "(user|space)\\..*|restore"),
+            Map.entry("keeper", ".*"));
+
+    static Stream<Object> services() {
+        return admin("g.call()").stream();
+    }
+
+    /** The unknown parameter keeps a call that is allowed from doing anything: it fails as a mistake, not as forbidden. */
+    @ParameterizedTest
+    @MethodSource("services")
+    void everyServiceNeedsItsRole(String service) {
+        String least = SERVICE_ROLES.stream()
+                .filter(rule -> service.substring("cairn.".length()).matches(rule.getValue()))
+                .findFirst()
+                .orElseThrow()
+                .getKey();
+        String script = "g.call('" + service + "', [mistyped: 1])";
+        for (String user : USERS) {
+            boolean allowed = USERS.indexOf(user) >= USERS.indexOf(least);
+            assertOverWebSocket(user, script, allowed ? 597 : 403);
+            assertThat(server.post(script, "Authorization", basic(user, PASSWORD))
+                            .statusCode())
+                    .as("%s over HTTP", user)
+                    .isEqualTo(allowed ? 400 : 403);
+        }
+    }
+
+    private static void assertOverWebSocket(String user, String script, int status) {
+        Throwable failure = catchThrowable(() -> run(CLIENTS.get(user), script));
+        ResponseException refusal = ExceptionUtils.throwableOfType(failure, ResponseException.class);
+        assertThat(failure == null ? 200 : refusal.getResponseStatusCode().getValue())
+                .as("%s over WebSocket: %s", user, failure)
+                .isEqualTo(status);
     }
 
     private static String prepare(String before, String script, int expected) {

@@ -193,6 +193,21 @@ class DriverTest {
     }
 
     @Test
+    void aScriptReachesTheGraphComputerOnlyInTheStatementsThatAskForIt() {
+        run(client, "g.addV('a').property(id, 'a').addE('e').to(addV('a').property(id, 'b'))");
+
+        assertThat(
+                        run(
+                                client,
+                                "g.V('a').property('n', 1); g.V().connectedComponent().values('gremlin.connectedComponentVertexProgram.component')"))
+                .containsExactly("a", "a");
+        assertThat(run(client, "g.withComputer().V().out().id()")).containsExactly("b");
+        assertThat(run(client, "g.withComputer().V().out().explain()").toString())
+                .contains("TraversalVertexProgramStep");
+        assertThat(run(client, "g.V().pageRank(); g.addV('after').label()")).containsExactly("after");
+    }
+
+    @Test
     void mistakesAreNamed() {
         assertRefused(597, "line 1", () -> run(client, "g.V().outt()"));
         assertRefused(597, "missing", () -> run(client, "g.V(missing)"));

@@ -118,7 +118,8 @@ class NarrowedRoleTest {
                 "V('ann').repeat(out()).emit().times(3).id()",
                 "V().outE().subgraph('s').cap('s').constant(1)",
                 "V().pageRank().project('id', 'rank').by(id).by(values('gremlin.pageRankVertexProgram.pageRank').math('floor(_*1000)'))",
-                "V().connectedComponent().values('secretPay')",
+                "withComputer().V().connectedComponent().values('secretPay')",
+                "withComputer().V().both().valueMap()",
                 "call('cairn.algo.pageRank').project('id', 'rank').by(select('vertex').id()).by(select('value').math('floor(_*1000)'))",
                 "call('cairn.algo.kCore').project('id', 'core').by(select('vertex').id()).by('value')",
                 "withoutStrategies(LazyBarrierStrategy, InlineFilterStrategy).V().both().valueMap()"
@@ -150,7 +151,7 @@ class NarrowedRoleTest {
                 "g.call('cairn.feed.read')",
                 "g.call('cairn.algo.wcc')",
                 "g.call('cairn.query.list')",
-                "g.V().pageRank().elementMap()"
+                "g.withComputer().V().pageRank().elementMap()"
             })
     void noResultOrErrorNamesWhatIsHidden(String script) {
         assertThat(server.post(script, "Authorization", basic("narrow", PASSWORD), "Accept", "application/json")

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import org.antlr.v4.runtime.CharStreams;
@@ -25,7 +26,7 @@ import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
  * A script parsed by TinkerPop's grammar. The tree holds no parameter and no graph, so every user and thread can share
  * it, which a cached traversal would not allow.
  */
-record Script(String text, List<QueryContext> statements, Outline outline) {
+record Script(String text, List<Statement> statements, Outline outline) {
     private static final GremlinErrorListener ERRORS = new GremlinErrorListener();
 
     static Script parse(String text, Set<String> hiddenKeywords, Outline outline) {
@@ -35,10 +36,16 @@ record Script(String text, List<QueryContext> statements, Outline outline) {
             lexer.addErrorListener(ERRORS);
             List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
             inspect(tokens, hiddenKeywords, outline);
+            NavigableSet<Integer> computerRequests = Statement.takeComputerRequests(tokens);
             List<QueryContext> statements =
                     statements(parse(new CommonTokenStream(new ListTokenSource(tokens))), outline);
             statements.forEach(Substitute::throughout);
-            return new Script(text, statements, outline);
+            return new Script(
+                    text,
+                    statements.stream()
+                            .map(tree -> Statement.of(tree, computerRequests))
+                            .toList(),
+                    outline);
         } catch (GremlinParserException e) {
             throw new RequestException(
                     ResponseStatusCode.SERVER_ERROR_EVALUATION,
@@ -120,7 +127,7 @@ record Script(String text, List<QueryContext> statements, Outline outline) {
                 outline.endWith(Query.Ending.ROLLBACK);
             }
         }
-        return List.copyOf(statements);
+        return statements;
     }
 
     private static void takeOptions(TraversalSourceContext last, Outline outline) {

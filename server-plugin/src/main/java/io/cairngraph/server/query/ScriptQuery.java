@@ -8,7 +8,6 @@ import java.util.TreeMap;
 import org.apache.tinkerpop.gremlin.language.grammar.GenericLiteralVisitor;
 import org.apache.tinkerpop.gremlin.language.grammar.GremlinAntlrToJava;
 import org.apache.tinkerpop.gremlin.language.grammar.GremlinParser.GenericLiteralContext;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinParser.QueryContext;
 import org.apache.tinkerpop.gremlin.language.grammar.VariableResolver;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalSource;
@@ -38,14 +37,15 @@ record ScriptQuery(Script script, Map<String, Object> parameters) implements Que
     }
 
     private Iterator<?> evaluate(GraphTraversalSource g) {
-        GremlinAntlrToJava evaluator =
-                new GremlinAntlrToJava(g, new VariableResolver.DirectVariableResolver(parameters));
         Object result = Collections.emptyIterator();
-        for (QueryContext statement : script.statements()) {
+        for (Statement statement : script.statements()) {
             if (result instanceof Traversal<?, ?> earlier && !earlier.asAdmin().isLocked()) {
                 earlier.iterate();
             }
-            result = evaluator.visitQuery(statement);
+            result = new GremlinAntlrToJava(
+                            statement.onComputer() ? g.withComputer() : g,
+                            new VariableResolver.DirectVariableResolver(parameters))
+                    .visitQuery(statement.tree());
         }
         if (result instanceof Optional<?> optional) {
             return optional.stream().iterator();
