@@ -142,9 +142,9 @@ class SafetyTest {
 
     @Test
     void pagesComeOnlyFromTheirFolder() {
-        assertThat(server.http("GET", "/ui/test-page.html", "").headers().firstValue("Content-Security-Policy"))
+        assertThat(server.http("GET", "/ui/index.html", "").headers().firstValue("Content-Security-Policy"))
                 .hasValueSatisfying(policy -> assertThat(policy).contains("default-src 'self'"));
-        assertThat(server.http("GET", "/ui/%2e%2e/ui/test-page.html", "").statusCode())
+        assertThat(server.http("GET", "/ui/%2e%2e/ui/index.html", "").statusCode())
                 .isEqualTo(404);
     }
 
