@@ -83,7 +83,7 @@ final class LoadCommand implements Callable<Integer> {
 
     private String loadLocally(Map<LoadOption<?>, String> options) {
         try (CairnGraph graph = graphOptions.open();
-                ProgressBar bar = new ProgressBar(spec.commandLine().getErr(), System.console() != null)) {
+                ProgressBar bar = new ProgressBar(spec.commandLine().getErr(), Terminal.isInteractive())) {
             Loader loader = Loader.into(graph).reportingTo(bar);
             for (Map.Entry<LoadOption<?>, String> option : options.entrySet()) {
                 loader = loader.withText(option.getKey(), option.getValue());

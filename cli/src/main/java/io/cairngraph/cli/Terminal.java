@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 
 /** Reads passwords, which never go on a command line where other users of the machine could see them. */
 final class Terminal {
@@ -26,7 +27,8 @@ final class Terminal {
     }
 
     static String askSecret(String prompt) {
-        char[] secret = isInteractive() ? System.console().readPassword("%s", prompt) : null;
+        char[] secret =
+                isInteractive() ? Objects.requireNonNull(System.console()).readPassword("%s", prompt) : null;
         if (secret == null) {
             throw new IllegalArgumentException("There is no terminal to ask for the password. Set CAIRN_PASSWORD.");
         }
