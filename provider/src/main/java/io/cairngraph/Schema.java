@@ -104,6 +104,6 @@ public final class Schema {
      * @return what was changed, which is nothing the second time
      */
     public List<String> apply(String json) {
-        return SchemaDocument.parse(json).applyTo(graph);
+        return SchemaDocument.parse(json).applyTo(graph, () -> {});
     }
 }

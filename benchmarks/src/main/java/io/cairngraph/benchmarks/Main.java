@@ -1,5 +1,6 @@
 package io.cairngraph.benchmarks;
 
+import io.cairngraph.benchmarks.jobs.JobsCommand;
 import io.cairngraph.benchmarks.large.LargeCommand;
 import io.cairngraph.benchmarks.load.LoadCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             WritesCommand.class,
             LargeCommand.class,
             LoadCommand.class,
+            JobsCommand.class,
             WireCommand.class,
             UpsertsCommand.class,
         })

@@ -1,6 +1,5 @@
 package io.cairngraph.cli;
 
-import io.cairngraph.CairnGraph;
 import io.cairngraph.engine.DataFolder;
 import java.io.IOException;
 import java.util.Map;
@@ -66,12 +65,19 @@ final class SpaceOptions {
 
     /** For a service that gives one map. */
     Map<?, ?> call(String service, Map<String, ?> parameters) throws IOException {
-        if (server().isPresent()) {
-            return (Map<?, ?>) server().get().call(service, parameters).get(0);
+        try (OpenServices services = open()) {
+            return services.one(service, parameters);
         }
-        existingFolder();
-        try (CairnGraph graph = graphOptions.open()) {
-            return (Map<?, ?>) graph.traversal().call(service, parameters).next();
+    }
+
+    OpenServices open() {
+        if (server().isEmpty()) {
+            existingFolder();
         }
+        return openOrCreate();
+    }
+
+    OpenServices openOrCreate() {
+        return server().isPresent() ? new OpenServices(server().get()) : new OpenServices(graphOptions.open());
     }
 }

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MaintenanceCommandsTest {
-    private record Result(int status, String out, String err) {}
+    record Result(int status, String out, String err) {}
 
     @TempDir
     Path folder;
@@ -141,13 +141,13 @@ class MaintenanceCommandsTest {
         }
     }
 
-    private static String succeed(Object... arguments) {
+    static String succeed(Object... arguments) {
         Result result = cairn(arguments);
         assertThat(result.status()).as(result.err()).isZero();
         return result.out();
     }
 
-    private static Result cairn(Object... arguments) {
+    static Result cairn(Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Cairn.commandLine()

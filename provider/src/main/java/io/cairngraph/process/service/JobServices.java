@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 
-/** {@code cairn.job.list}, {@code wait} and {@code cancel}, and the jobs that concern a whole graph. */
+/** {@code cairn.job.list}, {@code status}, {@code wait} and {@code cancel}, and the jobs that concern a whole graph. */
 public final class JobServices {
     private static final Map<String, String> ID = Map.of("id", "the job's id");
 
@@ -30,6 +30,10 @@ public final class JobServices {
                 (graph, arguments) -> graph.engine().jobs().list().stream()
                         .map(status -> describe(status, graph.access()))
                         .iterator()));
+        registry.registerService(new StartService("cairn.job.status", ID, false, (graph, arguments) -> {
+            Job job = graph.engine().jobs().get(arguments.whole("id"));
+            return one(graph, job.status());
+        }));
         registry.registerService(new StartService("cairn.job.wait", ID, false, (graph, arguments) -> {
             Job job = graph.engine().jobs().get(arguments.whole("id"));
             return one(graph, job.awaitEnd());

@@ -138,19 +138,25 @@ public record SchemaDocument(
         }
     }
 
-    /** Returns what it changed. The TTLs come last, since they alone can lose data. */
-    public List<String> applyTo(BaseGraph graph) {
+    /**
+     * Returns what it changed. The TTLs come last, since they alone can lose data.
+     *
+     * @param beforeEach may throw, to stop between two items
+     */
+    public List<String> applyTo(BaseGraph graph, Runnable beforeEach) {
         Engine engine = graph.engine();
         List<String> changes = new ArrayList<>();
         if (Boolean.FALSE.equals(strict) && engine.declarations().setStrict(false)) {
             changes.add("ended the strict mode");
         }
         for (LabelSchema label : labels) {
+            beforeEach.run();
             if (engine.declarations().declare(label)) {
                 changes.add("declared the " + LabelSchemas.kindOf(label) + " label " + label.label());
             }
         }
         for (Index index : indexes) {
+            beforeEach.run();
             Indexes before = engine.catalog().indexes();
             IndexDefinition created = IndexServices.create(graph, index);
             if (!before.all().contains(created)) {
@@ -161,6 +167,7 @@ public record SchemaDocument(
             changes.add("made the schema strict");
         }
         for (LabelTtl item : ttls) {
+            beforeEach.run();
             if (LabelServices.setTtl(graph, item.kind(), item.label(), item.ttl())) {
                 changes.add("set the TTL of the " + item.kind() + " label " + item.label());
             }

@@ -10,6 +10,7 @@ import io.cairngraph.engine.Census;
 import io.cairngraph.engine.LabelChanges;
 import io.cairngraph.engine.LabelSchemas;
 import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.job.Job;
 import io.cairngraph.structure.BaseGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,12 +40,19 @@ public final class SchemaServices {
                         Map.of("schema", SchemaDocument.of(graph).toJson()))));
         registry.registerService(StartService.administering(
                 "cairn.schema.apply",
-                Map.of("schema", "a schema file's text, or the same as a map"),
+                JobServices.withWait(Map.of("schema", "a schema file's text, or the same as a map")),
                 (graph, arguments) -> {
                     SchemaDocument document = arguments.required("schema", Object.class) instanceof Map<?, ?> map
                             ? SchemaDocument.parse(map)
                             : SchemaDocument.parse(arguments.required("schema", String.class));
-                    return IteratorUtils.of(Map.of("changes", document.applyTo(graph)));
+                    if (JobServices.waits(arguments)) {
+                        return IteratorUtils.of(Map.of("changes", document.applyTo(graph, () -> {})));
+                    }
+                    Job applying = graph.engine().jobs().start("schema.apply", "Apply a schema file", job -> {
+                        job.stage("applying", 0);
+                        return Map.of("changes", document.applyTo(graph, job::checkStopping));
+                    });
+                    return JobServices.one(graph, applying.status());
                 }));
         registry.registerService(StartService.administering(
                 "cairn.schema.strict",
