@@ -1,55 +1,37 @@
 #!/usr/bin/env bash
-# The plain jars on the libraries of a stock Gremlin Server: as a Cairn server, and as one graph under Groovy.
+# The drop-in, unpacked over a stock Gremlin Server: as a Cairn server, and as one graph under Groovy.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
-work=$(mktemp -d)
-server=
-trap '[[ -z $server ]] || kill "$server" 2>/dev/null; wait; rm -rf "$work"' EXIT
-cd "$work"
+source "$root/.ci/checks/servers.bash"
 
 "$root/bin/cairn" --version
-cat >pom.xml <<POM
-<project>
-  <modelVersion>4.0.0</modelVersion>
-  <groupId>check</groupId><artifactId>stock-server</artifactId><version>0</version>
-  <dependencies><dependency>
-    <groupId>org.apache.tinkerpop</groupId><artifactId>gremlin-server</artifactId><version>3.8.1</version>
-  </dependency></dependencies>
-</project>
-POM
-mvn -B -ntp -q org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory=lib
-rm lib/caffeine-*.jar
-cp "$root"/cli/target/lib/{cairn-provider,cairn-server-plugin,rocksdbjni,caffeine}-*.jar lib
-cp -r "$root/conf" .
-port=$(node -e "const s = net.createServer().listen(0, '127.0.0.1', () => { console.log('' + s.address().port); s.close(); })")
+if [[ $root/cli/target/cairn-cli.jar -nt $root/cli/target/cairn-plugin.jar ]]; then
+  (cd "$root" && "${maven[@]}" -pl cli -am -Dmaven.test.skip=true package)
+fi
+libraries stock "$(dependency org.apache.tinkerpop gremlin-server 3.8.1)$(dependency org.slf4j slf4j-simple 1.7.25)"
+cd stock
+tar -xzf "$root"/cli/target/cairn-plugin-*.tar.gz
+port=$(node -e "const s = net.createServer().listen(0, 'localhost', () => { console.log(String(s.address().port)); s.close(); })")
+address=http://localhost:$port
 
-ask() {
-  curl -s "localhost:$port" -H 'Accept: text/plain' -d "{\"gremlin\": \"$1\"}"
-}
-start() {
-  sed "s/8182/$port/" "$1" >server.yaml
-  java -cp 'lib/*' org.apache.tinkerpop.gremlin.server.GremlinServer server.yaml >server.log 2>&1 &
-  server=$!
-  until ask 'g.inject(1)' >/dev/null; do
-    kill -0 "$server" || { cat server.log; exit 1; }
-    sleep 0.2
-  done
-}
-stop() {
-  kill "$server"
-  wait "$server" || true
-  server=
-}
-expect() {
-  local answer
-  answer=$(ask "$1")
-  [[ $answer == *"$2"* ]] || { echo "$1 gave: $answer"; exit 1; }
+# With the class path of gremlin-server.sh, which is not in Maven Central.
+start_stock() {
+  sed -i "s/8182/$port/" "$1"
+  start_server 'Channel started' java -cp 'conf:lib/*:ext/cairn/plugin/*' org.apache.tinkerpop.gremlin.server.GremlinServer "$1"
 }
 
-start conf/gremlin-server-cairn.yaml
-expect "g.addV('person').property('name', 'ann').label()" '==>person'
-expect '1+1' 'Groovy is not available'
-stop
+start_stock conf/gremlin-server-cairn.yaml
+ask "$address" "g.addV('person').property('name','Ada').as('a').addV('person').addE('knows').to('a')" >/dev/null
+for format in graphml neptune-csv graphson; do
+  ask "$address" "g.call('cairn.export',[path:'$format',format:'$format'])" >/dev/null
+done
+ask "$address" "g.V().drop()" >/dev/null
+ask "$address" "g.call('cairn.load',[files:['neptune-csv']])" >/dev/null
+expect '==>Ada' "$(ask "$address" "g.V().out('knows').values('name')")"
+expect '==>2' "$(ask "$address" "g.call('cairn.algo.pageRank').count()")"
+expect 'Groovy is not available' "$(ask "$address" '1+1' 2>&1)"
+check_page "$address/ui/"
+stop_server
 
 echo 'def globals = [g: graph.traversal()]' >globals.groovy
 cat >groovy.yaml <<YAML
@@ -61,7 +43,7 @@ scriptEngines: {gremlin-groovy: {plugins: {
   io.cairngraph.server.CairnGremlinPlugin: {},
   org.apache.tinkerpop.gremlin.jsr223.ScriptFileGremlinPlugin: {files: [globals.groovy]}}}}
 YAML
-start groovy.yaml
-expect "[graph instanceof CairnGraph, g.V().values('name').next()].join(' ')" '==>true ann'
-stop
-echo "Stock server: ok"
+start_stock groovy.yaml
+expect '==>true Ada' "$(ask "$address" "[graph instanceof CairnGraph, g.V().values('name').next()].join(' ')")"
+stop_server
+echo "Stock server: ok ($SECONDS s)"
