@@ -42,7 +42,7 @@ public final class Alterations {
             also.accept(commit);
             List<CatalogRow> rows = followDefaultNames(
                     index -> index.label().equals(label),
-                    index -> IndexDefinition.defaultName(name, catalog.keyNames(index)));
+                    index -> IndexDefinition.defaultName(index.type(), name, catalog.keyNames(index)));
             rows.add(Catalog.labelRow(label.id(), label.kind(), name));
             return rows;
         });
@@ -66,6 +66,7 @@ public final class Alterations {
             List<CatalogRow> rows = followDefaultNames(
                     index -> index.keyIds().contains(keyId),
                     index -> IndexDefinition.defaultName(
+                            index.type(),
                             index.label().name(),
                             catalog.keyNames(index).stream()
                                     .map(key -> key.equals(name) ? newName : key)
@@ -81,7 +82,8 @@ public final class Alterations {
         return catalog.indexes().all().stream()
                 .filter(concerned)
                 .filter(index -> index.name()
-                        .equals(IndexDefinition.defaultName(index.label().name(), catalog.keyNames(index))))
+                        .equals(IndexDefinition.defaultName(
+                                index.type(), index.label().name(), catalog.keyNames(index))))
                 .filter(index -> catalog.indexes().named(newName.apply(index)).isEmpty())
                 .map(index -> Catalog.indexRow(index.named(newName.apply(index))))
                 .collect(Collectors.toCollection(ArrayList::new));

@@ -1,8 +1,10 @@
 package io.cairngraph.catalog;
 
+import io.cairngraph.IndexType;
 import io.cairngraph.StorageException;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
+import io.cairngraph.codec.Fields;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.ValueType;
 import io.cairngraph.store.Commit;
@@ -11,10 +13,12 @@ import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
 import io.cairngraph.store.Writes;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
@@ -219,19 +223,17 @@ public final class Catalog {
     }
 
     static CatalogRow indexRow(IndexDefinition index) {
-        return new CatalogRow(
-                CatalogRow.INDEX,
-                index.id(),
-                0,
-                Map.of(
-                        "name", checked(index.name()),
-                        "label", index.label().id(),
-                        "keys",
-                                index.keyIds().stream()
-                                        .mapToInt(Integer::intValue)
-                                        .toArray(),
-                        "unique", index.unique(),
-                        "state", index.state().name()));
+        Map<String, Object> fields = new HashMap<>(Map.of(
+                "name", checked(index.name()),
+                "label", index.label().id(),
+                "keys", index.keyIds().stream().mapToInt(Integer::intValue).toArray(),
+                "unique", index.unique(),
+                "state", index.state().name()));
+        if (index.isSearch()) {
+            fields.put("type", index.type().name());
+            fields.put("options", new TreeMap<>(index.options()));
+        }
+        return new CatalogRow(CatalogRow.INDEX, index.id(), 0, fields);
     }
 
     /** Removes a definition together with its entries. */
@@ -361,6 +363,9 @@ public final class Catalog {
                         label(row.get("label", Integer.class)),
                         Arrays.stream(row.get("keys", int[].class)).boxed().toList(),
                         row.get("unique", Boolean.class),
+                        IndexType.valueOf((String) row.fields().getOrDefault("type", IndexType.ORDERED.name())),
+                        Fields.of(row.fields().getOrDefault("options", Map.of()))
+                                .values(),
                         state,
                         since));
     }

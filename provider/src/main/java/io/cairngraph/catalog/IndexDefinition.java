@@ -1,6 +1,8 @@
 package io.cairngraph.catalog;
 
+import io.cairngraph.IndexType;
 import java.util.List;
+import java.util.Map;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 
 /**
@@ -8,7 +10,15 @@ import org.apache.tinkerpop.gremlin.structure.Graph;
  * ready one.
  */
 public record IndexDefinition(
-        int id, String name, Label label, List<Integer> keyIds, boolean unique, State state, long since) {
+        int id,
+        String name,
+        Label label,
+        List<Integer> keyIds,
+        boolean unique,
+        IndexType type,
+        Map<String, Object> options,
+        State state,
+        long since) {
     /** Stored by name. */
     public enum State {
         BUILDING,
@@ -29,15 +39,20 @@ public record IndexDefinition(
         return Graph.Hidden.isHidden(name);
     }
 
-    public static String defaultName(String label, List<String> keys) {
-        return label + "(" + String.join(",", keys) + ")";
+    /** Whether the search module holds it, so that its keys in the store are not entries. */
+    public boolean isSearch() {
+        return type != IndexType.ORDERED;
+    }
+
+    public static String defaultName(IndexType type, String label, List<String> keys) {
+        return (type == IndexType.ORDERED ? "" : type + ":") + label + "(" + String.join(",", keys) + ")";
     }
 
     IndexDefinition named(String newName) {
-        return new IndexDefinition(id, newName, label, keyIds, unique, state, since);
+        return new IndexDefinition(id, newName, label, keyIds, unique, type, options, state, since);
     }
 
     public IndexDefinition in(State newState) {
-        return new IndexDefinition(id, name, label, keyIds, unique, newState, since);
+        return new IndexDefinition(id, name, label, keyIds, unique, type, options, newState, since);
     }
 }

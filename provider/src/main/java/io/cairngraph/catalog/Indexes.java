@@ -13,10 +13,12 @@ public final class Indexes {
     public static final Indexes NONE = new Indexes(List.of());
 
     private final List<IndexDefinition> all;
+    private final boolean hasSearch;
     private final IntObjectHashMap<List<IndexDefinition>> byLabel = new IntObjectHashMap<>();
 
     public Indexes(List<IndexDefinition> all) {
         this.all = List.copyOf(all);
+        this.hasSearch = all.stream().anyMatch(IndexDefinition::isSearch);
         all.stream().collect(Collectors.groupingBy(index -> index.label().id())).forEach(byLabel::put);
     }
 
@@ -26,6 +28,10 @@ public final class Indexes {
 
     public List<IndexDefinition> on(Label label) {
         return byLabel.getOrDefault(label.id(), List.of());
+    }
+
+    public boolean hasSearch() {
+        return hasSearch;
     }
 
     public Optional<IndexDefinition> named(String name) {

@@ -3,6 +3,7 @@ package io.cairngraph.engine;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Counters;
@@ -12,6 +13,7 @@ import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
 import io.cairngraph.codec.Values;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -222,6 +224,9 @@ public final class Editor {
     /** Before any name enters the catalog, so that a refused write leaves no trace there. */
     private void checkPairs(ElementKind kind, String labelName, @Nullable Object... keyValues) {
         checkStorable(kind, labelName, keyValues);
+        if (catalog.indexes().hasSearch()) {
+            checkSearchable(catalog.label(kind, labelName), keyValues);
+        }
         if (catalog.rules().isEmpty()) {
             return;
         }
@@ -231,6 +236,21 @@ public final class Editor {
             Object value = keyValues[i + 1];
             if (keyValues[i] instanceof String key && value != null) {
                 Conformance.checkValue(catalog, label, key, value);
+            }
+        }
+    }
+
+    /** So that the step that writes a bad value fails, rather than the commit. */
+    private void checkSearchable(@Nullable Label label, @Nullable Object... keyValues) {
+        for (int i = 0; label != null && i < keyValues.length; i += 2) {
+            Object value = keyValues[i + 1];
+            if (keyValues[i] instanceof String key && value != null) {
+                int keyId = catalog.keyId(key);
+                for (IndexDefinition index : catalog.indexes().on(label)) {
+                    if (index.isSearch() && index.keyIds().contains(keyId)) {
+                        SearchIndexes.check(catalog, index, keyId, List.of(value));
+                    }
+                }
             }
         }
     }

@@ -30,6 +30,7 @@ public final class Engine implements AutoCloseable {
     private final IndexBuilder indexBuilder;
     private final Declarations declarations;
     private final Removals removals;
+    private final SearchIndexes searchIndexes;
     private final Feed feed = new Feed(this);
     private final Sweeper sweeper = new Sweeper(this);
     private final EngineClock clock = new EngineClock();
@@ -57,6 +58,10 @@ public final class Engine implements AutoCloseable {
         this.indexBuilder = new IndexBuilder(this);
         this.declarations = new Declarations(this);
         this.removals = new Removals(this);
+        this.searchIndexes = new SearchIndexes(this);
+        synchronized (catchUpLock) {
+            searchIndexes.open(applied.number());
+        }
         jobs.open();
         sweeper.start();
     }
@@ -87,6 +92,10 @@ public final class Engine implements AutoCloseable {
 
     public Removals removals() {
         return removals;
+    }
+
+    public SearchIndexes searchIndexes() {
+        return searchIndexes;
     }
 
     public Feed feed() {
@@ -199,6 +208,7 @@ public final class Engine implements AutoCloseable {
                 for (Store.Change change : changes) {
                     catalog.apply(change);
                     cache.apply(change);
+                    searchIndexes.apply(change);
                     outdated = outdated || expiry.isOutdatedBy(change.writes());
                 }
                 patched = true;
@@ -210,6 +220,7 @@ public final class Engine implements AutoCloseable {
             // Also after a failure, such as a full heap, that may have left a commit half applied.
             if (!patched) {
                 cache.reset(newest.number());
+                searchIndexes.skipTo(newest.number());
             }
         }
     }
@@ -248,6 +259,7 @@ public final class Engine implements AutoCloseable {
             try (store) {
                 sweeper.stop();
                 jobs.close();
+                searchIndexes.close();
                 catalog.ordinals().giveBackUnused();
             } finally {
                 cache.reset(Long.MAX_VALUE);

@@ -37,13 +37,16 @@ public final class Footprint {
         void mustBeUnique(IndexDefinition index, byte[] entry);
     }
 
+    private final Catalog catalog;
     private final Keys keys;
     private final Ids ids;
     private final Ordinals ordinals;
     private final Indexes indexes;
     private final Sink sink;
+    private byte @Nullable [] serial;
 
     public Footprint(Catalog catalog, Indexes indexes, Sink sink) {
+        this.catalog = catalog;
         this.keys = catalog.keys();
         this.ids = catalog.ids();
         this.ordinals = catalog.ordinals();
@@ -165,6 +168,10 @@ public final class Footprint {
         byte[] stamp = after == null ? Bytes.EMPTY : Expiry.stamp(after);
         boolean restamps = before != null && after != null && !Arrays.equals(stamp, Expiry.stamp(before));
         for (IndexDefinition index : indexes.on(label)) {
+            if (index.isSearch()) {
+                mark(index, before, after);
+                continue;
+            }
             entries(
                     index,
                     before == null ? List.of() : before.entries(keys, index),
@@ -189,6 +196,22 @@ public final class Footprint {
                 sink.write(Kind.UPDATE, now.key(), stamp);
             }
         });
+    }
+
+    private void mark(IndexDefinition index, @Nullable StoredElement before, @Nullable StoredElement after) {
+        boolean changed = false;
+        for (int keyId : index.keyIds()) {
+            Object now = after == null ? null : after.value(keyId);
+            if (!Objects.deepEquals(before == null ? null : before.value(keyId), now)) {
+                SearchIndexes.check(catalog, index, keyId, Several.of(now));
+                changed = true;
+            }
+        }
+        if (changed) {
+            serial = serial == null ? SearchMarks.newSerial() : serial;
+            Locator element = Locator.of(Objects.requireNonNull(after != null ? after : before));
+            sink.write(Kind.INSERT, element.entry(index, serial), Bytes.EMPTY);
+        }
     }
 
     /** Walks two sorted lists, and reports each place where they do not hold the very same object. */

@@ -1,5 +1,7 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.Index;
+import io.cairngraph.IndexType;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
@@ -7,6 +9,7 @@ import io.cairngraph.catalog.IndexDefinition.State;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
+import io.cairngraph.codec.Fields;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
@@ -37,7 +41,13 @@ public final class IndexBuilder {
             Label label,
             List<Integer> keyIds,
             boolean unique,
-            @Nullable String name) {}
+            @Nullable String name,
+            IndexType type,
+            Map<String, Object> options) {
+        Request(Label label, List<Integer> keyIds, boolean unique, @Nullable String name) {
+            this(label, keyIds, unique, name, IndexType.ORDERED, Map.of());
+        }
+    }
 
     private final Engine engine;
     private final Catalog catalog;
@@ -54,9 +64,8 @@ public final class IndexBuilder {
     }
 
     /** Returns once the index is usable. If the same index exists, that one is returned, or its build is awaited. */
-    public IndexDefinition create(
-            ElementKind kind, String labelName, List<String> keyNames, boolean unique, @Nullable String name) {
-        Request request = request(kind, labelName, keyNames, unique, name);
+    public IndexDefinition create(Index wanted) {
+        Request request = request(wanted);
         if (existing(catalog.indexes(), request)
                 .filter(index -> index.state() == State.READY)
                 .isEmpty()) {
@@ -66,8 +75,8 @@ public final class IndexBuilder {
     }
 
     /** As {@link #create}, without waiting. */
-    public Job start(ElementKind kind, String labelName, List<String> keyNames, boolean unique, @Nullable String name) {
-        return submit(request(kind, labelName, keyNames, unique, name));
+    public Job start(Index wanted) {
+        return submit(request(wanted));
     }
 
     /** Whether there was such an index. It takes one commit, whatever the size, and ends a build that is under way. */
@@ -80,35 +89,50 @@ public final class IndexBuilder {
         return index.isPresent();
     }
 
-    /** Throws if no index can be like this, whatever the graph holds. */
-    public static void validate(ElementKind kind, String label, List<String> keys, @Nullable String name) {
-        ElementHelper.validateLabel(label);
+    /** Throws if no index can be like this, whatever the graph holds. Returns its options, with their defaults. */
+    public static Map<String, Object> validate(Index index) {
+        List<String> keys = index.keys();
+        String name = index.name();
+        boolean ordered = index.type() == IndexType.ORDERED;
+        ElementHelper.validateLabel(index.label());
         if (keys.isEmpty() || keys.size() > MAX_KEYS || Set.copyOf(keys).size() < keys.size()) {
             throw new IllegalArgumentException(
                     "An index needs from 1 to " + MAX_KEYS + " different keys, but got " + keys);
         }
         for (String key : keys) {
-            boolean isEnd = kind == ElementKind.EDGE && (key.equals("~from") || key.equals("~to"));
+            boolean isEnd = ordered && index.isOnEdges() && (key.equals("~from") || key.equals("~to"));
             if (key.isEmpty() || (Graph.Hidden.isHidden(key) && !isEnd)) {
-                throw new IllegalArgumentException(
-                        "Cannot index \"" + key + "\": use property keys, or on edges also ~from and ~to");
+                throw new IllegalArgumentException("Cannot index \"" + key
+                        + "\": use property keys, or in an ordered index on edges also ~from and ~to");
             }
         }
         if (name != null && (name.isEmpty() || Graph.Hidden.isHidden(name))) {
             throw new IllegalArgumentException(
                     "An index's name cannot be empty or start with ~, but got \"" + name + "\"");
         }
+        if (ordered && !index.options().isEmpty()) {
+            throw new IllegalArgumentException("An ordered index takes no options, but got "
+                    + index.options().keySet() + ". Give the type text, geo or vector.");
+        }
+        if (!ordered && index.unique()) {
+            throw new IllegalArgumentException("A " + index.type() + " index cannot be unique.");
+        }
+        return ordered ? Map.of() : SearchIndexes.complete(index.type(), keys, index.options());
     }
 
-    private Request request(
-            ElementKind kind, String labelName, List<String> keyNames, boolean unique, @Nullable String name) {
-        validate(kind, labelName, keyNames, name);
+    private Request request(Index index) {
+        Map<String, Object> options = validate(index);
+        if (index.type() != IndexType.ORDERED) {
+            engine.searchIndexes().checkSupported();
+        }
         engine.catchUp();
         return new Request(
-                catalog.ensureLabel(kind, labelName),
-                keyNames.stream().map(catalog::ensureKey).toList(),
-                unique,
-                name);
+                catalog.ensureLabel(ElementKind.of(index.isOnEdges()), index.label()),
+                index.keys().stream().map(catalog::ensureKey).toList(),
+                index.unique(),
+                index.name(),
+                index.type(),
+                options);
     }
 
     private Job submit(Request request) {
@@ -125,6 +149,10 @@ public final class IndexBuilder {
                                 request.keyIds(),
                                 "unique",
                                 request.unique(),
+                                "type",
+                                request.type().name(),
+                                "options",
+                                new TreeMap<>(request.options()),
                                 "name",
                                 name));
     }
@@ -135,7 +163,9 @@ public final class IndexBuilder {
                 catalog.label(job.parameter("label", Integer.class)),
                 keyIds.stream().map(Integer.class::cast).toList(),
                 job.parameter("unique", Boolean.class),
-                job.parameter("name", String.class));
+                job.parameter("name", String.class),
+                IndexType.valueOf(job.parameter("type", String.class)),
+                Fields.of(job.parameter("options", Map.class)).values());
         job.whileHolding(engine.lockOf(request.label()), () -> build(job, request));
         return Map.of("name", nameOf(request));
     }
@@ -152,6 +182,8 @@ public final class IndexBuilder {
                             request.label(),
                             request.keyIds(),
                             request.unique(),
+                            request.type(),
+                            request.options(),
                             State.BUILDING,
                             0));
         });
@@ -161,6 +193,9 @@ public final class IndexBuilder {
         }
         return job.undoing(
                 () -> {
+                    if (index.isSearch()) {
+                        return buildSearch(job, index);
+                    }
                     fill(job, index);
                     if (index.unique()) {
                         // Commits that checked uniqueness against the partial index must check again.
@@ -171,13 +206,21 @@ public final class IndexBuilder {
                 () -> catalog.dropIndex(index.id()));
     }
 
+    private IndexDefinition buildSearch(Job job, IndexDefinition index) {
+        engine.searchIndexes().follower(index).awaitCurrent(job);
+        catalog.defineIndex((indexes, commit) -> indexes.withId(index.id()).map(built -> built.in(State.READY)));
+        return catalog.indexes().withId(index.id()).orElseThrow(() -> dropped(index.name()));
+    }
+
     private String nameOf(Request request) {
         if (request.name() != null) {
             return request.name();
         }
         Label label = request.label();
         String name = IndexDefinition.defaultName(
-                label.name(), request.keyIds().stream().map(catalog::keyName).toList());
+                request.type(),
+                label.name(),
+                request.keyIds().stream().map(catalog::keyName).toList());
         boolean clash = catalog.indexes()
                 .named(name)
                 .filter(other -> other.label().kind() != label.kind())
@@ -188,8 +231,10 @@ public final class IndexBuilder {
     private Optional<IndexDefinition> existing(Indexes indexes, Request request) {
         String name = nameOf(request);
         Optional<IndexDefinition> alike = indexes.on(request.label()).stream()
-                .filter(index ->
-                        index.keyIds().equals(request.keyIds()) && index.isInternal() == Graph.Hidden.isHidden(name))
+                .filter(index -> index.keyIds().equals(request.keyIds())
+                        && index.type() == request.type()
+                        && index.options().equals(request.options())
+                        && index.isInternal() == Graph.Hidden.isHidden(name))
                 .findFirst();
         Optional<IndexDefinition> found = indexes.named(name).or(() -> alike);
         if (found.isPresent()
@@ -198,7 +243,9 @@ public final class IndexBuilder {
                         && (request.name() == null || name.equals(found.get().name())))) {
             throw new IllegalArgumentException("The index " + found.get().name() + " already exists with "
                     + (!found.equals(alike)
-                            ? "other keys"
+                            ? (found.get().isSearch() || request.type() != IndexType.ORDERED
+                                    ? "another type, other keys or other options"
+                                    : "other keys")
                             : found.get().unique() != request.unique()
                                     ? "unique: " + !request.unique()
                                     : "the same keys")

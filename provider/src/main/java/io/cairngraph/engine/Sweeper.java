@@ -120,9 +120,8 @@ public final class Sweeper {
                                     element -> transaction.expiry.isOver(element, transaction.now),
                                     contended));
             if (!lifetime.stamped()) {
-                engine.catalog()
-                        .indexes()
-                        .on(label)
+                engine.catalog().indexes().on(label).stream()
+                        .filter(index -> !index.isSearch())
                         .forEach(index -> engine.indexBuilder().fill(job, index));
             }
             if (lifetime.isUnsettled() && !label.isRetired()) {

@@ -10,10 +10,13 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.store.Snapshot;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,11 @@ public final class Transaction implements AutoCloseable {
 
     /** With more edge labels than this, a hop with no label first asks which of them a vertex has. */
     private static final int FEW_LABELS = 3;
+
+    /** Something that lasts as long as a transaction. It may be closed twice, and from any thread. */
+    public interface Attachment {
+        void close();
+    }
 
     final Engine engine;
     final Snapshot snapshot;
@@ -45,6 +53,7 @@ public final class Transaction implements AutoCloseable {
 
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile @Nullable WriteBuffer buffer;
+    private volatile @Nullable Map<Object, Attachment> attachments;
 
     Transaction(Engine engine, Snapshot snapshot, Access access, Expiry expiry, long now, boolean filters) {
         this.engine = engine;
@@ -304,6 +313,19 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
+    /** What is kept under a key until this transaction ends; made at the first call. */
+    public synchronized Attachment attachment(Object key, Supplier<Attachment> make) {
+        Map<Object, Attachment> all = attachments;
+        if (all == null) {
+            all = new ConcurrentHashMap<>();
+            attachments = all;
+        }
+        Attachment attachment = all.computeIfAbsent(key, absent -> make.get());
+        // Afterwards, so that a close on another thread either finds it or is found here.
+        checkOpen();
+        return attachment;
+    }
+
     /** Makes one change. It is atomic among the threads that share this transaction. */
     public synchronized <R> R edit(Function<Editor, R> change) {
         checkOpen();
@@ -341,6 +363,10 @@ public final class Transaction implements AutoCloseable {
         WriteBuffer writes = buffer;
         if (writes != null && !isFork) {
             writes.budget.close();
+        }
+        Map<Object, Attachment> attached = attachments;
+        if (attached != null) {
+            attached.values().forEach(Attachment::close);
         }
     }
 

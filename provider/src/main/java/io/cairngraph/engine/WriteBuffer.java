@@ -15,9 +15,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +108,7 @@ final class WriteBuffer {
     private final IntLongHashMap growth = new IntLongHashMap();
     private final LongHashSet editedLists = new LongHashSet();
     private final Map<Integer, PendingEntries> pendingEntries = new HashMap<>();
+    private final Map<Object, Set<Change>> unreported = new HashMap<>();
     /** Built when first read, since a transaction that only loads never needs it. */
     private final IntObjectHashMap<IntObjectHashMap<List<EdgeChange>>> addedByVertex = new IntObjectHashMap<>();
 
@@ -172,6 +175,9 @@ final class WriteBuffer {
         growth.addTo(change.label.id(), (after == null ? 0 : 1) - (before == null ? 0 : 1));
         if (!pendingEntries.isEmpty()) {
             pendingEntries.values().forEach(pending -> pending.noteChanged(change));
+        }
+        if (!unreported.isEmpty()) {
+            unreported.values().forEach(changed -> changed.add(change));
         }
     }
 
@@ -261,6 +267,18 @@ final class WriteBuffer {
         return pendingEntries
                 .computeIfAbsent(index.id(), id -> new PendingEntries(keys, index, changes))
                 .within(values);
+    }
+
+    /** The elements of a label that were changed since the same watcher last asked. */
+    synchronized List<Locator> changedSinceAsked(Object watcher, Label label) {
+        Set<Change> changed = unreported.put(watcher, new LinkedHashSet<>());
+        return (changed == null ? changes : changed)
+                .stream()
+                        .filter(change -> change.label.equals(label))
+                        .map(change -> change instanceof EdgeChange edge
+                                ? Locator.of(edge.key)
+                                : Locator.of(((VertexChange) change).ordinal))
+                        .toList();
     }
 
     private @Nullable IntObjectHashMap<List<EdgeChange>> addedAt(int vertex) {

@@ -77,7 +77,7 @@ final class Derivation implements Footprint.Sink {
         this.expected = expected;
         this.sequenceMark = catalog.sequence().mark();
         Indexes whole = new Indexes(subject.indexes().all().stream()
-                .filter(index -> index.state() == IndexDefinition.State.READY)
+                .filter(index -> index.state() == IndexDefinition.State.READY && !index.isSearch())
                 .toList());
         this.footprint = new Footprint(catalog, whole, this);
         // By id, to include labels that are being dropped.

@@ -1,9 +1,11 @@
 package io.cairngraph.maintenance;
 
 import io.cairngraph.StorageException;
+import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.SearchMarks;
 import io.cairngraph.maintenance.Violation.Kind;
 import io.cairngraph.maintenance.Violation.Remedy;
 import io.cairngraph.store.Commit;
@@ -48,8 +50,10 @@ public final class Maintenance {
             Violation damage = new Violation(Kind.DAMAGED_FILE, String.valueOf(e.getMessage()));
             return new Verification(0, 0, List.of(damage), Map.of(Kind.DAMAGED_FILE, 1L));
         }
-        return onNewest(subject ->
-                Verifier.run(subject, Set.of(), engine.memory().queryBytes()).result());
+        return onNewest(
+                subject -> Verifier.run(subject, Set.of(), engine.memory().queryBytes())
+                        .withSearch(engine.searchIndexes())
+                        .result());
     }
 
     /**
@@ -72,6 +76,10 @@ public final class Maintenance {
             for (int i = 0; i < fixes.size(); i++) {
                 commit.writes().add(fixes.kind(i), fixes.key(i), fixes.value(i));
             }
+            // A repair writes no marks, so the search indexes must be built again.
+            engine.catalog().indexes().all().stream()
+                    .filter(IndexDefinition::isSearch)
+                    .forEach(index -> commit.writes().delete(SearchMarks.stateKey(index)));
             return commit;
         });
         engine.catchUp();
@@ -95,7 +103,7 @@ public final class Maintenance {
     /** For {@link Backups#add} in another process that can reach this one's files. Damaged files are refused. */
     public Path checkpoint() {
         engine.store().upkeep().checkFiles();
-        return engine.store().upkeep().checkpoint();
+        return engine.searchIndexes().checkpoint(engine.store().upkeep()::checkpoint);
     }
 
     /** The catalog may be ahead of a snapshot, so the indexes count only if they were the same before and after it. */

@@ -111,12 +111,18 @@ final class Statistics {
     private Map<String, Object> index(IndexDefinition index) {
         boolean whole = index.state() == IndexDefinition.State.READY;
         return ordered(
-                "name", index.name(),
-                "entries", whole ? engine.count(subject.snapshot(), Counters.entries(index.id())) : 0L,
+                "name",
+                index.name(),
+                "entries",
+                whole
+                        ? engine.searchIndexes()
+                                .entries(index, engine.count(subject.snapshot(), Counters.entries(index.id())))
+                        : 0L,
                 "bytes",
-                        IntStream.rangeClosed(1, subject.keys().partitions())
+                IntStream.rangeClosed(1, subject.keys().partitions())
                                 .mapToLong(partition -> bytes(Keys.indexPrefix(partition, index.id(), Bytes.EMPTY)))
-                                .sum());
+                                .sum()
+                        + engine.searchIndexes().bytes(index));
     }
 
     private Map<String, Object> partition(int partition, int supernodes) {

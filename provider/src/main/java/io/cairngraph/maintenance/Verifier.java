@@ -11,6 +11,8 @@ import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Values;
+import io.cairngraph.engine.SearchIndexes;
+import io.cairngraph.engine.SearchModule;
 import io.cairngraph.maintenance.Violation.Kind;
 import io.cairngraph.maintenance.Violation.Remedy;
 import io.cairngraph.store.KeyRange;
@@ -72,6 +74,19 @@ final class Verifier {
         return verifier;
     }
 
+    /** Also compares each search index with the data, on a snapshot of its own. */
+    Verifier withSearch(SearchIndexes search) {
+        for (IndexDefinition index : subject.indexes().all()) {
+            SearchModule.Follower follower = search.followerOrNull(index);
+            String problem =
+                    follower == null || index.state() != IndexDefinition.State.READY ? null : follower.verify();
+            if (problem != null) {
+                findings.add(Kind.SEARCH_INDEX, () -> "the index " + index.name() + " " + problem);
+            }
+        }
+        return this;
+    }
+
     Verification result() {
         return findings.result(derivation.vertexCount, derivation.edgeCount);
     }
@@ -111,7 +126,9 @@ final class Verifier {
         return switch (type) {
             case Keys.INDEX -> {
                 Optional<IndexDefinition> index = indexOf(entry.key(), entry.keyLength());
-                yield index.isEmpty() || index.get().state() == IndexDefinition.State.READY;
+                yield index.isEmpty()
+                        || (index.get().state() == IndexDefinition.State.READY
+                                && !index.get().isSearch());
             }
             case Keys.SYSTEM, Keys.VARIABLE, Keys.EDGE_SOURCE -> false;
             default -> type < Keys.CATALOG || type > LAST_RESERVED_TYPE;

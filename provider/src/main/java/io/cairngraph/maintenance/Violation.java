@@ -27,6 +27,7 @@ public record Violation(Kind kind, String description) {
         ID_ROW(Remedy.REBUILD),
         LABEL_ROW(Remedy.REBUILD),
         INDEX_ENTRY(Remedy.REBUILD),
+        SEARCH_INDEX(Remedy.REBUILD),
         COUNTER(Remedy.REBUILD);
 
         private final Remedy remedy;

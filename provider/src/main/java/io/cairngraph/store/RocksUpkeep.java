@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -113,6 +114,11 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
                 return target;
             }
         });
+    }
+
+    @Override
+    public Optional<Path> folder() {
+        return Optional.of(folder.path);
     }
 
     @Override

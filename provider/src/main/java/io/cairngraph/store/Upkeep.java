@@ -2,6 +2,7 @@ package io.cairngraph.store;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Looks after a store's files. Nothing here changes what a snapshot reads, and commits go on meanwhile. */
@@ -20,6 +21,11 @@ public interface Upkeep {
      * The caller deletes it; the next open deletes one that was left behind.
      */
     Path checkpoint();
+
+    /** Where files that are derived from the store may lie. Empty unless this process alone commits to it. */
+    default Optional<Path> folder() {
+        return Optional.empty();
+    }
 
     /** Roughly what a range takes in the sorted files. */
     long bytesOnDisk(KeyRange range);

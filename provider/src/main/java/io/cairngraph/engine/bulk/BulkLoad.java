@@ -186,6 +186,7 @@ public final class BulkLoad implements AutoCloseable {
             context.claims.vacate(engine);
             engine.store().ingest(files.files(), this::prepare);
             engine.catchUp();
+            engine.searchIndexes().awaitCurrent();
         }
     }
 

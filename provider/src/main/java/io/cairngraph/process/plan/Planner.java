@@ -51,6 +51,34 @@ public final class Planner {
         if (transaction.catalog().indexes().on(label).isEmpty()) {
             return null;
         }
+        Selection ordered = selectOrdered(scanSize);
+        return transaction.catalog().indexes().hasSearch() ? preferText(ordered, scanSize) : ordered;
+    }
+
+    /** A text index finds all of its candidates at once, so it is asked only if no other has found a few. */
+    private @Nullable Selection preferText(@Nullable Selection ordered, LongSupplier scanSize) {
+        if (search.source() >= 0 || search.target() >= 0) {
+            return ordered;
+        }
+        for (IndexDefinition index : transaction.catalog().indexes().on(label)) {
+            TextSearches text = new TextSearches(transaction, index, search.conditions());
+            if (text.applies()) {
+                hasIndex = true;
+                if (ordered != null && !ordered.isRanked() && ordered.hasFewerThan(FEW)) {
+                    return ordered;
+                }
+                // Testing a text costs about as much as fetching it, so the index wins up to a far larger share.
+                long limit = ordered != null ? 8 * FEW : Math.max(FEW, scanSize.getAsLong() / 4);
+                Selection found = text.select((int) Math.min(LONGEST_LOOK, limit));
+                if (found != null) {
+                    return found;
+                }
+            }
+        }
+        return ordered;
+    }
+
+    private @Nullable Selection selectOrdered(LongSupplier scanSize) {
         List<List<IndexRanges>> narrow = new ArrayList<>(2);
         IndexRanges ranked = null;
         IndexRanges smallestWhole = null;
@@ -130,6 +158,7 @@ public final class Planner {
         boolean atVertex = search.source() >= 0 || search.target() >= 0;
         for (IndexDefinition index : transaction.catalog().indexes().on(label)) {
             IndexRanges ranges = index.serves(transaction.number())
+                            && !index.isSearch()
                             && index.isVertexCentric() == atVertex
                             && transaction.access().sees(transaction.catalog(), index)
                     ? IndexRanges.of(transaction.catalog(), index, search, conditions)

@@ -25,6 +25,8 @@ public final class Selection {
     private final List<IndexCursor> cursors = new ArrayList<>(1);
     private final ArrayDeque<byte[]> readAhead = new ArrayDeque<>();
     private final @Nullable LongHashSet seen;
+    private @Nullable String foundBy;
+    private int foundCount;
     private int current;
 
     /** All cursors are opened now, so that none of them meets what the transaction writes later. */
@@ -40,6 +42,18 @@ public final class Selection {
                 cursors.add(new IndexCursor(transactions, part.index(), range, part.home(), descending, expected));
             }
         }
+    }
+
+    /** Entries that were all found beforehand, each of another element. */
+    Selection(Label label, List<byte[]> entries, String foundBy) {
+        this.parts = List.of();
+        this.label = label;
+        this.ranked = false;
+        this.descending = false;
+        this.seen = null;
+        this.foundBy = foundBy;
+        this.foundCount = entries.size();
+        readAhead.addAll(entries);
     }
 
     public Label label() {
@@ -62,7 +76,7 @@ public final class Selection {
     }
 
     public long keysRead() {
-        return cursors.stream().mapToLong(IndexCursor::keysRead).sum();
+        return foundCount + cursors.stream().mapToLong(IndexCursor::keysRead).sum();
     }
 
     /** Reads ahead until so many entries are waiting, and says whether there are fewer in all. */
@@ -101,6 +115,9 @@ public final class Selection {
 
     @Override
     public String toString() {
+        if (foundBy != null) {
+            return foundBy;
+        }
         return parts.stream()
                         .map(part -> "index " + part.index().name() + " range " + part.used())
                         .collect(Collectors.joining(" or "))

@@ -48,17 +48,13 @@ public final class IndexServices {
 
     /** Returns once the index is usable, if possible by the caller's open transaction too. */
     public static IndexDefinition create(BaseGraph graph, Index index) {
-        IndexDefinition created = graph.engine()
-                .indexBuilder()
-                .create(ElementKind.of(index.isOnEdges()), index.label(), index.keys(), index.unique(), index.name());
+        IndexDefinition created = graph.engine().indexBuilder().create(index);
         graph.tx().adoptNewIndexes();
         return created;
     }
 
     public static Job start(BaseGraph graph, Index index) {
-        return graph.engine()
-                .indexBuilder()
-                .start(ElementKind.of(index.isOnEdges()), index.label(), index.keys(), index.unique(), index.name());
+        return graph.engine().indexBuilder().start(index);
     }
 
     /** The users' indexes that the caller may know of. */
@@ -90,7 +86,11 @@ public final class IndexServices {
         description.put("state", index.state().name().toLowerCase(Locale.ROOT));
         try (Transaction transaction = graph.engine().begin(graph.access())) {
             if (index.state() == IndexDefinition.State.READY && !transaction.isFiltered(index.label())) {
-                description.put("entries", transaction.stored(Counters.entries(index.id())));
+                description.put(
+                        "entries",
+                        graph.engine()
+                                .searchIndexes()
+                                .entries(index, transaction.stored(Counters.entries(index.id()))));
             }
         }
         return description;

@@ -70,7 +70,9 @@ public record SchemaDocument(
                 index.label().name(),
                 catalog.keyNames(index),
                 index.unique(),
-                index.name());
+                index.name(),
+                index.type(),
+                index.options());
     }
 
     /** Throws {@link IllegalArgumentException} for anything that is wrong whatever the graph holds. */

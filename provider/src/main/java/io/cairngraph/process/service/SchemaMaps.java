@@ -1,6 +1,7 @@
 package io.cairngraph.process.service;
 
 import io.cairngraph.Index;
+import io.cairngraph.IndexType;
 import io.cairngraph.LabelSchema;
 import io.cairngraph.Multiplicity;
 import io.cairngraph.PropertySchema;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -32,9 +34,22 @@ import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 final class SchemaMaps {
     static final Map<String, String> LABEL = Map.of("on", "vertex (the default) or edge", "label", "the label's name");
     static final Map<String, String> INDEX = withLabel(Map.of(
-            "keys", "the keys, in order; on edges also ~from and ~to",
-            "unique", "whether two elements may not share the values",
-            "name", "a name, instead of label(keys)"));
+            "keys",
+            "the keys, in order; on edges also ~from and ~to",
+            "unique",
+            "whether two elements may not share the values",
+            "name",
+            "a name, instead of label(keys)",
+            "type",
+            "ordered (the default), text, geo or vector",
+            "analyzer",
+            "for text: how it is cut into words; standard by default",
+            "substrings",
+            "for text: whether it also serves containing and endingWith, as it does by default",
+            "dimensions",
+            "for vectors: their length",
+            "metric",
+            "for vectors: cosine (the default), dot or euclidean"));
     static final Map<String, String> DECLARATION = withLabel(Map.of(
             "properties", "a list of maps with key, and perhaps type, required, default and cardinality",
             "multiplicity", "for edges: multi (the default), simple, many2one, one2many or one2one",
@@ -45,6 +60,7 @@ final class SchemaMaps {
             "key", "the property whose time that counts from; without it, the element's last write",
             "unit", "what a number under the key counts since the epoch: seconds (the default), milliseconds, ..."));
 
+    private static final List<String> INDEX_OPTIONS = List.of("analyzer", "substrings", "dimensions", "metric");
     private static final String ANY = "any";
 
     private SchemaMaps() {}
@@ -63,13 +79,18 @@ final class SchemaMaps {
     }
 
     static Index index(Arguments arguments) {
+        Map<String, Object> options = new HashMap<>();
+        INDEX_OPTIONS.forEach(
+                name -> arguments.optional(name, Object.class).ifPresent(value -> options.put(name, value)));
         Index index = new Index(
                 arguments.kind() == ElementKind.EDGE,
                 arguments.required("label", String.class),
                 arguments.texts("keys"),
                 arguments.flag("unique"),
-                arguments.optional("name", String.class).orElse(null));
-        IndexBuilder.validate(arguments.kind(), index.label(), index.keys(), index.name());
+                arguments.optional("name", String.class).orElse(null),
+                arguments.choice("type", IndexType.values(), IndexType.ORDERED),
+                options);
+        IndexBuilder.validate(index);
         return index;
     }
 
@@ -78,7 +99,12 @@ final class SchemaMaps {
         map.compute("name", (name, absent) -> index.name());
         map.putAll(label(index.isOnEdges(), index.label()));
         map.put("keys", new ArrayList<>(index.keys()));
-        map.put("unique", index.unique());
+        if (index.type() == IndexType.ORDERED) {
+            map.put("unique", index.unique());
+        } else {
+            map.put("type", index.type().toString());
+            map.putAll(new TreeMap<>(index.options()));
+        }
         return map;
     }
 
