@@ -1,8 +1,8 @@
 package io.cairngraph;
 
-import io.cairngraph.engine.DataFolder;
 import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.engine.Transaction;
 import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.maintenance.Verification;
@@ -42,6 +42,7 @@ public final class CairnGraph extends BaseGraph {
 
     private final Configuration configuration;
     private final ServiceRegistry services;
+    private final String place;
     private final Runnable release;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -50,6 +51,7 @@ public final class CairnGraph extends BaseGraph {
         super(engine, settings.defaultCardinality(), settings.optimize());
         this.configuration = configuration;
         this.services = new Services();
+        this.place = settings.place();
         this.release = release;
     }
 
@@ -57,6 +59,7 @@ public final class CairnGraph extends BaseGraph {
         super(parent, transaction);
         this.configuration = parent.configuration;
         this.services = parent.services;
+        this.place = parent.place;
         this.release = () -> {};
     }
 
@@ -76,17 +79,19 @@ public final class CairnGraph extends BaseGraph {
      */
     public static CairnGraph open(Configuration configuration) {
         Settings settings = Settings.of(configuration);
-        DataFolder folder = DataFolder.claim(settings.directory());
+        SpaceHome home = SpaceHome.of(settings);
         Memory memory = new Memory(settings.memory());
-        DataFolder.OpenSpace space;
+        SpaceHome.OpenSpace space;
         try {
-            space = folder.open(settings.space(), memory, settings.sync(), settings.partitions());
+            space = home.open(settings.space(), memory, settings.sync(), settings.partitions());
         } catch (RuntimeException e) {
             memory.close();
+            home.close();
             throw e;
         }
         return new CairnGraph(space.engine(), configuration, settings, () -> {
-            try (memory) {
+            try (memory;
+                    home) {
                 space.close();
             }
         });
@@ -153,6 +158,6 @@ public final class CairnGraph extends BaseGraph {
 
     @Override
     public String toString() {
-        return StringFactory.graphString(this, String.valueOf(configuration.getProperty(Settings.DIRECTORY)));
+        return StringFactory.graphString(this, place);
     }
 }

@@ -44,6 +44,7 @@ public final class Schema {
 
     /** With those that are still being built. */
     public List<Index> indexes() {
+        engine.refresh();
         return SchemaDocument.of(graph).indexes();
     }
 
@@ -71,6 +72,7 @@ public final class Schema {
     }
 
     public boolean isStrict() {
+        engine.refresh();
         return engine.catalog().rules().space().strict();
     }
 
@@ -89,11 +91,13 @@ public final class Schema {
 
     /** The graph as it is, declared or not: one map for each label, as {@code cairn.schema} gives them. */
     public List<Map<String, Object>> describe() {
+        engine.refresh();
         return SchemaServices.describe(graph);
     }
 
     /** The declarations, TTLs and indexes, as JSON for {@link #apply}. */
     public String export() {
+        engine.refresh();
         return SchemaDocument.of(graph).toJson();
     }
 
@@ -104,6 +108,7 @@ public final class Schema {
      * @return what was changed, which is nothing the second time
      */
     public List<String> apply(String json) {
+        engine.refresh();
         return SchemaDocument.parse(json).applyTo(graph, () -> {});
     }
 }

@@ -6,8 +6,10 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.configuration2.Configuration;
@@ -21,7 +23,9 @@ public record Settings(
         OptionalInt partitions,
         boolean sync,
         boolean optimize,
-        Cardinality defaultCardinality) {
+        Cardinality defaultCardinality,
+        String store,
+        Map<String, String> storeSettings) {
     public static final String DIRECTORY = "cairn.directory";
     public static final String SPACE = "cairn.space";
     public static final String MEMORY = "cairn.memory";
@@ -33,24 +37,39 @@ public record Settings(
 
     private static final List<String> NAMES =
             List.of(DIRECTORY, SPACE, MEMORY, PARTITIONS, SYNC, OPTIMIZE, DEFAULT_CARDINALITY, STORE);
+    private static final String EMBEDDED = "rocksdb";
+    private static final String IGNITE = "ignite";
+    private static final String IGNITE_PREFIX = "cairn.ignite.";
     private static final Pattern SIZE = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?) ?(?:([kmgt])i?)?b?");
     private static final long LEAST_MEMORY = 8 << 20;
     private static final int MAX_PARTITIONS = 1024;
 
     /** Throws {@link IllegalArgumentException} for a setting that is unknown, missing or has a wrong value. */
     public static Settings of(Configuration configuration) {
+        String store = choice(configuration, STORE, EMBEDDED, IGNITE);
+        Map<String, String> storeSettings = new TreeMap<>();
         configuration.getKeys().forEachRemaining(name -> {
-            if (!NAMES.contains(name) && !name.startsWith("gremlin.")) {
+            if (name.startsWith(IGNITE_PREFIX)) {
+                if (store.equals(EMBEDDED)) {
+                    throw new IllegalArgumentException("The setting " + name + " needs " + STORE + "=" + IGNITE + ".");
+                }
+                storeSettings.put(
+                        name,
+                        String.join(",", configuration.getStringArray(name)).strip());
+            } else if (!NAMES.contains(name) && !name.startsWith("gremlin.")) {
                 throw new IllegalArgumentException(
                         "Unknown setting " + name + ". The settings are " + String.join(", ", NAMES) + ".");
             }
         });
-        choice(configuration, STORE, "rocksdb");
         String space = text(configuration, SPACE).orElse(DataFolder.DEFAULT_SPACE);
         DataFolder.checkSpaceName(space);
         return new Settings(
                 text(configuration, DIRECTORY)
                         .filter(directory -> !directory.isEmpty())
+                        // On a cluster it holds only scratch files.
+                        .or(() -> store.equals(EMBEDDED)
+                                ? Optional.empty()
+                                : Optional.of(System.getProperty("java.io.tmpdir")))
                         .map(Path::of)
                         .orElseThrow(() -> new IllegalArgumentException(
                                 "The setting " + DIRECTORY + " is missing: it names the graph's folder.")),
@@ -61,7 +80,24 @@ public record Settings(
                         .findFirst(),
                 Boolean.parseBoolean(choice(configuration, SYNC, "true", "false")),
                 Boolean.parseBoolean(choice(configuration, OPTIMIZE, "true", "false")),
-                Cardinality.valueOf(choice(configuration, DEFAULT_CARDINALITY, "single", "list", "set")));
+                Cardinality.valueOf(choice(configuration, DEFAULT_CARDINALITY, "single", "list", "set")),
+                store,
+                storeSettings);
+    }
+
+    public boolean isOnCluster() {
+        return !store.equals(EMBEDDED);
+    }
+
+    /** Where the graph is, for a message. */
+    public String place() {
+        return storeSettings.getOrDefault(IGNITE_PREFIX + "nodes", directory.toString());
+    }
+
+    @Override
+    public String toString() {
+        // The generated form would print a cluster's password.
+        return "Settings[" + place() + ", " + space + "]";
     }
 
     private static Optional<String> text(Configuration configuration, String name) {

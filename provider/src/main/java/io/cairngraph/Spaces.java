@@ -1,9 +1,10 @@
 package io.cairngraph;
 
-import io.cairngraph.engine.DataFolder;
 import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.Backup;
 import io.cairngraph.maintenance.Backups;
+import io.cairngraph.store.SharedStore;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -19,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * All the named graphs of one folder, each with a store of its own, under one memory budget. Safe for many threads.
+ * All the named graphs of one folder or cluster, each with a store of its own, under one memory budget. Safe for many threads.
  *
  * <pre>{@code
  * try (Spaces spaces = Spaces.open(configuration)) {
@@ -33,7 +34,7 @@ public final class Spaces implements AutoCloseable {
     private final Configuration configuration;
     private final Consumer<CairnGraph> onOpen;
     private final Settings settings;
-    private final DataFolder folder;
+    private final SpaceHome home;
     private final Memory memory;
     private final Set<String> names = new ConcurrentSkipListSet<>();
     private final Map<String, CairnGraph> graphs = new ConcurrentHashMap<>();
@@ -43,8 +44,7 @@ public final class Spaces implements AutoCloseable {
         this.onOpen = onOpen;
         this.configuration = configuration;
         this.settings = Settings.of(configuration);
-        this.folder = DataFolder.claim(settings.directory());
-        this.names.addAll(folder.spaceNames());
+        this.home = SpaceHome.of(settings);
         this.memory = new Memory(settings.memory());
     }
 
@@ -61,6 +61,7 @@ public final class Spaces implements AutoCloseable {
     public static Spaces open(Configuration configuration, Consumer<CairnGraph> onOpen) {
         Spaces spaces = new Spaces(configuration, onOpen);
         try {
+            spaces.names.addAll(spaces.home.spaceNames());
             spaces.openSpace(spaces.defaultName(), spaces.settings.partitions());
         } catch (RuntimeException e) {
             spaces.close();
@@ -82,13 +83,39 @@ public final class Spaces implements AutoCloseable {
 
     /** Sorted. */
     public List<String> names() {
+        refreshNames();
         return List.copyOf(names);
+    }
+
+    /** Takes in the spaces that other processes have made, dropped or replaced. */
+    private void refreshNames() {
+        if (home.isShared()) {
+            synchronized (this) {
+                checkOpen();
+                List<String> present = home.spaceNames();
+                graphs.forEach((name, graph) -> {
+                    if (isGone(graph) || !present.contains(name)) {
+                        graph.close();
+                    }
+                });
+                names.addAll(present);
+                names.retainAll(present);
+            }
+        }
+    }
+
+    private static boolean isGone(CairnGraph graph) {
+        return graph.engine().store() instanceof SharedStore shared && shared.isGone();
     }
 
     /** Null if there is no such space. Closing the graph frees its files until it is asked for again. */
     public @Nullable CairnGraph get(String name) {
         CairnGraph graph = graphs.get(name);
-        return graph != null || !names.contains(name) ? graph : reopen(name);
+        if (graph != null && !isGone(graph)) {
+            return graph;
+        }
+        refreshNames();
+        return names.contains(name) ? reopen(name) : null;
     }
 
     private synchronized @Nullable CairnGraph reopen(String name) {
@@ -97,6 +124,7 @@ public final class Spaces implements AutoCloseable {
 
     /** Makes a space with the configured number of partitions, or returns the one that has the name. */
     public synchronized CairnGraph create(String name) {
+        refreshNames();
         return openSpace(name, names.contains(name) ? OptionalInt.empty() : settings.partitions());
     }
 
@@ -106,11 +134,12 @@ public final class Spaces implements AutoCloseable {
         if (name.equals(defaultName())) {
             throw new IllegalArgumentException("The default space " + name + " cannot be dropped. Clear it instead.");
         }
+        refreshNames();
         if (!names.contains(name)) {
             return false;
         }
         closeSpace(name);
-        folder.drop(name);
+        home.drop(name);
         return names.remove(name);
     }
 
@@ -122,15 +151,16 @@ public final class Spaces implements AutoCloseable {
      */
     public synchronized Backup restore(Backups backups, OptionalInt number, String name, boolean overwrite) {
         checkOpen();
+        refreshNames();
         checkDistinct(name);
         if (names.contains(name)) {
             if (!overwrite) {
-                throw DataFolder.taken(settings.directory(), name);
+                throw home.taken(name);
             }
             backups.check(number);
             closeSpace(name);
         }
-        Backup restored = backups.restore(number, settings.directory(), name, overwrite);
+        Backup restored = backups.restore(number, () -> home, name, overwrite);
         openSpace(name, OptionalInt.empty());
         return restored;
     }
@@ -142,7 +172,7 @@ public final class Spaces implements AutoCloseable {
             return open;
         }
         checkDistinct(name);
-        DataFolder.OpenSpace space = folder.open(name, memory, settings.sync(), partitions);
+        SpaceHome.OpenSpace space = home.open(name, memory, settings.sync(), partitions);
         Configuration own = new BaseConfiguration();
         ConfigurationUtils.copy(configuration, own);
         own.setProperty(Settings.SPACE, name);
@@ -170,7 +200,7 @@ public final class Spaces implements AutoCloseable {
         }
     }
 
-    private void release(String name, DataFolder.OpenSpace space) {
+    private void release(String name, SpaceHome.OpenSpace space) {
         try {
             space.close();
         } finally {
@@ -208,6 +238,7 @@ public final class Spaces implements AutoCloseable {
             }
         }
         memory.close();
+        home.close();
         if (failure != null) {
             throw failure;
         }

@@ -14,10 +14,12 @@ import io.cairngraph.store.Store;
 import io.cairngraph.store.Writes;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -256,10 +258,16 @@ public final class Catalog {
 
     /** Reads the whole catalog, at the start or when the store cannot say what changed. */
     public void load(Snapshot snapshot) {
+        Set<Integer> withUnusedOrdinals = new HashSet<>();
         snapshot.scan(KeyRange.withPrefix(Keys.typePrefix(Keys.CATALOG)), entry -> {
-            apply(CatalogRow.decode(entry.key(), entry.value()), snapshot.number());
+            CatalogRow row = CatalogRow.decode(entry.key(), entry.value());
+            if (row.kind() == CatalogRow.UNUSED_ORDINALS) {
+                withUnusedOrdinals.add(row.id());
+            }
+            apply(row, snapshot.number());
             return true;
         });
+        ordinals.keepUnusedOf(withUnusedOrdinals);
     }
 
     public void apply(Store.Change change) {
@@ -288,6 +296,7 @@ public final class Catalog {
                                 row.fields().get("fill"));
             case CatalogRow.EXTENTS -> ordinals.applyExtents(row, label(row.get("label", Integer.class)));
             case CatalogRow.UNUSED_ORDINALS -> ordinals.applyUnused(row);
+            case CatalogRow.REVOKED_ORDINALS -> ordinals.applyRevoked(row);
             case CatalogRow.SEQUENCE -> sequence.apply(row);
             case CatalogRow.INDEX -> applyIndex(row, number);
             case CatalogRow.DROPPED_KEY -> {

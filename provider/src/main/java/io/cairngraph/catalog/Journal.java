@@ -36,7 +36,8 @@ final class Journal {
      * @param plan the rows to write, given the catalog as it is now; called again after a race
      */
     synchronized List<CatalogRow> append(Supplier<List<CatalogRow>> plan) {
-        return write(commit -> plan.get(), true);
+        // Rows that skip the queue could overtake another process's later change to them.
+        return write(commit -> plan.get(), !store.isShared());
     }
 
     /** Returns once the change is durable and applied, and says whether there was one. The plan may add to the commit. */

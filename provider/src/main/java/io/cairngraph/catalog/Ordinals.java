@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,9 @@ public final class Ordinals {
     private final Map<Integer, Range> givenBack = new ConcurrentHashMap<>();
     /** What this process may still hand out, by label id. */
     private final Map<Integer, Range> held = new ConcurrentHashMap<>();
+
+    /** By label id, the ordinal below which no process may go on using its lease. */
+    private final Map<Integer, Integer> revokedBelow = new ConcurrentHashMap<>();
 
     private volatile @Nullable Label[] owners = new Label[64];
     private volatile int extentCount;
@@ -54,7 +58,7 @@ public final class Ordinals {
     /** At least one ordinal and at most {@code wanted}, consecutive. */
     public synchronized Range reserve(Label label, int wanted) {
         Range free = held.get(label.id());
-        if (free == null || free.from() == free.to()) {
+        if (free == null || free.from() == free.to() || isRevoked(label, free)) {
             free = lease(label, wanted);
         }
         int end = (int) Math.min(free.to(), (long) free.from() + wanted);
@@ -62,11 +66,27 @@ public final class Ordinals {
         return new Range(free.from(), end);
     }
 
+    private boolean isRevoked(Label label, Range lease) {
+        return lease.from() < revokedBelow.getOrDefault(label.id(), 0);
+    }
+
+    /** Ends every process's lease, so that vertices added from now on lie outside the ranges that it returns. */
+    public List<Range> revokeLeases(Label label) {
+        int limit = journal.append(() ->
+                        List.of(new CatalogRow(CatalogRow.REVOKED_ORDINALS, label.id(), 0, Map.of("below", limit()))))
+                .get(0)
+                .get("below", Integer.class);
+        return ranges(label).stream()
+                .filter(range -> range.from() < limit)
+                .map(range -> new Range(range.from(), Math.min(range.to(), limit)))
+                .toList();
+    }
+
     private Range lease(Label label, int wanted) {
         Range[] result = new Range[1];
         journal.append(() -> {
             Range unused = givenBack.get(label.id());
-            if (unused != null) {
+            if (unused != null && !isRevoked(label, unused)) {
                 result[0] = unused;
                 return List.of(new CatalogRow(CatalogRow.UNUSED_ORDINALS, label.id(), 0, Map.of()));
             }
@@ -136,6 +156,15 @@ public final class Ordinals {
         }
         ranges.add(new Range(from, end << EXTENT_BITS));
         leased.put(label.id(), List.copyOf(ranges));
+    }
+
+    void applyRevoked(CatalogRow row) {
+        revokedBelow.merge(row.id(), row.get("below", Integer.class), Math::max);
+    }
+
+    /** After the whole catalog was read, which shows no deletions: another process has taken the rest. */
+    void keepUnusedOf(Set<Integer> labelIds) {
+        givenBack.keySet().retainAll(labelIds);
     }
 
     void applyUnused(CatalogRow row) {

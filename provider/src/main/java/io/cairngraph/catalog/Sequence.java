@@ -4,7 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Numbers from 1 that ascend and are never reused. They are leased in blocks, so drawing one rarely writes. */
+/**
+ * Numbers from 1 that ascend and are never reused. They are leased in blocks, so drawing one rarely writes.
+ *
+ * <p>Where processes share a store, each gives up its lease once it sees a later one. So a number is above all those in
+ * the snapshot of the transaction that draws it, and edges and list values keep their order.
+ */
 public final class Sequence {
     private static final long FIRST_LEASE = 1 << 10;
     private static final long LARGEST_LEASE = 1 << 24;
@@ -25,6 +30,7 @@ public final class Sequence {
 
     /** The first of {@code count} consecutive numbers. */
     public synchronized long reserve(long count) {
+        dropIfOvertaken();
         if (end - next < count) {
             long size = Math.max(count, leaseSize);
             end = journal.append(() ->
@@ -40,7 +46,25 @@ public final class Sequence {
 
     /** Above every number drawn so far, and not above any that this process will draw. */
     public synchronized long mark() {
-        return next == end ? leasedUpTo.get() : next;
+        long limit = dropIfOvertaken();
+        return next == end ? limit : next;
+    }
+
+    /** Makes every process leave its lease, so that whatever is drawn from now on is not below {@link #mark}. */
+    public synchronized void overtake() {
+        next = end;
+        leaseSize = FIRST_LEASE;
+        next();
+    }
+
+    /** Returns the end of the newest lease. */
+    private long dropIfOvertaken() {
+        long limit = leasedUpTo.get();
+        if (limit > end) {
+            next = end;
+            leaseSize = FIRST_LEASE;
+        }
+        return limit;
     }
 
     void apply(CatalogRow row) {

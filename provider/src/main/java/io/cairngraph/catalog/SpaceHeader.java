@@ -11,6 +11,7 @@ import io.cairngraph.store.Store;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,6 +37,14 @@ public record SpaceHeader(int partitions, long idBase) {
         if (format > FORMAT) {
             throw new StorageException("Cannot open " + place + ": it has the newer format " + format
                     + ", and this release reads up to " + FORMAT + ". Upgrade Cairn.");
+        }
+    }
+
+    /** Throws if a number of partitions is asked for, and is not this one. */
+    public void checkPartitions(OptionalInt asked, String space) {
+        if (asked.orElse(partitions) != partitions) {
+            throw new IllegalArgumentException("cairn.partitions is " + asked.getAsInt() + ", but the space " + space
+                    + " was made with " + partitions + ", which cannot change.");
         }
     }
 

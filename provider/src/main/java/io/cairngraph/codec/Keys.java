@@ -29,6 +29,9 @@ public final class Keys {
     /** A kind of system key: the commit up to which the change feed has been discarded. */
     public static final int FEED_FLOOR = 19;
 
+    /** A kind of system key: a request to the process that runs a job to cancel it. */
+    public static final int JOB_CANCELLED = 31;
+
     public static final int ITEM_LENGTH = 4;
     public static final int VID_LENGTH = 8;
     /** The bytes that all of one vertex's keys of one type share. */

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * A data folder: a marker file that names the format, and under {@code spaces} one store for each space. Everything that
  * can be checked is checked before the store is opened, because opening it rewrites some of its files.
  */
-public final class DataFolder {
+public final class DataFolder implements SpaceHome {
     public static final String DEFAULT_SPACE = "default";
 
     private static final String MARKER = "CAIRN";
@@ -39,23 +39,6 @@ public final class DataFolder {
     private static final Pattern HARMLESS = Pattern.compile("\\..*|lost\\+found|server|" + MARKER + "\\..*");
     /** Closing any channel on a file drops this process's lock on it, so a second one must never be opened. */
     private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
-
-    /** An open space, and the lock that keeps others out of it. */
-    public record OpenSpace(Engine engine, Path lockFile, FileChannel lock) implements AutoCloseable {
-        @Override
-        public void close() {
-            try {
-                engine.close();
-            } finally {
-                unlock(lockFile, lock);
-            }
-        }
-    }
-
-    /** Work on a store's folder. */
-    public interface FolderAction {
-        void run(Path directory) throws IOException;
-    }
 
     private final Path root;
 
@@ -115,7 +98,12 @@ public final class DataFolder {
         return root.resolve(SPACES).resolve(name);
     }
 
-    /** Sorted. */
+    @Override
+    public boolean isShared() {
+        return false;
+    }
+
+    @Override
     public List<String> spaceNames() {
         try {
             return Folders.list(root.resolve(SPACES)).stream()
@@ -129,11 +117,7 @@ public final class DataFolder {
         }
     }
 
-    /**
-     * Opens a space, and makes it if it is not there.
-     *
-     * @param partitions for a new space, where 1 is the default; if given for an existing one, it must agree
-     */
+    @Override
     public OpenSpace open(String name, Memory memory, boolean sync, OptionalInt partitions) {
         Path directory = spaceDirectory(name);
         Path lockFile = beside(directory, LOCK);
@@ -158,11 +142,8 @@ public final class DataFolder {
                 Folders.syncEntries(root);
             }
             SpaceHeader header = SpaceHeader.read(store, directory);
-            if (partitions.orElse(header.partitions()) != header.partitions()) {
-                throw new IllegalArgumentException("cairn.partitions is " + partitions.getAsInt() + ", but the space "
-                        + name + " was made with " + header.partitions() + ", which cannot change.");
-            }
-            return new OpenSpace(new Engine(store, header, memory), lockFile, lock);
+            header.checkPartitions(partitions, name);
+            return new OpenSpace(new Engine(store, header, memory), () -> unlock(lockFile, lock));
         } catch (IOException | RuntimeException e) {
             RuntimeException failure = e instanceof RuntimeException unchecked ? unchecked : unusable(directory, e);
             try {
@@ -178,7 +159,7 @@ public final class DataFolder {
         }
     }
 
-    /** Deletes a space that is not open. A crash leaves it whole or gone. */
+    @Override
     public void drop(String name) {
         whileLocked(name, directory -> {
             if (Files.exists(directory)) {
@@ -187,15 +168,11 @@ public final class DataFolder {
         });
     }
 
-    /**
-     * Makes a space from a store's files, in place of any that has the name and is not open. A crash or a failure leaves the old space or the new one.
-     *
-     * @param fill puts the files, synced, into the empty folder that it is given
-     */
+    @Override
     public void install(String name, boolean overwrite, FolderAction fill) {
         whileLocked(name, directory -> {
             if (Files.exists(directory) && !overwrite) {
-                throw taken(root, name);
+                throw taken(name);
             }
             Path draft = Files.createDirectory(beside(directory, SCRAP));
             fill.run(draft);
@@ -208,10 +185,12 @@ public final class DataFolder {
         });
     }
 
-    /** The refusal to overwrite a space. */
-    public static IllegalStateException taken(Path root, String name) {
-        return new IllegalStateException(
-                root + " already has the space " + name + ". Choose another folder or space, or ask to overwrite it.");
+    @Override
+    public void close() {}
+
+    @Override
+    public String toString() {
+        return root.toString();
     }
 
     /** Lets a space open whose log is damaged, by giving up the commits from the damage on. It keeps a copy of the log. */

@@ -1,11 +1,13 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.UnavailableException;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.job.JobLock;
 import io.cairngraph.engine.job.JobRegistry;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
@@ -15,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** One open space: its store, its catalog and its cache, kept in step with each other. */
 public final class Engine implements AutoCloseable {
@@ -32,9 +32,9 @@ public final class Engine implements AutoCloseable {
     private final Removals removals;
     private final SearchIndexes searchIndexes;
     private final Feed feed = new Feed(this);
-    private final Sweeper sweeper = new Sweeper(this);
+    private final Sweeper sweeper;
     private final EngineClock clock = new EngineClock();
-    private final Map<Label, Lock> labelLocks = new ConcurrentHashMap<>();
+    private final Map<Label, JobLock> labelLocks = new ConcurrentHashMap<>();
     private final Object catchUpLock = new Object();
     private final AtomicBoolean closed = new AtomicBoolean();
     /** The last commit that the catalog and the cache have seen. Held open, so that the store keeps what follows it. */
@@ -54,7 +54,8 @@ public final class Engine implements AutoCloseable {
         cache.reset(applied.number());
         clock.startAfter(catalog.rules().lastTtlChange());
         this.expiry = new Expiry(catalog, applied);
-        this.jobs = new JobRegistry(store);
+        this.jobs = new JobRegistry(store, this::snapshot, catalog.sequence()::next);
+        this.sweeper = new Sweeper(this);
         this.indexBuilder = new IndexBuilder(this);
         this.declarations = new Declarations(this);
         this.removals = new Removals(this);
@@ -119,8 +120,8 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Held by a job that builds on a label's definitions or changes them. */
-    Lock lockOf(Label label) {
-        return labelLocks.computeIfAbsent(label, any -> new ReentrantLock());
+    JobLock lockOf(Label label) {
+        return labelLocks.computeIfAbsent(label, any -> new JobLock(store, "label " + label.id(), this::catchUp));
     }
 
     /** Throws {@link IllegalArgumentException} if there is none. */
@@ -166,7 +167,7 @@ public final class Engine implements AutoCloseable {
         Snapshot snapshot = store.snapshot();
         if (snapshot.number() > applied.number()) {
             try {
-                catchUp();
+                replaySeen();
             } catch (RuntimeException | Error e) {
                 snapshot.close();
                 throw e;
@@ -177,14 +178,29 @@ public final class Engine implements AutoCloseable {
 
     public void commit(Commit commit) throws GuardViolation {
         if (store.commit(commit) > applied.number()) {
+            replaySeen();
+        }
+    }
+
+    /** For work outside a transaction: brings the catalog up to what other processes have committed. */
+    public void refresh() {
+        if (store.isShared()) {
             catchUp();
         }
     }
 
     /** Replays the store's newest commits, whoever made them, and returns the number of the last. */
     public long catchUp() {
+        if (store.isShared()) {
+            // Outside the lock, so that threads share the round trip.
+            store.snapshot().close();
+        }
+        return replaySeen();
+    }
+
+    private long replaySeen() {
         synchronized (catchUpLock) {
-            Snapshot newest = store.snapshot();
+            Snapshot newest = store.lastSeen();
             Snapshot obsolete = newest;
             try {
                 replay(newest);
@@ -261,6 +277,8 @@ public final class Engine implements AutoCloseable {
                 jobs.close();
                 searchIndexes.close();
                 catalog.ordinals().giveBackUnused();
+            } catch (UnavailableException clusterIsAway) {
+                // The ordinals stay unused, as after a crash.
             } finally {
                 cache.reset(Long.MAX_VALUE);
             }

@@ -5,6 +5,7 @@ import io.cairngraph.catalog.Alterations;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.catalog.Ordinals.Range;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.job.Job;
@@ -44,9 +45,13 @@ public final class Removals {
     /** Removes, batch by batch, the elements that the label has now. What is added meanwhile stays. */
     public Job empty(ElementKind kind, String name) {
         Label label = engine.existingLabel(kind, name);
-        List<Integer> bounds = engine.catalog().ordinals().ranges(label).stream()
-                .flatMap(range -> Stream.of(range.from(), range.to()))
-                .toList();
+        Ordinals ordinals = engine.catalog().ordinals();
+        boolean shared = engine.store().isShared();
+        if (shared) {
+            engine.catalog().sequence().overtake();
+        }
+        List<Integer> bounds = (shared ? ordinals.revokeLeases(label) : ordinals.ranges(label))
+                .stream().flatMap(range -> Stream.of(range.from(), range.to())).toList();
         return engine.jobs()
                 .submit(
                         EMPTY,
@@ -69,6 +74,7 @@ public final class Removals {
 
     /** Removes every element in one commit, then compacts. Schemas, indexes and variables stay. */
     public Job clear() {
+        engine.refresh();
         return engine.jobs()
                 .submit(
                         CLEAR,

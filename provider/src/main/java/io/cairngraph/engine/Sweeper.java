@@ -6,6 +6,7 @@ import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Lifetime;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.job.JobLock;
 import io.cairngraph.store.KeyRange;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +14,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,13 +32,14 @@ public final class Sweeper {
     private static final ScheduledThreadPoolExecutor THREADS = Daemons.scheduler("cairn-sweeper", 2);
 
     private final Engine engine;
-    private final Lock lock = new ReentrantLock();
+    private final JobLock lock;
     private @Nullable ScheduledFuture<?> ticking;
     private volatile long nextSweep;
     private volatile long notBefore;
 
     Sweeper(Engine engine) {
         this.engine = engine;
+        this.lock = new JobLock(engine.store(), "sweep", engine::catchUp);
     }
 
     synchronized void start() {

@@ -2,6 +2,7 @@ package io.cairngraph.maintenance;
 
 import io.cairngraph.StorageException;
 import io.cairngraph.engine.DataFolder;
+import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.Manifest.Item;
 import io.cairngraph.store.Folders;
 import java.io.FileOutputStream;
@@ -24,6 +25,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /**
@@ -130,10 +132,15 @@ public final class Backups {
      * @param overwrite whether a space of that name, which must not be open, may be replaced
      */
     public Backup restore(OptionalInt number, Path data, String asSpace, boolean overwrite) {
+        return restore(number, () -> DataFolder.claim(data), asSpace, overwrite);
+    }
+
+    /** As {@link #restore(OptionalInt, Path, String, boolean)}, in a home that is asked for once the backup is found. */
+    public Backup restore(OptionalInt number, Supplier<SpaceHome> home, String asSpace, boolean overwrite) {
         return attempt(() -> {
             int chosen = choose(number);
             Manifest manifest = Manifest.read(manifest(chosen));
-            DataFolder.claim(data).install(asSpace, overwrite, target -> {
+            home.get().install(asSpace, overwrite, target -> {
                 for (Item item : manifest.items()) {
                     if (!Files.exists(stored(item))
                             || !copy(stored(item), target.resolve(item.name())).equals(item.hash())) {

@@ -83,6 +83,9 @@ final class Statistics {
             partitions.add(partition(partition, supernodes));
         }
         all.put("partitions", partitions);
+        if (engine.store().isShared()) {
+            all.put("cluster", new ArrayList<>(engine.store().upkeep().partitionHealth()));
+        }
         if (supernodes > 0) {
             moveTo(-1, supernodes);
             all.put(

@@ -10,18 +10,18 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The most recent commits' writes, with no gaps. */
-final class ChangeLog {
+public final class ChangeLog {
     private static final int MAX_COMMITS = 4096;
 
     private final LongSupplier maxBytes;
     private final ArrayDeque<Change> changes = new ArrayDeque<>();
     private long bytes;
 
-    ChangeLog(LongSupplier maxBytes) {
+    public ChangeLog(LongSupplier maxBytes) {
         this.maxBytes = maxBytes;
     }
 
-    synchronized void add(long number, Writes writes, long oldestSnapshot) {
+    public synchronized void add(long number, Writes writes, long oldestSnapshot) {
         changes.addLast(new Change(number, writes));
         bytes += writes.bytes();
         while (!changes.isEmpty()
@@ -33,12 +33,12 @@ final class ChangeLog {
     }
 
     /** For a commit whose writes cannot be listed. */
-    synchronized void forget() {
+    public synchronized void forget() {
         changes.clear();
         bytes = 0;
     }
 
-    synchronized @Nullable List<Change> between(long after, long upTo) {
+    public synchronized @Nullable List<Change> between(long after, long upTo) {
         if (after >= upTo) {
             return List.of();
         }

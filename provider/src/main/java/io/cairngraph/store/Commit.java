@@ -1,11 +1,14 @@
 package io.cairngraph.store;
 
 import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.cursors.LongLongCursor;
+import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongUnaryOperator;
 
 /** All that one commit does: ranges to delete, then writes, then counter changes, and the guards that must hold. */
 public final class Commit {
@@ -56,6 +59,30 @@ public final class Commit {
 
     public List<byte[]> records() {
         return records;
+    }
+
+    /**
+     * The counters as this commit leaves them, and its records, for a store to write after all else.
+     *
+     * @param stored gives a counter's value before the commit
+     */
+    public Writes totals(long number, LongUnaryOperator stored) {
+        Writes totals = new Writes();
+        for (LongLongCursor delta : counters) {
+            if (delta.value == 0) {
+                continue;
+            }
+            long total = stored.applyAsLong(delta.key) + delta.value;
+            if (total == 0) {
+                totals.delete(Keys.counter(delta.key));
+            } else {
+                totals.put(Keys.counter(delta.key), Counters.encode(total));
+            }
+        }
+        for (int i = 0; i < records.size(); i++) {
+            totals.put(Keys.feed(number, i), records.get(i));
+        }
+        return totals;
     }
 
     public void guard(long name, Mode mode, long since) {

@@ -25,6 +25,11 @@ public final class Folders {
         }
     }
 
+    /** A new, hidden folder that only its owner can enter, inside one that is made if need be. */
+    public static Path createScratch(Path parent) throws IOException {
+        return Files.createTempDirectory(Files.createDirectories(parent), ".cairn-");
+    }
+
     /** Deletes a file or a whole folder, if it is there. Links are not followed. */
     public static void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Remembers which commit last took each guard. It keeps two generations and forgets the older one when no open snapshot
  * precedes it, or when an idle transaction would make it grow without end. Not thread-safe.
  */
-final class GuardTable {
+public final class GuardTable {
     private static final int SMALL = 1 << 12;
     private static final int LARGE = 1 << 20;
 
@@ -30,8 +30,7 @@ final class GuardTable {
     private Generation old = new Generation();
     private long horizon;
 
-    @Nullable
-    GuardViolation check(List<Guard> guards) {
+    public @Nullable GuardViolation check(List<Guard> guards) {
         for (Guard guard : guards) {
             if (guard.since() < horizon || young.refuses(guard) || old.refuses(guard)) {
                 return new GuardViolation(guard.name(), guard.since() < horizon);
@@ -40,7 +39,7 @@ final class GuardTable {
         return null;
     }
 
-    void record(List<Guard> guards, long number, long oldestSnapshot) {
+    public void record(List<Guard> guards, long number, long oldestSnapshot) {
         int size = young.shared.size() + young.exclusive.size();
         if (size > LARGE || (size > SMALL && old.lastCommit <= oldestSnapshot)) {
             horizon = Math.max(horizon, old.lastCommit);
@@ -55,7 +54,7 @@ final class GuardTable {
         }
     }
 
-    void failAllBefore(long number) {
+    public void failAllBefore(long number) {
         horizon = number;
     }
 }

@@ -8,6 +8,7 @@ import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,6 +32,8 @@ import org.rocksdb.WriteOptions;
 public final class RocksStore implements Store {
     private static final byte[] COMMIT_NUMBER = {-1, -1, -1, -2};
     private static final int MEMTABLE_ENTRY_OVERHEAD = 24;
+    private static final long COPY_MEMORY = 16 << 20;
+    private static final long COPY_FILE_BYTES = 256 << 20;
 
     /** What opening a folder may do to it. */
     public enum Opening {
@@ -109,6 +112,32 @@ public final class RocksStore implements Store {
         }
     }
 
+    /** Makes a store, in an empty folder, with the keys and the commit number of any store's snapshot. */
+    public static void copy(Snapshot source, Path directory) {
+        try (NativeMemory memory = new NativeMemory(COPY_MEMORY);
+                RocksStore store = open(directory, memory, true, Opening.CREATE)) {
+            List<SortedFile> files = new ArrayList<>();
+            try {
+                long[] room = {0};
+                source.scan(KeyRange.EVERYTHING, entry -> {
+                    if (room[0] <= 0) {
+                        files.forEach(SortedFile::finish);
+                        files.add(store.newSortedFile());
+                        room[0] = COPY_FILE_BYTES;
+                    }
+                    byte[] value = entry.value();
+                    files.get(files.size() - 1).put(entry.copyKey(), value);
+                    room[0] -= (long) entry.keyLength() + value.length;
+                    return true;
+                });
+                store.written = source.number() - 1;
+                store.ingest(files, new Commit());
+            } finally {
+                files.forEach(SortedFile::close);
+            }
+        }
+    }
+
     @Override
     public Upkeep upkeep() {
         return upkeep;
@@ -180,25 +209,12 @@ public final class RocksStore implements Store {
 
     /** The counters and the commit number as this commit leaves them, and its records. */
     private Writes totals(Commit commit, long number) throws RocksDBException {
-        Writes totals = new Writes();
         for (LongLongCursor delta : commit.counters()) {
-            if (delta.value == 0) {
-                continue;
-            }
-            byte[] key = Keys.counter(delta.key);
-            if (!counters.containsKey(delta.key)) {
-                counters.put(delta.key, Counters.decode(database.get(key)));
-            }
-            long total = counters.get(delta.key) + delta.value;
-            if (total == 0) {
-                totals.delete(key);
-            } else {
-                totals.put(key, Counters.encode(total));
+            if (delta.value != 0 && !counters.containsKey(delta.key)) {
+                counters.put(delta.key, Counters.decode(database.get(Keys.counter(delta.key))));
             }
         }
-        for (int i = 0; i < commit.records().size(); i++) {
-            totals.put(Keys.feed(number, i), commit.records().get(i));
-        }
+        Writes totals = commit.totals(number, counters::get);
         totals.put(COMMIT_NUMBER, Counters.encode(number));
         return totals;
     }

@@ -52,6 +52,12 @@ public interface Snapshot extends AutoCloseable {
     /** As {@link #scan}, descending. */
     boolean scanBackward(KeyRange range, Visitor visitor);
 
+    /**
+     * Says that some ranges are about to be read. A remote store fetches the start of each in one batch, so that the
+     * reads need no round trip of their own.
+     */
+    default void prefetch(List<KeyRange> ranges) {}
+
     /** May be called twice, and from any thread. */
     @Override
     void close();

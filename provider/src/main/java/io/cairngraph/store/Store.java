@@ -33,6 +33,11 @@ public interface Store extends AutoCloseable {
     /** The newest durable state. The caller closes it. */
     Snapshot snapshot();
 
+    /** As {@link #snapshot}, without asking a cluster for news: it has all that this process has seen or committed. */
+    default Snapshot lastSeen() {
+        return snapshot();
+    }
+
     /**
      * Applies all of a commit or none, and returns its number once it is durable and in every new snapshot.
      *
@@ -66,6 +71,11 @@ public interface Store extends AutoCloseable {
     long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare);
 
     Upkeep upkeep();
+
+    /** Whether other processes commit to it too. If so, it is a {@link SharedStore}. */
+    default boolean isShared() {
+        return false;
+    }
 
     /** Waits for calls under way, then releases every snapshot. May be called twice. */
     @Override

@@ -1,6 +1,7 @@
 package io.cairngraph.store;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -32,4 +33,9 @@ public interface Upkeep {
 
     /** Sizes now, and counts since the store was opened. */
     Map<String, Long> statistics();
+
+    /** For a store on a cluster, the state of each replicated partition, as maps of standard types. */
+    default List<Map<String, Object>> partitionHealth() {
+        return List.of();
+    }
 }

@@ -11,7 +11,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +34,19 @@ public final class Job {
         this.origin = origin;
         this.saved = origin.saved();
         this.stage = origin.status().stage();
-        this.total = origin.status().total();
-        this.done.set(origin.status().done());
+        mirror(origin);
+    }
+
+    /** Takes the progress that was stored, perhaps by another process. */
+    void mirror(JobRecords.Stored record) {
+        saved = record.saved();
+        stage = record.status().stage();
+        total = record.status().total();
+        done.set(record.status().done());
+    }
+
+    boolean hasEnded() {
+        return outcome != null;
     }
 
     public long id() {
@@ -79,20 +89,13 @@ public final class Job {
     }
 
     /** Does work under a lock, and can be stopped while it waits for that. */
-    public <R> R whileHolding(Lock lock, Supplier<R> work) {
-        try {
-            while (!lock.tryLock(20, TimeUnit.MILLISECONDS)) {
-                stage("waiting for another job", 0);
-                checkStopping();
-            }
-        } catch (InterruptedException e) {
-            throw new TraversalInterruptedException();
-        }
-        try {
-            return work.get();
-        } finally {
-            lock.unlock();
-        }
+    public <R> R whileHolding(JobLock lock, Supplier<R> work) {
+        return lock.holding(
+                () -> {
+                    stage("waiting for another job", 0);
+                    checkStopping();
+                },
+                work);
     }
 
     /** Does work, and undoes it if it fails or is cancelled, but not if it will be resumed. */

@@ -1,6 +1,7 @@
 package io.cairngraph.engine.job;
 
 import io.cairngraph.JobStatus;
+import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Fields;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Values;
@@ -14,20 +15,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps background jobs in the store, one key each. */
 final class JobRecords {
     record Stored(JobStatus status, boolean resumable, Map<String, Object> parameters, Map<String, Object> saved) {}
 
     private final Store store;
+    private final Supplier<Snapshot> newest;
 
-    JobRecords(Store store) {
+    JobRecords(Store store, Supplier<Snapshot> newest) {
+        this.newest = newest;
         this.store = store;
     }
 
     List<Stored> readAll() {
         List<Stored> records = new ArrayList<>();
-        try (Snapshot snapshot = store.snapshot()) {
+        try (Snapshot snapshot = newest.get()) {
             snapshot.scan(
                     KeyRange.withPrefix(Keys.systemPrefix(Keys.JOB)),
                     entry -> records.add(decode(Keys.systemId(entry.key()), Fields.of(Values.decode(entry.value())))));
@@ -38,8 +43,32 @@ final class JobRecords {
     void write(Stored record, List<Long> forgotten) {
         Commit commit = new Commit();
         addTo(commit, record);
-        forgotten.forEach(id -> commit.writes().delete(Keys.system(Keys.JOB, id)));
+        for (long id : forgotten) {
+            commit.writes().delete(Keys.system(Keys.JOB, id));
+            commit.writes().delete(Keys.system(Keys.JOB_CANCELLED, id));
+        }
         commit(commit, false);
+    }
+
+    @Nullable
+    Stored read(long id) {
+        try (Snapshot snapshot = newest.get()) {
+            byte[] value = snapshot.get(Keys.system(Keys.JOB, id));
+            return value == null ? null : decode(id, Fields.of(Values.decode(value)));
+        }
+    }
+
+    /** Under a key of its own, since the job's runner keeps rewriting the record. */
+    void requestCancel(long id) {
+        Commit commit = new Commit();
+        commit.writes().put(Keys.system(Keys.JOB_CANCELLED, id), Bytes.EMPTY);
+        commit(commit, false);
+    }
+
+    boolean isCancelRequested(long id) {
+        try (Snapshot snapshot = newest.get()) {
+            return snapshot.get(Keys.system(Keys.JOB_CANCELLED, id)) != null;
+        }
     }
 
     void writeLazily(Stored record) {

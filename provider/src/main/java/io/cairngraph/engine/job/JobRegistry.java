@@ -3,29 +3,48 @@ package io.cairngraph.engine.job;
 import io.cairngraph.JobStatus;
 import io.cairngraph.JobStatus.State;
 import io.cairngraph.codec.Values;
+import io.cairngraph.engine.Daemons;
+import io.cairngraph.store.SharedStore;
+import io.cairngraph.store.SharedStore.Lease;
+import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The jobs of one space. A job stops only by asking {@link Job#checkStopping}: nothing interrupts it. Background jobs
  * are stored, and the last {@value #HISTORY} that ended stay listed, also after a restart.
+ *
+ * <p>Where processes share a store, a job's runner holds a lease. The others follow its record, and one of them goes on
+ * with it once the lease is free.
  */
 public final class JobRegistry {
     public static final int MAX_RUNNING = 64;
     public static final int HISTORY = 100;
 
+    private static final Logger LOG = LoggerFactory.getLogger(JobRegistry.class);
+    private static final ScheduledThreadPoolExecutor FOLLOWERS = Daemons.scheduler("cairn-job-follower", 2);
+    private static final long FOLLOW_MILLIS = 500;
     private static final Duration CANCEL_WAIT = Duration.ofSeconds(5);
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
 
@@ -34,15 +53,31 @@ public final class JobRegistry {
         Map<String, Object> run(Job job);
     }
 
+    private final Store store;
+    private final Supplier<Snapshot> newest;
+    private final LongSupplier sharedIds;
     private final JobRecords records;
     private final Map<String, Work> resumable = new HashMap<>();
     private final NavigableMap<Long, Job> background = new TreeMap<>();
     private final Map<Long, Job> attached = new ConcurrentHashMap<>();
+
+    /** The background jobs that have a thread in this process. */
+    private final Set<Long> running = ConcurrentHashMap.newKeySet();
+
+    private @Nullable ScheduledFuture<?> following;
+    private long followedAt;
     private long lastId;
     private boolean closed;
 
-    public JobRegistry(Store store) {
-        this.records = new JobRecords(store);
+    /**
+     * @param newest gives the newest snapshot, once the catalog has reached it
+     * @param sharedIds ascending numbers that no other process draws
+     */
+    public JobRegistry(Store store, Supplier<Snapshot> newest, LongSupplier sharedIds) {
+        this.store = store;
+        this.newest = newest;
+        this.sharedIds = sharedIds;
+        this.records = new JobRecords(store, newest);
     }
 
     /** Names work that can go on after a restart. Comes before {@link #open}. */
@@ -52,19 +87,106 @@ public final class JobRegistry {
 
     /** Reads the stored jobs, and goes on with those that a close or a kill cut short. */
     public synchronized void open() {
+        follow();
+        if (store.isShared()) {
+            following = FOLLOWERS.scheduleWithFixedDelay(
+                    this::followQuietly, FOLLOW_MILLIS, FOLLOW_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void followQuietly() {
+        // Also keeps an idle process from holding on to an old snapshot.
+        try (Snapshot snapshot = newest.get()) {
+            long number = snapshot.number();
+            synchronized (this) {
+                if (number != followedAt || !background.values().stream().allMatch(Job::hasEnded)) {
+                    refresh();
+                    followedAt = number;
+                }
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("Cannot follow the jobs just now", e);
+        }
+    }
+
+    private void refresh() {
+        if (store.isShared() && !closed) {
+            follow();
+        }
+    }
+
+    /** Takes in the stored jobs, and takes over each that nobody runs. */
+    private void follow() {
+        Set<Long> stored = new HashSet<>();
         for (JobRecords.Stored record : records.readAll()) {
-            Job job = new Job(records, record);
-            background.put(job.id(), job);
-            lastId = Math.max(lastId, job.id());
-            Work work = resumable.get(record.status().kind());
-            if (record.status().state().isFinal()) {
-                job.end(record.status(), null);
-            } else if (record.resumable() && work != null) {
-                launch(job, work);
-            } else {
-                job.end(job.status(State.FAILED, "The process ended while it ran. Start it again.", Map.of()), null);
+            long id = record.status().id();
+            stored.add(id);
+            lastId = Math.max(lastId, id);
+            Job job = background.get(id);
+            if (job == null
+                    || (job.hasEnded()
+                            && job.status().state() != record.status().state())) {
+                job = new Job(records, record);
+                background.put(id, job);
+            }
+            if (!job.hasEnded()) {
+                follow(job, record);
             }
         }
+        background.values().stream()
+                .filter(job -> !stored.contains(job.id()) && !job.hasEnded())
+                .forEach(job -> job.end(job.status(State.FAILED, "Its record is no longer kept.", Map.of()), null));
+        background.keySet().retainAll(stored);
+    }
+
+    private void follow(Job job, JobRecords.Stored record) {
+        boolean own = running.contains(job.id());
+        if (record.status().state().isFinal()) {
+            if (!own) {
+                job.end(record.status(), null);
+            }
+            return;
+        }
+        if (records.isCancelRequested(job.id())) {
+            job.cancel();
+        }
+        if (!own) {
+            job.mirror(record);
+            takeOver(job);
+        }
+    }
+
+    private void takeOver(Job job) {
+        Lease lease = tryLease(job);
+        boolean launched = false;
+        try {
+            // Its runner may have ended it between the last reading and the lease.
+            JobRecords.Stored record = lease == null ? null : records.read(job.id());
+            if (lease == null || record == null || record.status().state().isFinal()) {
+                return;
+            }
+            job.mirror(record);
+            Work work = resumable.get(record.status().kind());
+            if (record.resumable() && work != null) {
+                launch(job, work, lease);
+                launched = true;
+            } else {
+                JobStatus failed =
+                        job.status(State.FAILED, "The process ended while it ran. Start it again.", Map.of());
+                if (store.isShared()) {
+                    records.write(job.record(failed), List.of());
+                }
+                job.end(failed, null);
+            }
+        } finally {
+            if (lease != null && !launched) {
+                lease.close();
+            }
+        }
+    }
+
+    private @Nullable Lease tryLease(Job job) {
+        return store instanceof SharedStore shared ? shared.tryLease("job " + job.id()) : Lease.UNCONTESTED;
     }
 
     /** Does work on the calling thread. It is listed, and can be cancelled, only while it runs. */
@@ -88,11 +210,13 @@ public final class JobRegistry {
 
     /** Does work on a thread of its own, which outlives the caller but not the process. */
     public synchronized Job start(String kind, String description, Work work) {
+        refresh();
         return admit(create(kind, description, false, Map.of()), work);
     }
 
     /** Starts work of a {@linkplain #define defined} kind. If the same work is running, that job is returned. */
     public synchronized Job submit(String kind, String description, Map<String, Object> parameters) {
+        refresh();
         return background.values().stream()
                 .filter(job -> job.repeats(kind, parameters))
                 .findFirst()
@@ -102,6 +226,7 @@ public final class JobRegistry {
 
     /** Oldest first. */
     public synchronized List<JobStatus> list() {
+        refresh();
         NavigableMap<Long, Job> all = new TreeMap<>(background);
         all.putAll(attached);
         return all.values().stream().map(Job::status).toList();
@@ -109,6 +234,7 @@ public final class JobRegistry {
 
     /** Throws {@link IllegalArgumentException} if no such job is listed. */
     public synchronized Job get(long id) {
+        refresh();
         Job job = background.getOrDefault(id, attached.get(id));
         if (job == null) {
             throw new IllegalArgumentException(
@@ -120,6 +246,9 @@ public final class JobRegistry {
     /** Tells a job to stop, and gives it a few seconds to do so. One that has ended is left as it is. */
     public JobStatus cancel(long id) {
         Job job = get(id);
+        if (store.isShared() && !attached.containsKey(id) && !job.hasEnded()) {
+            records.requestCancel(id);
+        }
         job.cancel();
         job.awaitStop(CANCEL_WAIT);
         return job.status();
@@ -127,16 +256,24 @@ public final class JobRegistry {
 
     /** Stops every job, before the store closes. One that is slow to stop fails at its next use of the store. */
     public void close() {
-        List<Job> running;
+        List<Job> own;
         synchronized (this) {
             closed = true;
             attached.values().forEach(Job::closeGraph);
-            running = List.copyOf(background.values());
+            if (following != null) {
+                following.cancel(false);
+            }
+            own = background.values().stream()
+                    .filter(job -> running.contains(job.id()))
+                    .toList();
+            background.values().stream()
+                    .filter(job -> !running.contains(job.id()) && !job.hasEnded())
+                    .forEach(job -> job.end(job.status(State.SUSPENDED, null, Map.of()), null));
         }
-        running.forEach(Job::closeGraph);
+        own.forEach(Job::closeGraph);
         long deadline = System.nanoTime() + CLOSE_WAIT.toNanos();
         try {
-            running.forEach(job -> job.awaitStop(Duration.ofNanos(deadline - System.nanoTime())));
+            own.forEach(job -> job.awaitStop(Duration.ofNanos(deadline - System.nanoTime())));
         } catch (TraversalInterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -146,8 +283,13 @@ public final class JobRegistry {
         if (closed) {
             throw new IllegalStateException("The graph is closed");
         }
+        long id;
+        do {
+            id = store.isShared() ? sharedIds.getAsLong() : lastId + 1;
+        } while (id <= lastId);
+        lastId = id;
         JobStatus status = new JobStatus(
-                ++lastId, kind, description, State.RUNNING, "starting", 0, 0, Instant.now(), null, null, Map.of());
+                id, kind, description, State.RUNNING, "starting", 0, 0, Instant.now(), null, null, Map.of());
         return new Job(records, new JobRecords.Stored(status, canResume, parameters, Map.of()));
     }
 
@@ -161,20 +303,35 @@ public final class JobRegistry {
                     MAX_RUNNING + " jobs are running, which is the limit. Wait for one to end, or cancel one.");
         }
         List<Long> forgotten = ended.subList(0, Math.max(0, ended.size() + 1 - HISTORY));
-        records.write(job.record(job.status()), forgotten);
+        Lease lease = Objects.requireNonNull(tryLease(job));
+        try {
+            records.write(job.record(job.status()), forgotten);
+        } catch (RuntimeException e) {
+            lease.close();
+            throw e;
+        }
         forgotten.forEach(background::remove);
         background.put(job.id(), job);
-        launch(job, work);
+        launch(job, work, lease);
         return job;
     }
 
-    private void launch(Job job, Work work) {
-        Thread thread = new Thread(() -> execute(job, work), "cairn-job-" + job.id());
+    private void launch(Job job, Work work, Lease lease) {
+        running.add(job.id());
+        Thread thread = new Thread(
+                () -> {
+                    try (lease) {
+                        lease.guarding(() -> execute(job, work));
+                    } finally {
+                        running.remove(job.id());
+                    }
+                },
+                "cairn-job-" + job.id());
         thread.setDaemon(true);
         thread.start();
     }
 
-    private void execute(Job job, Work work) {
+    private JobStatus execute(Job job, Work work) {
         JobStatus status;
         @Nullable Throwable failure = null;
         try {
@@ -188,7 +345,7 @@ public final class JobRegistry {
                 records.write(job.record(status), List.of());
             }
         } catch (RuntimeException e) {
-            // The store still says that it runs, so the next open looks at it again.
+            // The store still says that it runs, so the next open, or another process, looks at it again.
             if (failure == null) {
                 failure = e;
                 status = statusAfter(job, e);
@@ -196,6 +353,7 @@ public final class JobRegistry {
         } finally {
             job.end(status, failure);
         }
+        return status;
     }
 
     private static JobStatus statusAfter(Job job, Throwable failure) {

@@ -72,8 +72,9 @@ public record StartService(String name, Map<String, String> parameters, boolean 
             refuseIfReadOnly(root, name);
         }
         Arguments arguments = new Arguments(name, params, parameters.keySet());
-        return CloseableIterator.of(IteratorUtils.map(
-                action.run((BaseGraph) root.getGraph().orElseThrow(), arguments), result -> (Object) result));
+        BaseGraph graph = (BaseGraph) root.getGraph().orElseThrow();
+        graph.engine().refresh();
+        return CloseableIterator.of(IteratorUtils.map(action.run(graph, arguments), result -> (Object) result));
     }
 
     /** {@code ReadOnlyStrategy} itself looks only for mutating steps, and a call is none. */
