@@ -124,7 +124,7 @@ class FailingStoreTest {
     private void load(CairnGraph graph) {
         try (BulkLoad load = new BulkLoad(
                 graph.engine(),
-                new BulkLoad.Settings(OnExisting.FAIL, "loaded", "next", "labels", root, 16 << 20, 1))) {
+                new BulkLoad.Settings(OnExisting.FAIL, "loaded", "next", "labels", root, 16 << 20, 1, true))) {
             load.vertex("a", List.of(), List.of(), false);
             load.vertex("b", List.of(), List.of(), false);
             load.edge(null, null, load.find("a"), load.find("b"), List.of(), false);

@@ -134,6 +134,7 @@ public final class Loader {
                 options.get(LoadOption.LABELS_KEY, "labels"),
                 options.get(LoadOption.TEMP, Path.of(folder)),
                 Math.min(MOST_MEMORY, Runtime.getRuntime().maxMemory() / 3),
-                options.threads());
+                options.threads(),
+                graph.optimizes());
     }
 }

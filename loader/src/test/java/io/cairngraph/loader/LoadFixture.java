@@ -64,11 +64,16 @@ public abstract class LoadFixture {
     }
 
     protected CairnGraph open(int partitions) {
+        return open(partitions, true);
+    }
+
+    protected CairnGraph open(int partitions, boolean optimize) {
         Configuration configuration = new BaseConfiguration();
         configuration.setProperty(
                 "cairn.directory", folder.resolve("graph-" + opened.size()).toString());
         configuration.setProperty("cairn.partitions", partitions);
         configuration.setProperty("cairn.sync", false);
+        configuration.setProperty("cairn.optimize", optimize);
         CairnGraph another = CairnGraph.open(configuration);
         opened.add(another);
         return another;

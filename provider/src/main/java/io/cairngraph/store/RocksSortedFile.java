@@ -6,6 +6,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.DirectSlice;
 import org.rocksdb.EnvOptions;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDBException;
@@ -17,6 +19,42 @@ final class RocksSortedFile implements Store.SortedFile {
         void to(SstFileWriter writer) throws RocksDBException;
     }
 
+    /** Given a buffer or an array, the binding calls back into the JVM, which takes longer than the write itself. */
+    private static final class ReusedSlice {
+        private ByteBuffer buffer = ByteBuffer.allocate(0);
+        private @Nullable DirectSlice slice;
+        private int length;
+
+        DirectSlice filledFrom(ByteBuffer bytes) {
+            int wanted = bytes.remaining();
+            DirectSlice roomy = slice;
+            if (roomy == null || wanted > buffer.capacity()) {
+                free();
+                buffer = ByteBuffer.allocateDirect(wanted + wanted / 2 + 256);
+                roomy = new DirectSlice(buffer, 0);
+                slice = roomy;
+                length = 0;
+            }
+            buffer.put(0, bytes, bytes.position(), wanted);
+            bytes.position(bytes.limit());
+            if (wanted != length) {
+                roomy.setLength(wanted);
+                length = wanted;
+            }
+            return roomy;
+        }
+
+        void free() {
+            if (slice != null) {
+                slice.close();
+                slice = null;
+                buffer = ByteBuffer.allocate(0);
+            }
+        }
+    }
+
+    private final ReusedSlice keySlice = new ReusedSlice();
+    private final ReusedSlice valueSlice = new ReusedSlice();
     private final Path path;
     private final EnvOptions environment = new EnvOptions();
     private final SstFileWriter writer;
@@ -35,7 +73,7 @@ final class RocksSortedFile implements Store.SortedFile {
 
     @Override
     public void put(ByteBuffer key, ByteBuffer value) {
-        write(file -> file.put(key, value));
+        write(file -> file.put(keySlice.filledFrom(key), valueSlice.filledFrom(value)));
     }
 
     @Override
@@ -75,6 +113,8 @@ final class RocksSortedFile implements Store.SortedFile {
     private void free() {
         finished = true;
         writer.close();
+        keySlice.free();
+        valueSlice.free();
         environment.close();
     }
 

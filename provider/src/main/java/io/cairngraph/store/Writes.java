@@ -1,6 +1,5 @@
 package io.cairngraph.store;
 
-import com.carrotsearch.hppc.sorting.IndirectSort;
 import io.cairngraph.codec.Bytes;
 import java.util.Arrays;
 
@@ -18,13 +17,16 @@ public final class Writes {
         private static final Kind[] ALL = values();
     }
 
-    private static final int HEADER = 8;
-    private static final int KIND_SHIFT = 30;
+    private static final int HEADER = KeySort.HEADER;
+    private static final int KIND_SHIFT = KeySort.LENGTH_BITS;
     private static final int MAX_BYTES = 1 << 30;
 
     private final Bytes packed = new Bytes(512);
     private int[] offsets = new int[16];
     private int size;
+
+    /** The size after the last sort. */
+    private int sorted;
 
     /** Of several writes to one key the last counts. */
     @SuppressWarnings("EnumOrdinal") // The ordinal never leaves this object.
@@ -52,15 +54,18 @@ public final class Writes {
     }
 
     public void sort() {
-        int[] order = IndirectSort.mergesort(0, size, this::compare);
+        if (sorted == size) {
+            return;
+        }
+        KeySort.sort(packed.array(), offsets, size);
         int kept = 0;
         for (int i = 0; i < size; i++) {
-            if (i + 1 == size || compare(order[i], order[i + 1]) != 0) {
-                order[kept++] = offsets[order[i]];
+            if (i + 1 == size || KeySort.compare(packed.array(), offsets[i], offsets[i + 1]) != 0) {
+                offsets[kept++] = offsets[i];
             }
         }
-        offsets = order;
         size = kept;
+        sorted = kept;
     }
 
     public int size() {
@@ -109,7 +114,7 @@ public final class Writes {
     }
 
     int keyLength(int position) {
-        return Bytes.intLittle(packed.array(), offsets[position]) & ((1 << KIND_SHIFT) - 1);
+        return KeySort.keyLength(packed.array(), offsets[position]);
     }
 
     int valueLength(int position) {
@@ -130,10 +135,5 @@ public final class Writes {
 
     private int keyEnd(int position) {
         return keyStart(position) + keyLength(position);
-    }
-
-    private int compare(int first, int second) {
-        byte[] array = packed.array();
-        return Arrays.compareUnsigned(array, keyStart(first), keyEnd(first), array, keyStart(second), keyEnd(second));
     }
 }

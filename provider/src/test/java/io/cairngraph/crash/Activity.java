@@ -95,7 +95,7 @@ enum Activity {
                     Path.of(graph.configuration().getString(Settings.DIRECTORY)).getParent();
             try (BulkLoad load = new BulkLoad(
                     graph.engine(),
-                    new BulkLoad.Settings(OnExisting.FAIL, "item", "next", "labels", scratch, 16 << 20, 1))) {
+                    new BulkLoad.Settings(OnExisting.FAIL, "item", "next", "labels", scratch, 16 << 20, 1, true))) {
                 for (int i = 0; i < SIZE; i++) {
                     load.vertex(number + "." + i, List.of(), List.of(Value.single("turn", number)), false);
                     load.edge(null, null, load.find(number + ".0"), load.find(number + "." + i), List.of(), false);

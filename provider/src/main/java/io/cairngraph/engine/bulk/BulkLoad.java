@@ -38,6 +38,7 @@ public final class BulkLoad implements AutoCloseable {
      * @param labelsKey the property that lists a vertex's labels if it has several
      * @param scratch a folder on a disk with room for the load
      * @param memory the bytes of heap that the load may take
+     * @param optimize false to take every edge the long way
      */
     public record Settings(
             OnExisting onExisting,
@@ -46,7 +47,8 @@ public final class BulkLoad implements AutoCloseable {
             String labelsKey,
             Path scratch,
             long memory,
-            int threads) {}
+            int threads,
+            boolean optimize) {}
 
     /** What became of one row. */
     public enum Outcome {
@@ -80,7 +82,7 @@ public final class BulkLoad implements AutoCloseable {
         // The claims' snapshot is the older of the two, so that no change can fall between them unseen.
         this.start = engine.snapshot();
         this.existing = engine.begin(Access.UNRESTRICTED);
-        this.sort = new ExternalSort(scratch, settings.memory() / 2, settings.threads());
+        this.sort = new ExternalSort(engine.catalog().keys(), scratch, settings.memory() / 2, settings.threads());
         this.files = new SortedFiles(engine.store());
         this.context = new LoadContext(existing, start, settings, scratch, sort);
         this.writes = new ElementWrites(context);

@@ -45,6 +45,9 @@ record EdgeWriter(LoadContext context, ElementWrites writes) {
     }
 
     void writeWithoutId(Label label, EdgeKey edge, List<Value> values) {
-        write(label, edge, null, new LinkedHashMap<>(), values);
+        if (!writes.edgeOfKnownShape(edge, values)) {
+            write(label, edge, null, new LinkedHashMap<>(), values);
+            writes.learnShape(label, edge, values);
+        }
     }
 }

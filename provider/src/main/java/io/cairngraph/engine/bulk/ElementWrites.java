@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * thread at a time, which must be the load's own for an element with an id or a unique index.
  */
 final class ElementWrites implements Footprint.Sink {
+    private static final int MOST_SHAPES = 32;
+    private static final int LEARNS_ONE_IN = 256;
+
     private final LoadContext context;
     private final ExternalSort.Feed feed;
     private final Footprint footprint;
@@ -30,8 +33,10 @@ final class ElementWrites implements Footprint.Sink {
     private final LongArrayList pendingCounts = new LongArrayList();
     private final List<UniqueEntries.Entry> pendingTaken = new ArrayList<>();
     private final List<UniqueEntries.Entry> pendingReleased = new ArrayList<>();
+    private final List<EdgeShape> shapes = new ArrayList<>();
     private boolean sourceIsMarked;
     private long expiredRows;
+    private int strangers;
 
     ElementWrites(LoadContext context) {
         this.context = context;
@@ -40,6 +45,7 @@ final class ElementWrites implements Footprint.Sink {
     }
 
     LongLongHashMap counters() {
+        shapes.forEach(shape -> shape.moveCountsTo(counters));
         return counters;
     }
 
@@ -76,6 +82,52 @@ final class ElementWrites implements Footprint.Sink {
         }
         if (ruled && Expired.isOver(context.existing, label, edge, after)) {
             expiredRows++;
+        }
+    }
+
+    /** Takes a new edge without an id the short way, if one of its shape has come before. */
+    boolean edgeOfKnownShape(EdgeKey edge, List<Value> values) {
+        EdgeShape shape = shapeOf(edge, values);
+        if (shape == null || !feed.edges().follows(edge.rank())) {
+            return false;
+        }
+        byte[] row = shape.add(values);
+        RowLayout.setWriteTime(row, context.writeTime);
+        feed.edges().add(edge, row);
+        if (!context.sourceMarks.has(edge)) {
+            feed.buffer().add(context.catalog.keys().edgeSource(edge.type(), edge.source()), Bytes.EMPTY, false);
+            context.sourceMarks.add(edge);
+        }
+        feed.spillIfFull();
+        return true;
+    }
+
+    private @Nullable EdgeShape shapeOf(EdgeKey edge, List<Value> values) {
+        for (int i = shapes.size() - 1; i >= 0; i--) {
+            if (shapes.get(i).fits(edge, values)) {
+                return shapes.get(i);
+            }
+        }
+        return null;
+    }
+
+    /** Follows the {@link #edge} of a new edge without an id. */
+    void learnShape(Label label, EdgeKey edge, List<Value> values) {
+        boolean plain = context.settings.optimize()
+                && label.rules().isEmpty()
+                && context.indexes.on(label).isEmpty();
+        // Where shapes are countless, learning each would cost more than it saves.
+        if (!plain
+                || shapeOf(edge, values) != null
+                || (shapes.size() == MOST_SHAPES && ++strangers % LEARNS_ONE_IN != 0)) {
+            return;
+        }
+        EdgeShape shape = EdgeShape.of(context, label, edge, values, pendingCounts.toArray());
+        if (shape != null) {
+            if (shapes.size() == MOST_SHAPES) {
+                shapes.remove(0).moveCountsTo(counters);
+            }
+            shapes.add(shape);
         }
     }
 

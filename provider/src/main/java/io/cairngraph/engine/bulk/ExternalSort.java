@@ -1,6 +1,7 @@
 package io.cairngraph.engine.bulk;
 
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.codec.Keys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,40 +31,68 @@ final class ExternalSort implements AutoCloseable {
     private static final int MOST_BLOCKS_PER_RANGE = 4096;
     private static final int FEWEST_BLOCKS_PER_RANGE = 16;
 
+    private final Keys keys;
     private final Scratch scratch;
     private final int threads;
     private final int bufferSize;
     private final int widestMerge;
     private final ExecutorService workers;
-    private final Deque<Future<SortBuffer>> sorting = new ArrayDeque<>();
+    private final Deque<Future<?>> sorting = new ArrayDeque<>();
     private List<Run> runs = new ArrayList<>();
     private final List<Feed> feeds = new ArrayList<>();
     private volatile boolean closed;
 
-    ExternalSort(Scratch scratch, long memory, int threads) {
+    ExternalSort(Keys keys, Scratch scratch, long memory, int threads) {
+        this.keys = keys;
         this.scratch = scratch;
         this.threads = threads;
-        // Each worker may fill one buffer and sort another, and sorting needs half as much again as the writes.
+        // Each worker may fill a feed, which is a buffer and a half, and sort a buffer, which needs half as much again.
         this.bufferSize = (int) Math.min(LARGEST_BUFFER, memory / (2L * threads + 1) * 2 / 3);
         this.widestMerge = (int) Math.max(2, Math.min(4096, memory / threads / Run.BLOCK_SIZE));
 
         this.workers = LoadThreads.start(threads);
     }
 
-    /** Where one thread at a time puts writes. Of two writes to one key the later counts if both came through one feed. */
+    /**
+     * Where one thread at a time puts writes. Of two writes to one key the later counts if both came through one feed's
+     * {@link #buffer}.
+     */
     final class Feed {
         private SortBuffer buffer = new SortBuffer(bufferSize);
+        private EdgeBuffer edges = newEdgeBuffer();
 
         /** Valid until the next {@link #spillIfFull}. */
         SortBuffer buffer() {
             return buffer;
         }
 
+        /** As {@link #buffer}, for edges that nothing writes again. */
+        EdgeBuffer edges() {
+            return edges;
+        }
+
         void spillIfFull() {
             if (buffer.isFull()) {
-                buffer = exchange(buffer);
+                spillBuffer();
+            }
+            if (edges.isFull()) {
+                spillEdges();
             }
         }
+
+        private void spillBuffer() {
+            spill(buffer::drainTo);
+            buffer = new SortBuffer(bufferSize);
+        }
+
+        private void spillEdges() {
+            spill(edges::drainTo);
+            edges = newEdgeBuffer();
+        }
+    }
+
+    private EdgeBuffer newEdgeBuffer() {
+        return new EdgeBuffer(keys, bufferSize / 2);
     }
 
     synchronized Feed newFeed() {
@@ -72,31 +101,29 @@ final class ExternalSort implements AutoCloseable {
         return feed;
     }
 
-    private SortBuffer exchange(SortBuffer full) {
-        Future<SortBuffer> oldest;
+    /** Waits while the workers are behind, which bounds the memory. */
+    private void spill(Consumer<SortedWrites> full) {
+        Future<?> oldest;
         synchronized (this) {
-            spill(full);
-            oldest = sorting.size() > threads || sorting.element().isDone() ? sorting.remove() : null;
+            Run run = new Run(scratch);
+            runs.add(run);
+            sorting.add(workers.submit(() -> {
+                try (Run.Writer writer = run.new Writer()) {
+                    full.accept(writer);
+                }
+            }));
+            oldest = sorting.size() > threads ? sorting.remove() : null;
         }
-        return oldest == null ? new SortBuffer(bufferSize) : LoadThreads.await(oldest);
-    }
-
-    private void spill(SortBuffer full) {
-        Run run = new Run(scratch);
-        runs.add(run);
-        sorting.add(workers.submit(() -> {
-            try (Run.Writer writer = run.new Writer()) {
-                full.drainTo(writer);
-            }
-            return full;
-        }));
+        if (oldest != null) {
+            LoadThreads.await(oldest);
+        }
     }
 
     /** Ends the input, which no thread may still be giving, and returns when the consumer has taken every range. */
     void finish(RangeConsumer consumer, DoubleConsumer progress) {
         for (Feed feed : feeds) {
-            spill(feed.buffer);
-            feed.buffer = new SortBuffer(0);
+            feed.spillBuffer();
+            feed.spillEdges();
         }
         while (!sorting.isEmpty()) {
             LoadThreads.await(sorting.remove());

@@ -1,5 +1,6 @@
 package io.cairngraph.engine.bulk;
 
+import io.cairngraph.store.KeyOrder;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package io.cairngraph.engine.bulk;
 
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.store.KeyOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

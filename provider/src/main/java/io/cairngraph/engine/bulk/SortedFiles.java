@@ -36,8 +36,7 @@ final class SortedFiles implements ExternalSort.RangeConsumer, AutoCloseable {
 
     /** A file holds one type of key, so that it does not span the counters and can sink to the lowest level. */
     private final class RangeWriter implements SortedWrites {
-        private ByteBuffer keyBuffer = ByteBuffer.allocateDirect(256);
-        private ByteBuffer valueBuffer = ByteBuffer.allocateDirect(4096);
+
         private Store.@Nullable SortedFile file;
         private byte type;
 
@@ -52,9 +51,7 @@ final class SortedFiles implements ExternalSort.RangeConsumer, AutoCloseable {
                 file.delete(Arrays.copyOfRange(key, keyFrom, keyFrom + keyLength));
                 return;
             }
-            keyBuffer = filled(keyBuffer, key, keyFrom, keyLength);
-            valueBuffer = filled(valueBuffer, value, valueFrom, valueLength);
-            file.put(keyBuffer, valueBuffer);
+            file.put(ByteBuffer.wrap(key, keyFrom, keyLength), ByteBuffer.wrap(value, valueFrom, valueLength));
         }
 
         void endFile() {
@@ -62,12 +59,6 @@ final class SortedFiles implements ExternalSort.RangeConsumer, AutoCloseable {
                 file.finish();
             }
         }
-    }
-
-    private static ByteBuffer filled(ByteBuffer buffer, byte[] bytes, int from, int length) {
-        ByteBuffer roomy =
-                length <= buffer.capacity() ? buffer.clear() : ByteBuffer.allocateDirect(length + length / 2);
-        return roomy.put(bytes, from, length).flip();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.cairngraph.engine.bulk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.codec.Keys;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ class ExternalSortTest {
         Map<String, List<String>> ranges = new ConcurrentSkipListMap<>();
 
         try (Scratch scratch = new Scratch(folder, 0);
-                ExternalSort sort = new ExternalSort(scratch, memory, 3)) {
+                ExternalSort sort = new ExternalSort(new Keys(1), scratch, memory, 3)) {
             ExternalSort.Feed feed = sort.newFeed();
             for (int i = 0; i < writes; i++) {
                 byte[] key = key(random);
