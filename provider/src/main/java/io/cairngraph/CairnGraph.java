@@ -9,6 +9,7 @@ import io.cairngraph.maintenance.Verification;
 import io.cairngraph.process.CairnStrategies;
 import io.cairngraph.process.computer.CairnGraphComputer;
 import io.cairngraph.process.service.Services;
+import io.cairngraph.store.NativeLibrary;
 import io.cairngraph.structure.BaseGraph;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,6 +37,7 @@ import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
 @Graph.OptIn("org.apache.tinkerpop.gremlin.process.ProcessEmbeddedComputerSuite")
 public final class CairnGraph extends BaseGraph {
     static {
+        NativeLibrary.loadInBackground();
         TraversalStrategies.GlobalCache.registerStrategies(CairnGraph.class, CairnStrategies.defaults());
         CairnStrategies.preloadInBackground();
     }

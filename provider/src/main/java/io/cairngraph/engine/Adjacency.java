@@ -84,9 +84,14 @@ final class Adjacency {
         }
         Builder builder = new Builder(withRows);
         builder.reserve(size + to - at);
-        for (int i = 0; i < head; i++) {
-            if (gone == 0 || !goneFromHead.contains(targets[i])) {
-                builder.addStored(targets[i], headRank, Bytes.EMPTY);
+        builder.rowBytes = rowBytes;
+        if (gone == 0) {
+            builder.addAll(this, 0, head);
+        } else {
+            for (int i = 0; i < head; i++) {
+                if (!goneFromHead.contains(targets[i])) {
+                    builder.addStored(targets[i], headRank, Bytes.EMPTY);
+                }
             }
         }
         builder.headRank = headRank;
@@ -99,23 +104,17 @@ final class Adjacency {
         for (int at = from; at < to; at++) {
             byte[] key = writes.key(at);
             long rank = Keys.rank(key);
-            for (; kept < size && ranks[kept - head] <= rank; kept++) {
-                if (ranks[kept - head] < rank) {
-                    copyTo(builder, kept);
-                }
-            }
+            int found = Arrays.binarySearch(ranks, kept - head, size - head, rank);
+            int before = head + (found < 0 ? ~found : found);
+            builder.addAll(this, kept, before);
+            kept = found < 0 ? before : before + 1;
+            builder.rowBytes -= found >= 0 && withRows ? ROW_OVERHEAD + rows[before].length : 0;
             if (writes.kind(at) != Writes.Kind.DELETE) {
                 builder.add(Keys.otherVertex(key), rank, withRows ? writes.value(at) : Bytes.EMPTY);
             }
         }
-        for (; kept < size; kept++) {
-            copyTo(builder, kept);
-        }
+        builder.addAll(this, kept, size);
         return new Adjacency(builder);
-    }
-
-    private void copyTo(Builder builder, int index) {
-        builder.add(targets[index], ranks[index - head], withRows ? rows[index] : Bytes.EMPTY);
     }
 
     /** Only the newest version is ever extended, and once, so nobody else writes past its end. */
@@ -160,15 +159,39 @@ final class Adjacency {
 
         void add(int target, long rank, byte[] row) {
             reserve(size + 1);
-            if (size - head == ranks.length) {
-                ranks = Arrays.copyOf(ranks, withRows ? targets.length : grown(ranks.length));
-            }
+            reserveRanks(size - head + 1);
             ranks[size - head] = rank;
             if (withRows) {
                 rows[size] = row;
                 rowBytes += ROW_OVERHEAD + row.length;
             }
             targets[size++] = target;
+        }
+
+        /** Positions that lie all within the other list's head, or all past it. The caller accounts for their rows. */
+        private void addAll(Adjacency list, int from, int to) {
+            int count = to - from;
+            if (count == 0) {
+                return;
+            }
+            reserve(size + count);
+            System.arraycopy(list.targets, from, targets, size, count);
+            if (from < list.head) {
+                head += count;
+            } else {
+                reserveRanks(size - head + count);
+                System.arraycopy(list.ranks, from - list.head, ranks, size - head, count);
+            }
+            if (withRows) {
+                System.arraycopy(list.rows, from, rows, size, count);
+            }
+            size += count;
+        }
+
+        private void reserveRanks(int capacity) {
+            if (capacity > ranks.length) {
+                ranks = Arrays.copyOf(ranks, withRows ? targets.length : Math.max(capacity, grown(ranks.length)));
+            }
         }
 
         long weight() {

@@ -15,7 +15,18 @@ import org.jspecify.annotations.Nullable;
 public final class Memory implements AutoCloseable {
     private static final long PRESSURE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private record Place(Table<?> table, int extent) {}
+    /** Spelled out, since a JVM takes longer to link a record's generated methods than to run a first query. */
+    private record Place(Table<?> table, int extent) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Place place && table == place.table && extent == place.extent;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * table.hashCode() + extent;
+        }
+    }
 
     private record SuppliedId(Ids space, Object id) {}
 

@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.LRUCache;
-import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
 
 /** The block cache and memtable allowance that any number of stores share. Close it after them. */
@@ -14,7 +13,7 @@ public final class NativeMemory implements AutoCloseable {
     private static final long MEGABYTE = 1 << 20;
 
     static {
-        RocksDB.loadLibrary();
+        NativeLibrary.load();
     }
 
     /** An open store. Neither call fails. */

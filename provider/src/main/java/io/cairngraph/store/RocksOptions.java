@@ -13,6 +13,8 @@ import org.rocksdb.WALRecoveryMode;
 
 /** The one place where RocksDB's options are chosen, for a live store and for files that it will ingest. */
 final class RocksOptions implements AutoCloseable {
+    private static final long RESERVED_BYTES = 1 << 20;
+
     private final BloomFilter filter = new BloomFilter(10);
     final Options options;
 
@@ -20,8 +22,11 @@ final class RocksOptions implements AutoCloseable {
         // Otherwise a seek shorter than the prefix finds nothing once the data is flushed. It has no setter.
         Properties totalOrder = new Properties();
         totalOrder.setProperty("prefix_seek_opt_in_only", "true");
+        // A commit's keys are sorted, so within a key type each insert can start from the one before it.
+        Properties hints = new Properties();
+        hints.setProperty("memtable_insert_with_hint_prefix_extractor", "rocksdb.CappedPrefix." + Keys.ITEM_LENGTH);
         try (DBOptions database = DBOptions.getDBOptionsFromProps(totalOrder);
-                ColumnFamilyOptions family = new ColumnFamilyOptions()) {
+                ColumnFamilyOptions family = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(hints)) {
             options = new Options(database, family);
         }
         options.setCreateIfMissing(opening == RocksStore.Opening.CREATE)
@@ -33,8 +38,10 @@ final class RocksOptions implements AutoCloseable {
                 .setWriteBufferManager(memory.memtables)
                 .setWriteBufferSize(memory.memtableSize())
                 .setArenaBlockSize(memory.arenaBlockSize())
-                // Otherwise each space reserves a whole memtable's worth of disk for its log.
-                .setAllowFAllocate(false)
+                // A sync is quicker on blocks that are reserved already. With one column family this limit does nothing
+                // but set how many are reserved at a time, which would be a whole memtable's worth for each space.
+                .setMaxTotalWalSize(RESERVED_BYTES)
+                .setManifestPreallocationSize(RESERVED_BYTES / 16)
                 .setMaxFileOpeningThreads(1)
                 .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
@@ -50,6 +57,8 @@ final class RocksOptions implements AutoCloseable {
                         .setFilterPolicy(filter)
                         // A filter on whole keys would cost more than a byte for each copy of each edge.
                         .setWholeKeyFiltering(false)
+                        // A file's whole index is read before its first key is.
+                        .setEnableIndexCompression(false)
                         .setCacheIndexAndFilterBlocks(true)
                         .setCacheIndexAndFilterBlocksWithHighPriority(true)
                         .setPinL0FilterAndIndexBlocksInCache(true));

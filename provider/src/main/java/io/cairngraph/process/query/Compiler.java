@@ -50,9 +50,6 @@ final class Compiler {
         BranchRules.register(RULES);
     }
 
-    /** Calling it initialises the class, and so loads the rules. */
-    static void preload() {}
-
     /** Set when a step wanted the path although none was kept; the caller may compile again with one. */
     boolean missedPath;
 

@@ -1,9 +1,15 @@
 package io.cairngraph.process.query;
 
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import io.cairngraph.engine.EdgeCursor;
+import io.cairngraph.engine.Hop;
 import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.VertexRecord;
 import io.cairngraph.process.query.Shape.Reach;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.CairnVertex;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -37,9 +43,35 @@ public final class Pipeline {
         this.length = prefix.length();
     }
 
-    /** Loads the compiler's classes, which otherwise the first query waits for. */
+    /** Loads the classes that most queries use, which otherwise the first one waits for. */
     public static void preload() {
-        Compiler.preload();
+        try {
+            for (Class<?> type : List.of(
+                    Compiler.class,
+                    Run.class,
+                    Shape.class,
+                    Demand.class,
+                    Input.class,
+                    Slot.class,
+                    ById.class,
+                    Scan.class,
+                    Expand.class,
+                    Frontier.class,
+                    Filter.class,
+                    Spread.class,
+                    Reduce.class,
+                    Reads.class,
+                    VertexSet.class,
+                    Hop.class,
+                    EdgeCursor.class,
+                    VertexRecord.class,
+                    IntArrayList.class,
+                    LongArrayList.class)) {
+                MethodHandles.lookup().ensureInitialized(type);
+            }
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
     }
 
     /** Compiles the longest run at the start of some steps. */
