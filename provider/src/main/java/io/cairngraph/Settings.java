@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 
-/** A graph's configuration, checked as a whole before anything is opened. docs/settings.md describes each setting. */
+/** A graph's configuration, checked as a whole before anything is opened. docs/embedding.md describes each setting. */
 public record Settings(
         Path directory,
         String space,

@@ -31,8 +31,17 @@ public final class ChildJvm implements AutoCloseable {
         return startUnder(List.of(), main, arguments);
     }
 
+    /** Starts a program of one source file. */
+    public static ChildJvm startSource(Path source, Object... arguments) throws IOException {
+        return start(List.of(), source.toString(), arguments);
+    }
+
     /** Starts it through a command that runs the rest of its arguments. */
     public static ChildJvm startUnder(List<String> launcher, Class<?> main, Object... arguments) throws IOException {
+        return start(launcher, main.getName(), arguments);
+    }
+
+    private static ChildJvm start(List<String> launcher, String main, Object... arguments) throws IOException {
         List<String> command = new ArrayList<>(launcher);
         Collections.addAll(
                 command,
@@ -45,7 +54,7 @@ public final class ChildJvm implements AutoCloseable {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
                 "-cp",
                 System.getProperty("java.class.path"),
-                main.getName());
+                main);
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
         return new ChildJvm(
                 new ProcessBuilder(command).redirectErrorStream(true).start());

@@ -11,6 +11,7 @@ import io.cairngraph.engine.bulk.OnExisting;
 import io.cairngraph.store.RocksStore;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.configuration2.Configuration;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * step that meets the failure must say so; the graph must then go on, and be whole when it is opened again.
  */
 class FailingStoreTest {
-    private static final int STRIDE = Boolean.getBoolean("cairn.long") ? 1 : 5;
+    private static final int STRIDE = Boolean.getBoolean("cairn.long") ? 1 : 7;
 
     @TempDir(factory = Scratch.class)
     Path root;
@@ -47,6 +48,9 @@ class FailingStoreTest {
             try {
                 failed = live(folder, call, afterEffect);
                 try (CairnGraph graph = TestGraphs.open(folder)) {
+                    graph.jobs()
+                            .list()
+                            .forEach(job -> graph.engine().jobs().get(job.id()).awaitEnd());
                     assertThat(new Ledger(graph, "ledger").audit()).isBetween(acknowledged, acknowledged + unknown);
                     assertThat(graph.traversal().V().hasLabel("loaded").count().next())
                             .isIn(0L, 2L);
@@ -77,6 +81,7 @@ class FailingStoreTest {
                 Engine engine = new Engine(store, SpaceHeader.read(store, folder), memory);
                 CairnGraph graph = new CairnGraph(engine, configuration, Settings.of(configuration), engine::close);
                 try {
+                    engine.sweeper().stop();
                     steps(graph).forEach(step -> {
                         attempt(step);
                         graph.tx().close();
@@ -118,6 +123,15 @@ class FailingStoreTest {
                 newNames,
                 () -> graph.schema().dropIndex("entry(ledger,number)"),
                 () -> graph.variables().set("key", 1),
+                () -> graph.feed().enable(Duration.ofDays(1)),
+                () -> graph.schema().declare(LabelSchema.ofEdges("has").withMultiplicity(Multiplicity.ONE2MANY)),
+                append,
+                () -> graph.schema()
+                        .declare(LabelSchema.ofVertices("new")
+                                .with(PropertySchema.of("c", Long.class).withDefault(1))),
+                () -> graph.schema().vertexLabel("new").setTtl(Ttl.after("a", Duration.ofDays(1))),
+                () -> graph.jobs().startSweeping().await(),
+                () -> graph.schema().vertexLabel("newer").startDropping().await(),
                 audit);
     }
 

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Date;
@@ -93,7 +94,12 @@ public final class TestGraphs {
     }
 
     @SuppressWarnings({"JavaUtilDate", "ByteBufferBackingArray"}) // Both are stored types; buffers come back wrapped.
-    private static String show(Object value) {
+    static String show(Object value) {
+        if (value instanceof Collection<?> items) {
+            return items.stream()
+                    .map(TestGraphs::show)
+                    .collect(Collectors.joining(", ", value.getClass().getSimpleName() + "[", "]"));
+        }
         if (value instanceof Map<?, ?> map) {
             return map.entrySet().stream()
                     .map(entry -> entry.getKey() + "=" + show(entry.getValue()))

@@ -11,6 +11,7 @@ import io.cairngraph.JobHandle;
 import io.cairngraph.JobStatus;
 import io.cairngraph.LabelSchema;
 import io.cairngraph.Multiplicity;
+import io.cairngraph.PausingStore;
 import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestFiles;

@@ -1,4 +1,4 @@
-package io.cairngraph.schema;
+package io.cairngraph;
 
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.Commit;
@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Holds a job still just before one of its commits, so that a test can act in the middle of it. */
-final class PausingStore implements Store {
+public final class PausingStore implements Store {
     private final Store store;
     private final AtomicLong entriesWritten = new AtomicLong();
     private final AtomicInteger commitsLeft = new AtomicInteger();
@@ -26,18 +26,18 @@ final class PausingStore implements Store {
     private volatile int keyType = -1;
     private volatile BooleanSupplier resumes = () -> true;
 
-    PausingStore(Store store) {
+    public PausingStore(Store store) {
         this.store = store;
     }
 
     /** Counts only the commits of jobs that write a key of this type. */
-    void pauseAt(int type, int commit) {
+    public void pauseAt(int type, int commit) {
         resumes = () -> false;
         commitsLeft.set(commit);
         keyType = type;
     }
 
-    void awaitPause() {
+    public void awaitPause() {
         try {
             paused.acquire();
         } catch (InterruptedException e) {
@@ -45,16 +45,16 @@ final class PausingStore implements Store {
         }
     }
 
-    void resume() {
+    public void resume() {
         resumeOnce(() -> true);
     }
 
-    void resumeOnce(BooleanSupplier condition) {
+    public void resumeOnce(BooleanSupplier condition) {
         resumes = condition;
     }
 
     /** Index entries, by jobs. */
-    long entriesWritten() {
+    public long entriesWritten() {
         return entriesWritten.get();
     }
 

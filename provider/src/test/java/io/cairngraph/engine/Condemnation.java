@@ -1,0 +1,14 @@
+package io.cairngraph.engine;
+
+/** Drops a small vertex the way that a supernode is dropped: its edges stay in the store until a sweep. */
+public final class Condemnation {
+    private Condemnation() {}
+
+    public static void drop(Engine engine, Object id) {
+        try (Transaction transaction = engine.begin(Access.UNRESTRICTED)) {
+            transaction.edit(editor -> editor.dropVertex(transaction.findVertex(id)));
+            transaction.ensureBuffer().condemns = true;
+            transaction.commit();
+        }
+    }
+}
