@@ -147,7 +147,7 @@ public final class FixtureMaker {
     private static void load(CairnGraph graph, Path scratch) {
         try (BulkLoad load = new BulkLoad(
                 graph.engine(),
-                new BulkLoad.Settings(OnExisting.FAIL, "loaded", "next", "labels", scratch, 16 << 20, 1))) {
+                new BulkLoad.Settings(OnExisting.FAIL, "loaded", "next", "labels", scratch, 16 << 20, 1, true))) {
             load.vertex("a", List.of(), List.of(Value.single("n", 1)), false);
             load.vertex("b", List.of(), List.of(Value.single("n", 1)), false);
             load.edge(null, null, load.find("a"), load.find("b"), List.of(), false);
