@@ -22,6 +22,7 @@
     <module>provider</module>
     <module>loader</module>
     <module>server-plugin</module>
+    <module>ignite</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

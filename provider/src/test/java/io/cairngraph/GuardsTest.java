@@ -179,11 +179,12 @@ class GuardsTest extends WithGraph {
             for (int i = 0; i < 100; i++) {
                 Object[] claim = i % 2 == 0 ? new Object[] {T.id, i} : new Object[] {T.label, "person", "email", i};
                 try {
-                    Threads.retrying(graph, source -> graph.addVertex(claim));
+                    Threads.retrying(
+                            instance(thread), source -> instance(thread).addVertex(claim));
                     winners.incrementAndGet();
                 } catch (ConstraintException | IllegalArgumentException taken) {
                     assertThat(taken).hasMessageContaining("already");
-                    graph.tx().rollback();
+                    instance(thread).tx().rollback();
                 }
             }
         });
@@ -200,12 +201,12 @@ class GuardsTest extends WithGraph {
             for (int i = 0; i < 40; i++) {
                 int code = i;
                 Object city = Threads.retrying(
-                        graph,
+                        instance(thread),
                         source -> source.mergeV(Map.of(T.label, "city", "code", code))
                                 .id()
                                 .next());
                 Threads.retrying(
-                        graph,
+                        instance(thread),
                         source -> source.mergeE(Map.of(T.label, "visited", Direction.OUT, "a", Direction.IN, city))
                                 .next());
             }
@@ -220,7 +221,7 @@ class GuardsTest extends WithGraph {
     void noEdgeOutlivesAVertexThatIsDroppedWhileEdgesAreAdded() {
         Threads.race(THREADS, thread -> {
             for (int i = 0; i < 150; i++) {
-                Threads.retrying(graph, source -> {
+                Threads.retrying(instance(thread), source -> {
                     if (thread > 0) {
                         return source.V("a")
                                 .as("a")

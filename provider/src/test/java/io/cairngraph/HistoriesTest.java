@@ -53,7 +53,8 @@ class HistoriesTest extends WithGraph {
                 int to = random.nextInt(ACCOUNTS);
                 int amount = random.nextInt(30);
                 Threads.retrying(
-                        graph, source -> thread < 2 ? audit(source, from) : transfer(source, from, to, amount));
+                        instance(thread),
+                        source -> thread < 2 ? audit(source, from) : transfer(source, from, to, amount));
             }
         });
         IntStream.range(0, ACCOUNTS).forEach(account -> audit(g, account));
@@ -100,7 +101,7 @@ class HistoriesTest extends WithGraph {
             Random random = new Random(thread);
             for (int round = 0; round < ROUNDS; round++) {
                 int first = round / 5;
-                committed.add(Threads.retrying(graph, source -> step(source, random, first)));
+                committed.add(Threads.retrying(instance(thread), source -> step(source, random, first)));
             }
         });
         Map<Integer, List<Long>> finals = new HashMap<>();

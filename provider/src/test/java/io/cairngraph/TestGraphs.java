@@ -40,6 +40,7 @@ public final class TestGraphs {
         configuration.setProperty(Settings.DIRECTORY, folder.toString());
         configuration.setProperty(Settings.MEMORY, "64m");
         configuration.setProperty(Settings.SYNC, false);
+        TestHome.CURRENT.configure(configuration, folder);
         for (int i = 0; i < settings.length; i += 2) {
             configuration.setProperty((String) settings[i], settings[i + 1]);
         }
@@ -62,6 +63,11 @@ public final class TestGraphs {
                 engine.close();
             }
         });
+    }
+
+    /** A second instance of a graph on a cluster, as another server would have it; of an embedded one, the graph itself. */
+    public static CairnGraph peerOf(CairnGraph graph) {
+        return graph.engine().store().isShared() ? CairnGraph.open(graph.configuration()) : graph;
     }
 
     /** What every test should end with. */
@@ -116,6 +122,7 @@ public final class TestGraphs {
     /** Does nothing if the folder is missing. */
     public static void delete(Path folder) {
         try {
+            TestHome.CURRENT.delete(folder);
             Folders.delete(folder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -13,28 +13,38 @@ public abstract class WithGraph {
 
     protected CairnGraph graph;
     protected GraphTraversalSource g;
+    private CairnGraph peer;
+    private int begun;
 
     @BeforeEach
     protected final void openGraph() {
         graph = TestGraphs.open(folder, Settings.PARTITIONS, 7);
         g = graph.traversal();
+        peer = TestGraphs.peerOf(graph);
     }
 
     @AfterEach
     final void graphIsSound() {
         reopen();
-        try (CairnGraph last = graph) {
+        try (CairnGraph other = peer;
+                CairnGraph last = graph) {
             TestGraphs.assertSound(last);
         }
     }
 
     protected final void reopen() {
         graph.close();
+        peer.close();
         openGraph();
+    }
+
+    /** On a cluster, one of two instances of the graph by turns. */
+    protected final CairnGraph instance(int number) {
+        return number % 2 == 0 || !graph.engine().store().isShared() ? graph : peer;
     }
 
     /** A transaction of its own, so that one thread can interleave several. */
     protected final GraphTraversalSource begin() {
-        return graph.tx().<CairnGraph>createThreadedTx().traversal();
+        return instance(begun++).tx().<CairnGraph>createThreadedTx().traversal();
     }
 }

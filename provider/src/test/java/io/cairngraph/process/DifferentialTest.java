@@ -61,6 +61,7 @@ class DifferentialTest {
         List<Consumer<Graph>> pending = new ArrayList<>();
         TinkerGraph model = TinkerGraph.open();
         CairnGraph graph = TestGraphs.open(folder, Settings.PARTITIONS, partitions, Settings.SYNC, false);
+        CairnGraph peer = TestGraphs.peerOf(graph);
         long serial = 0;
         try {
             for (int round = 0; round < ROUNDS; round++) {
@@ -84,6 +85,12 @@ class DifferentialTest {
                         write.accept(model);
                     }
                 }
+                if (pending.isEmpty() && graph.engine().store().isShared()) {
+                    // The other instance reads what this one wrote, through caches that it filled a round ago.
+                    CairnGraph writer = graph;
+                    graph = peer;
+                    peer = writer;
+                }
                 for (int query = 0; query < QUERIES_PER_ROUND; ) {
                     query += compare(traversals.next(), graph, model, "seed " + seed + ", round " + round) ? 1 : 0;
                 }
@@ -92,6 +99,7 @@ class DifferentialTest {
             TestGraphs.assertSound(graph);
         } finally {
             graph.close();
+            peer.close();
         }
     }
 

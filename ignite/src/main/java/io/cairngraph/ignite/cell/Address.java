@@ -1,0 +1,19 @@
+package io.cairngraph.ignite.cell;
+
+/**
+ * Where a value is kept.
+ *
+ * @param space the id of a space, which is never used again; 0 for what belongs to the whole cluster
+ * @param place all cells with the same place are in the same partition
+ * @param writer the random id of the open store that wrote a page; 0 for a cell that is changed in place
+ */
+public record Address(long space, int place, long writer, long serial) {
+    /** A cell that is changed in place. Those of one space share a partition, so that one call reads many. */
+    public static Address mutable(long space, long serial) {
+        return new Address(space, Long.hashCode(space), 0, serial);
+    }
+
+    public boolean isMutable() {
+        return writer == 0;
+    }
+}

@@ -1,0 +1,86 @@
+package io.cairngraph.ignite.cell;
+
+import io.cairngraph.OutcomeUnknownException;
+import io.cairngraph.UnavailableException;
+import io.cairngraph.codec.Bytes;
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One cell that processes change by compare-and-set. No value may ever come back once it has been replaced. */
+public record Register(Cells cells, Address address) {
+    /**
+     * What a cell held after an attempt to change it.
+     *
+     * @param doubtful whether an answer was lost, so that the change may have been applied and then replaced
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Outcome(byte[] found, boolean doubtful) {}
+
+    public byte @Nullable [] get() {
+        return cells.get(address);
+    }
+
+    /**
+     * Tries until the cell no longer holds {@code expected}, after which no attempt that is still on its way can apply.
+     *
+     * @throws OutcomeUnknownException if the cluster stays away
+     */
+    public Outcome swap(byte @Nullable [] expected, byte[] value) {
+        Deadline deadline = new Deadline(cells.timeout());
+        UnavailableException doubt = null;
+        try {
+            do {
+                try {
+                    if (cells.replace(address, expected, value)) {
+                        return new Outcome(value, false);
+                    }
+                } catch (UnavailableException e) {
+                    doubt = e;
+                }
+                byte[] found = cells.get(address);
+                if (found != null && !Arrays.equals(found, expected)) {
+                    return new Outcome(found, doubt != null);
+                }
+            } while (deadline.pause());
+            throw doubt != null ? doubt : new UnavailableException("The cluster keeps refusing a write.");
+        } catch (UnavailableException e) {
+            throw new OutcomeUnknownException(
+                    "The cluster went away during a commit, which is applied whole or not at all. Look for its effect"
+                            + " before running it again.",
+                    e);
+        }
+    }
+
+    /** Empty until the first {@link #update}. */
+    public byte[] read() {
+        return content(get());
+    }
+
+    /** Stores and returns what the change makes of the content. The change runs again after a race. */
+    public byte[] update(UnaryOperator<byte[]> change) {
+        Deadline deadline = new Deadline(cells.timeout());
+        byte[] stored = get();
+        do {
+            byte[] content = change.apply(content(stored));
+            if (Arrays.equals(content, content(stored))) {
+                return content;
+            }
+            // The random start keeps a value from ever coming back.
+            byte[] value = new Bytes(Long.BYTES + content.length)
+                    .putLongBig(ThreadLocalRandom.current().nextLong())
+                    .put(content)
+                    .finish();
+            stored = swap(stored, value).found();
+            if (Arrays.equals(stored, value)) {
+                return content;
+            }
+        } while (deadline.pause());
+        throw new UnavailableException("Other servers kept changing the same setting. Try again.");
+    }
+
+    private static byte[] content(byte @Nullable [] stored) {
+        return stored == null ? Bytes.EMPTY : Arrays.copyOfRange(stored, Long.BYTES, stored.length);
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The one history of a space: a ring of cells to which processes append by compare-and-set. Whoever writes an entry has
+ * read all before it, so it checks guards and leases by itself, and losing the race only means checking again.
+ */
+@NullMarked
+package io.cairngraph.ignite.log;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package io.cairngraph.ignite.store;
+
+import io.cairngraph.ignite.cell.Cells;
+import io.cairngraph.ignite.log.Log;
+import io.cairngraph.ignite.tree.PageCache;
+import io.cairngraph.ignite.tree.Pages;
+import java.nio.file.Path;
+import java.util.concurrent.ScheduledExecutorService;
+
+/**
+ * What the open stores of one connection share.
+ *
+ * @param scratch a local folder
+ * @param ticks for short work that must be on time
+ * @param chores for checkpoints and sweeps
+ */
+record Site(
+        Cells cells,
+        PageCache cache,
+        Path scratch,
+        Tuning tuning,
+        ScheduledExecutorService ticks,
+        ScheduledExecutorService chores) {
+
+    Log log(long space) {
+        return new Log(cells, space, tuning.logSlots());
+    }
+
+    Pages pages(long space) {
+        return new Pages(cells, cache, space);
+    }
+}

@@ -1,0 +1,80 @@
+package io.cairngraph.ignite;
+
+import io.cairngraph.Settings;
+import io.cairngraph.TestHome;
+import io.cairngraph.ignite.cell.Address;
+import io.cairngraph.ignite.store.CellCluster;
+import io.cairngraph.ignite.store.Tuning;
+import io.cairngraph.store.Cluster;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.configuration2.Configuration;
+
+/**
+ * Puts the tests' graphs on a cluster: the nodes that {@code -Dcairn.test.nodes} names, or else cells in the heap. Pages
+ * and the log are tiny, so that a small graph has a deep tree, many checkpoints and sweeps.
+ */
+public final class TestCluster implements TestHome, Cluster.Connector {
+    public static final String NODES = System.getProperty("cairn.test.nodes", "");
+
+    private static final Map<Address, byte[]> HEAP = new ConcurrentHashMap<>();
+    private static final Map<Path, String> SPACES = new ConcurrentHashMap<>();
+    private static final AtomicReference<MemoryCells> LAST_CELLS = new AtomicReference<>();
+
+    public static final Tuning TUNING = NODES.isEmpty()
+            ? new Tuning(
+                    64, 200, 16 << 10, 64 << 10, Duration.ofMillis(20), Duration.ofSeconds(1), Duration.ofSeconds(1))
+            : new Tuning(
+                    512,
+                    1024,
+                    64 << 10,
+                    1 << 20,
+                    Duration.ofMillis(500),
+                    Duration.ofSeconds(8),
+                    Duration.ofSeconds(10));
+
+    /** The caller closes it. */
+    public static Cluster connect(Path scratch) {
+        return new TestCluster().connect(Map.of(IgniteSettings.NODES, NODES), scratch, 4 << 20);
+    }
+
+    /** The cells of the connection that was made last, unless there are real nodes. */
+    public static MemoryCells lastCells() {
+        return LAST_CELLS.get();
+    }
+
+    public static String newSpaceName() {
+        return "test" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    @Override
+    public String name() {
+        return "ignite";
+    }
+
+    @Override
+    public Cluster connect(Map<String, String> settings, Path scratch, long cacheBytes) {
+        if (!NODES.isEmpty()) {
+            return new CellCluster(IgniteCells.connect(IgniteSettings.of(settings)), scratch, cacheBytes, TUNING);
+        }
+        MemoryCells cells = new MemoryCells(HEAP, Duration.ofSeconds(5));
+        LAST_CELLS.set(cells);
+        return new CellCluster(cells, scratch, cacheBytes, TUNING);
+    }
+
+    @Override
+    public void configure(Configuration configuration, Path folder) {
+        configuration.setProperty(Settings.STORE, name());
+        configuration.setProperty(IgniteSettings.NODES, NODES);
+        configuration.setProperty(Settings.SPACE, SPACES.computeIfAbsent(folder, any -> newSpaceName()));
+    }
+
+    @Override
+    public void delete(Path folder) {
+        SPACES.remove(folder);
+    }
+}
