@@ -48,6 +48,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.cairngraph</groupId>
+      <artifactId>cairn-ignite</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -138,6 +143,7 @@
                 </includes>
                 <excludes>
                   <exclude>io.cairngraph:cairn-cli</exclude>
+                  <exclude>io.cairngraph:cairn-ignite</exclude>
                 </excludes>
               </artifactSet>
               <!-- The server has an older Caffeine, and keeps it. -->

@@ -11,6 +11,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
@@ -39,6 +40,9 @@ public final class Spaces implements AutoCloseable {
     private final Set<String> names = new ConcurrentSkipListSet<>();
     private final Map<String, CairnGraph> graphs = new ConcurrentHashMap<>();
     private boolean closed;
+
+    /** Counts the spaces that this process has opened or dropped. */
+    private final AtomicLong ownChanges = new AtomicLong();
 
     private Spaces(Configuration configuration, Consumer<CairnGraph> onOpen) {
         this.onOpen = onOpen;
@@ -89,17 +93,21 @@ public final class Spaces implements AutoCloseable {
 
     /** Takes in the spaces that other processes have made, dropped or replaced. */
     private void refreshNames() {
-        if (home.isShared()) {
+        while (home.isShared()) {
+            // Outside the lock, or callers would wait for an absent cluster one after another.
+            long before = ownChanges.get();
+            List<String> present = home.spaceNames();
             synchronized (this) {
-                checkOpen();
-                List<String> present = home.spaceNames();
-                graphs.forEach((name, graph) -> {
-                    if (isGone(graph) || !present.contains(name)) {
-                        graph.close();
-                    }
-                });
-                names.addAll(present);
-                names.retainAll(present);
+                if (ownChanges.get() == before) {
+                    graphs.forEach((name, graph) -> {
+                        if (isGone(graph) || !present.contains(name)) {
+                            graph.close();
+                        }
+                    });
+                    names.addAll(present);
+                    names.retainAll(present);
+                    return;
+                }
             }
         }
     }
@@ -140,6 +148,7 @@ public final class Spaces implements AutoCloseable {
         }
         closeSpace(name);
         home.drop(name);
+        ownChanges.incrementAndGet();
         return names.remove(name);
     }
 
@@ -180,6 +189,7 @@ public final class Spaces implements AutoCloseable {
         CairnGraph graph = new CairnGraph(space.engine(), own, settings, () -> release(name, space));
         SpaceServices.register(this, graph.getServiceRegistry());
         names.add(name);
+        ownChanges.incrementAndGet();
         try {
             onOpen.accept(graph);
         } catch (RuntimeException e) {

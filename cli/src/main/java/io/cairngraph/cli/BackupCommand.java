@@ -67,9 +67,11 @@ final class BackupCommand implements Callable<Integer> {
         Map<?, ?> checkpoint = options.call("cairn.checkpoint", Map.of());
         String space = String.valueOf(checkpoint.get("space"));
         Path name = Path.of(String.valueOf(checkpoint.get("folder"))).getFileName();
+        Path data = options.graph().directory();
         Backups backups = new Backups(folder, space);
-        Backup backup = backups.add(DataFolder.existing(options.graph().directory())
-                .spaceDirectory(space)
+        Backup backup = backups.add((options.graph().isOnCluster()
+                        ? data
+                        : DataFolder.existing(data).spaceDirectory(space))
                 .resolve(name));
         if (keep != null) {
             backups.keepNewest(keep);

@@ -34,6 +34,7 @@ import picocli.CommandLine.ScopeType;
             JobCommand.class,
             FeedCommand.class,
             UserCommand.class,
+            ClusterCommand.class,
             CompletionCommand.class,
             CommandLine.HelpCommand.class,
         })

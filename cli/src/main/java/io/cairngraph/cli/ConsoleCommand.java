@@ -64,7 +64,8 @@ public final class ConsoleCommand implements Callable<Integer> {
         } else {
             source = open();
             start.add("graph = g.getGraph()");
-            greeting = "graph and g are open on " + graphOptions.directory() + ". Keep changes with g.tx().commit().";
+            greeting = "graph and g are open on " + graphOptions.settings().place()
+                    + ". Keep changes with g.tx().commit().";
         }
         if (script == null) {
             spec.commandLine().getErr().println(greeting);

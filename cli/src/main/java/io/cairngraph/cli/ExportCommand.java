@@ -74,7 +74,9 @@ final class ExportCommand implements Callable<Integer> {
     }
 
     private String exportLocally(ExportFormat format) throws IOException {
-        if (!Files.exists(graphOptions.directory())) {
+        if (graphOptions.isOnCluster()) {
+            graphOptions.checkSpaceExists();
+        } else if (!Files.exists(graphOptions.directory())) {
             throw new IOException("There is no folder " + graphOptions.directory() + ".");
         }
         try (CairnGraph graph = graphOptions.open()) {

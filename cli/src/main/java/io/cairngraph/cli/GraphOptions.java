@@ -1,12 +1,16 @@
 package io.cairngraph.cli;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.Settings;
+import io.cairngraph.engine.DataFolder;
+import io.cairngraph.engine.SpaceHome;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -54,13 +58,39 @@ final class GraphOptions {
     }
 
     Path directory() {
-        return Path.of(configuration().getString(DIRECTORY));
+        return isOnCluster() ? settings().directory() : Path.of(configuration().getString(DIRECTORY));
+    }
+
+    Settings settings() {
+        return Settings.of(configuration());
+    }
+
+    boolean isOnCluster() {
+        return "ignite"
+                .equalsIgnoreCase(allSettings().getString(Settings.STORE, "").strip());
+    }
+
+    /** As {@link SpaceHome#of}, for work that makes no sense on a new folder. The caller closes it. */
+    SpaceHome existingHome() {
+        return isOnCluster() ? SpaceHome.of(settings()) : DataFolder.existing(directory());
+    }
+
+    /** Opening a mistyped folder or space would make an empty graph, and then call it sound or back it up. */
+    void checkSpaceExists() {
+        String name = space().orElse(DataFolder.DEFAULT_SPACE);
+        try (SpaceHome home = existingHome()) {
+            List<String> names = home.spaceNames();
+            if (!names.contains(name)) {
+                throw new IllegalArgumentException(
+                        settings().place() + " has no space " + name + ". It has " + names + ".");
+            }
+        }
     }
 
     /** The graph's settings, without those of the server that a shared file may hold. */
     Configuration configuration() {
         Configuration settings = allSettings();
-        if (!settings.containsKey(DIRECTORY)) {
+        if (!settings.containsKey(DIRECTORY) && !isOnCluster()) {
             throw new IllegalArgumentException("Name the data folder with --data DIR.");
         }
         settings.subset("cairn.server").clear();

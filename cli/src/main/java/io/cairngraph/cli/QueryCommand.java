@@ -68,7 +68,7 @@ final class QueryCommand implements Callable<Integer> {
     }
 
     private void runLocally(Query query) throws Exception {
-        if (!query.outline().mayWrite() && !Files.exists(graphOptions.directory())) {
+        if (!query.outline().mayWrite() && !graphOptions.isOnCluster() && !Files.exists(graphOptions.directory())) {
             throw new IOException(
                     "There is no folder " + graphOptions.directory() + ". A query that writes creates it.");
         }

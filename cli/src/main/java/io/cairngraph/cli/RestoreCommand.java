@@ -1,5 +1,6 @@
 package io.cairngraph.cli;
 
+import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.Backups;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,13 +51,17 @@ final class RestoreCommand implements Callable<Integer> {
             backup = (Map<?, ?>)
                     server.orElseThrow().call("cairn.restore", parameters).get(0);
         } else {
-            backup = new Backups(folder, source)
-                    .restore(
-                            number == null ? OptionalInt.empty() : OptionalInt.of(number),
-                            options.graph().directory(),
-                            options.space(),
-                            overwrite)
-                    .toMap();
+            Backups backups = new Backups(folder, source);
+            OptionalInt chosen = number == null ? OptionalInt.empty() : OptionalInt.of(number);
+            if (options.graph().isOnCluster()) {
+                try (SpaceHome cluster = options.graph().existingHome()) {
+                    backup = backups.restore(chosen, () -> cluster, options.space(), overwrite)
+                            .toMap();
+                }
+            } else {
+                backup = backups.restore(chosen, options.graph().directory(), options.space(), overwrite)
+                        .toMap();
+            }
             if (server.isPresent()) {
                 // It finds the files there, and serves them.
                 server.get().call("cairn.space.create", Map.of("name", options.space()));

@@ -23,7 +23,7 @@ final class ServeCommand implements Callable<Integer> {
         try (CairnServer server = listenOptions.start(graphOptions.allSettings())) {
             spec.commandLine()
                     .getErr()
-                    .printf("Cairn serves %s%n%s", graphOptions.directory(), ListenOptions.addresses(server));
+                    .printf("Cairn serves %s%n%s", graphOptions.settings().place(), ListenOptions.addresses(server));
             server.await();
         }
         return 0;

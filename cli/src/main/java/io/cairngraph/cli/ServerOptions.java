@@ -31,7 +31,10 @@ final class ServerOptions {
         if (address != null && graph.namesData()) {
             throw new IllegalArgumentException("Give --server or --data, not both.");
         }
-        Optional<URI> server = address != null ? Optional.of(parse(address)) : ServerAddress.serving(graph.directory());
+        // Any number of processes may open a graph on a cluster.
+        Optional<URI> server = address != null
+                ? Optional.of(parse(address))
+                : graph.isOnCluster() ? Optional.empty() : ServerAddress.serving(graph.directory());
         return server.map(uri -> new RemoteServer(
                 uri,
                 graph.space().orElse("g"),

@@ -3,6 +3,7 @@ package io.cairngraph.cli;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.Spaces;
 import io.cairngraph.engine.DataFolder;
+import io.cairngraph.engine.SpaceHome;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +24,18 @@ final class SpaceCommand {
     void list(@Mixin SpaceOptions options) throws IOException {
         Optional<RemoteServer> server = options.serverInDefaultSpace();
         List<?> names = server.isEmpty()
-                ? DataFolder.existing(options.graph().directory()).spaceNames()
+                ? namesIn(options.graph())
                 : server.get().call("cairn.space.list", Map.of()).stream()
                         .map(space -> ((Map<?, ?>) space).get("name"))
                         .toList();
         names.forEach(spec.commandLine().getOut()::println);
         spec.commandLine().getOut().flush();
+    }
+
+    private static List<String> namesIn(GraphOptions graph) {
+        try (SpaceHome home = graph.existingHome()) {
+            return home.spaceNames();
+        }
     }
 
     @Command(name = "create", description = "Make an empty space, unless there is one of that name.")
@@ -40,7 +47,7 @@ final class SpaceCommand {
     @Command(name = "drop", description = "Delete a space with all its data. This cannot be undone.")
     void drop(@Mixin SpaceOptions options, @Parameters(paramLabel = "NAME") String name) throws IOException {
         if (!options.namesServer()) {
-            DataFolder.existing(options.graph().directory());
+            options.graph().existingHome().close();
         }
         if (!Boolean.TRUE.equals(call(options, "cairn.space.drop", name).get("dropped"))) {
             throw new IllegalArgumentException("There is no space " + name + ".");

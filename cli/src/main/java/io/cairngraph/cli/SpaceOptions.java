@@ -37,6 +37,9 @@ final class SpaceOptions {
 
     /** The same server through its default space, for work on a space that may not exist. */
     Optional<RemoteServer> serverInDefaultSpace() {
+        if (!namesServer() && graphOptions.isOnCluster()) {
+            return Optional.empty();
+        }
         GraphOptions withoutSpace = new GraphOptions();
         if (!namesServer() || graphOptions.namesData()) {
             withoutSpace.defaultTo(graphOptions.directory());
@@ -53,16 +56,6 @@ final class SpaceOptions {
         return graphOptions.space().orElse(DataFolder.DEFAULT_SPACE);
     }
 
-    /** Opening a mistyped folder or space would make an empty graph, and then call it sound or back it up. */
-    DataFolder existingFolder() {
-        DataFolder folder = DataFolder.existing(graphOptions.directory());
-        if (!folder.spaceNames().contains(space())) {
-            throw new IllegalArgumentException(
-                    graphOptions.directory() + " has no space " + space() + ". It has " + folder.spaceNames() + ".");
-        }
-        return folder;
-    }
-
     /** For a service that gives one map. */
     Map<?, ?> call(String service, Map<String, ?> parameters) throws IOException {
         try (OpenServices services = open()) {
@@ -72,7 +65,7 @@ final class SpaceOptions {
 
     OpenServices open() {
         if (server().isEmpty()) {
-            existingFolder();
+            graphOptions.checkSpaceExists();
         }
         return openOrCreate();
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,7 +45,8 @@ final class StatsCommand implements Callable<Integer> {
             out.println(RemoteServer.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(stats));
         } else {
             out.println("Space " + stats.get("space") + ": " + count(stats, "vertices") + " vertices, "
-                    + count(stats, "edges") + " edges, " + size(map(stats, "store"), "fileBytes") + " in sorted files");
+                    + count(stats, "edges") + " edges, " + size(map(stats, "store"), "fileBytes")
+                    + (stats.containsKey("cluster") ? " in pages" : " in sorted files"));
             printTables(stats);
         }
         out.flush();
@@ -62,6 +64,16 @@ final class StatsCommand implements Callable<Integer> {
                 maps(stats, "indexes"),
                 index -> List.of(String.valueOf(index.get("name")), count(index, "entries"), size(index, "bytes")));
         table(List.of("On disk", "size"), bytes.keySet(), part -> List.of(part, size(bytes, part)));
+        if (stats.containsKey("cluster")) {
+            table(
+                    List.of("Cluster partition", "state", "replicas", " nodes"),
+                    maps(stats, "cluster"),
+                    each -> List.of(
+                            count(each, "partition"),
+                            String.valueOf(each.get("state")),
+                            count(each, "healthyReplicas") + " of " + count(each, "replicas"),
+                            " " + describe(map(each, "nodes"))));
+        }
         if (supernodes == 0) {
             table(
                     List.of("Partition", "size"),
@@ -79,6 +91,12 @@ final class StatsCommand implements Callable<Integer> {
                 maps(stats, "supernodes"),
                 vertex -> List.of(
                         vertex.get("label") + " " + vertex.get("id"), count(vertex, "out"), count(vertex, "in")));
+    }
+
+    private static String describe(Map<?, ?> nodes) {
+        return nodes.entrySet().stream()
+                .map(node -> node.getKey() + ("healthy".equals(node.getValue()) ? "" : " (" + node.getValue() + ")"))
+                .collect(Collectors.joining(", "));
     }
 
     private <E> void table(List<String> header, Collection<E> items, Function<E, List<?>> cells) {

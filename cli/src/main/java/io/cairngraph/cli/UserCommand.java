@@ -1,5 +1,6 @@
 package io.cairngraph.cli;
 
+import io.cairngraph.Settings;
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.server.access.Grant;
 import io.cairngraph.server.access.Role;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "user",
         description = {
-            "Manage the users of a data folder. A server that runs on it follows within a second.",
+            "Manage the users of a data folder or a cluster. A server that runs on it follows within a second.",
             "Passwords are asked for, or read from standard input. Without --space, a role holds in every space."
         })
 final class UserCommand {
@@ -77,11 +78,17 @@ final class UserCommand {
 
     @Command(description = "List the users and their roles.")
     void list(@Mixin GraphOptions graph) {
-        for (User user : new Users(ServerSettings.folderIn(graph.directory())).all()) {
-            spec.commandLine()
-                    .getOut()
-                    .println(RemoteServer.JSON.valueToTree(user.describe()).toString());
+        try (Users users = usersOf(graph)) {
+            for (User user : users.all()) {
+                spec.commandLine()
+                        .getOut()
+                        .println(RemoteServer.JSON.valueToTree(user.describe()).toString());
+            }
         }
+    }
+
+    private static Users usersOf(GraphOptions graph) {
+        return Users.of(graph.settings(), ServerSettings.folderIn(graph.directory()));
     }
 
     private static String spaceOf(GraphOptions graph) {
@@ -89,11 +96,16 @@ final class UserCommand {
     }
 
     private static void administer(GraphOptions graph, Consumer<UserAdministration> change) {
-        DataFolder.claim(graph.directory());
+        if (!graph.isOnCluster()) {
+            DataFolder.claim(graph.directory());
+        } else if (!graph.configuration().containsKey(Settings.DIRECTORY)) {
+            throw new IllegalArgumentException("Name a folder for the audit log with --data DIR.");
+        }
         Path folder = ServerFiles.createPrivate(ServerSettings.folderIn(graph.directory()));
-        try (JsonLog audit = new JsonLog(folder, "audit-command-line")) {
+        try (JsonLog audit = new JsonLog(folder, "audit-command-line");
+                Users users = usersOf(graph)) {
             String actor = System.getProperty("user.name");
-            change.accept(new UserAdministration(new Users(folder), audit, actor, "command line"));
+            change.accept(new UserAdministration(users, audit, actor, "command line"));
         }
     }
 }

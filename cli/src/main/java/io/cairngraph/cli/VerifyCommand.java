@@ -54,7 +54,7 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private Map<?, ?> repair() throws IOException {
-        if (discardDamaged && options.server().isEmpty()) {
+        if (discardDamaged && options.server().isEmpty() && !options.graph().isOnCluster()) {
             salvageLogIfNeeded();
         }
         Map<?, ?> result = options.call("cairn.repair", Map.of("discardDamaged", discardDamaged));
@@ -67,7 +67,8 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private void salvageLogIfNeeded() {
-        DataFolder folder = options.existingFolder();
+        options.graph().checkSpaceExists();
+        DataFolder folder = DataFolder.existing(options.graph().directory());
         try {
             options.graph().open().close();
         } catch (StorageException unopened) {

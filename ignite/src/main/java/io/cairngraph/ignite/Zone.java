@@ -135,6 +135,9 @@ public final class Zone implements AutoCloseable {
 
     /** Starts to add or remove replicas, while reads and writes go on. */
     public void setReplicas(int replicas) {
+        if (replicas < 1) {
+            throw new IllegalArgumentException("A partition needs at least one replica.");
+        }
         String filter = shape().filter();
         checkRoomFor(replicas, (int)
                 nodes().stream().filter(node -> !excludes(filter, node)).count());

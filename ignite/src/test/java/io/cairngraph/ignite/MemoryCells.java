@@ -70,20 +70,24 @@ public final class MemoryCells implements Cells {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
     public boolean replace(Address address, byte[] expected, byte[] value) {
         travel();
-        Supplier<byte[]> swap =
-                () -> values.compute(address, (same, found) -> Arrays.equals(found, expected) ? value : found);
+
         switch (fates.get()) {
             case ANSWERED -> {
-                return swap.get() == value;
+                return swap(address, expected, value);
             }
-            case APPLIED_BUT_NOT_ANSWERED -> ((Runnable) swap::get).run();
-            case DELAYED -> delayed.add(swap::get);
+            case APPLIED_BUT_NOT_ANSWERED -> swap(address, expected, value);
+            case DELAYED -> delayed.add(() -> swap(address, expected, value));
             case LOST_ON_THE_WAY -> {}
         }
         throw new UnavailableException("no answer");
+    }
+
+    private boolean swap(Address address, byte[] expected, byte[] value) {
+        byte[] found = values.get(address);
+        return Arrays.equals(found, expected)
+                && (found == null ? values.putIfAbsent(address, value) == null : values.replace(address, found, value));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.cairngraph.server;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.Settings;
 import io.cairngraph.process.service.StartService;
 import io.cairngraph.server.access.Logins;
 import io.cairngraph.server.access.ServerFiles;
@@ -36,9 +37,10 @@ final class ServerRuntime implements AutoCloseable {
     private final Backend backend;
 
     ServerRuntime(ServerSettings settings, String host, boolean secure) {
-        Users users = new Users(settings.folder());
-        checkExposure(host, users, secure);
+        Users users = Users.of(Settings.of(settings.graph()), settings.folder());
+        closers.push(users::close);
         try {
+            checkExposure(host, users, secure);
             backend = assemble(settings, users);
         } catch (RuntimeException | Error e) {
             close();

@@ -97,7 +97,9 @@ public final class Node implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("output.log").toFile());
         builder.environment().put("CLASSPATH", plan.classPath());
-        return new Node(plan, builder.start());
+        Process process = builder.start();
+        Files.writeString(folder.resolve("pid"), process.pid() + "\n");
+        return new Node(plan, process);
     }
 
     private static void checkFree(String host, int port) throws IOException {

@@ -16,19 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.apache.tinkerpop.shaded.jackson.core.JsonProcessingException;
-import org.apache.tinkerpop.shaded.jackson.databind.ObjectMapper;
 
 /**
  * The users on disk: a file, replaced whole under a lock. It is not a database because the command line must be able to
  * change it beside a running server, which is how a lost password is reset.
  */
-final class UserFile {
-    private static final ObjectMapper JSON = new ObjectMapper();
+final class UserFile extends UserStore {
     /** A file lock keeps other processes out, but fails rather than waits for another thread. */
     private static final Object WRITERS = new Object();
-
-    static final Object ABSENT = "absent";
 
     private final Path folder;
     private final Path file;
@@ -38,7 +33,7 @@ final class UserFile {
         this.file = folder.resolve("users.json");
     }
 
-    /** Differs whenever the file has been replaced. */
+    @Override
     Object version() {
         try {
             if (Files.isRegularFile(folder.resolve("..").normalize())) {
@@ -54,23 +49,18 @@ final class UserFile {
         }
     }
 
+    @Override
     Map<String, User> read() {
-        Map<String, User> users = new TreeMap<>();
         try {
-            for (User user : JSON.readValue(Files.readAllBytes(file), User[].class)) {
-                users.put(user.name(), user);
-            }
-            return users;
+            return decode(Files.readAllBytes(file), file);
         } catch (NoSuchFileException e) {
-            return users;
-        } catch (JsonProcessingException e) {
-            throw new IllegalStateException(file + " is damaged: " + e.getOriginalMessage(), e);
+            return new TreeMap<>();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** Changes nothing if {@code change} throws. */
+    @Override
     void update(Consumer<Map<String, User>> change) {
         synchronized (WRITERS) {
             try (FileChannel lock = FileChannel.open(folder.resolve("users.lock"), CREATE, WRITE)) {
@@ -79,7 +69,7 @@ final class UserFile {
                 change.accept(users);
                 // A temporary file is readable by its owner alone.
                 Path next = Files.createTempFile(folder, "users", ".tmp");
-                Files.write(next, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(users.values()), WRITE, SYNC);
+                Files.write(next, encode(users), WRITE, SYNC);
                 Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
                 try (FileChannel directory = FileChannel.open(folder)) {
                     directory.force(true);

@@ -1,5 +1,8 @@
 package io.cairngraph.server.access;
 
+import io.cairngraph.Settings;
+import io.cairngraph.UnavailableException;
+import io.cairngraph.engine.ClusterHome;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
@@ -8,28 +11,59 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The users of one data folder. Thread-safe. While there are any, one of them administers the server. */
-public final class Users {
+/** The users of one data folder or cluster. Thread-safe. While there are any, one of them administers the server. */
+public final class Users implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("[\\w.@-]{1,64}");
 
-    private final UserFile file;
-    private Object version = UserFile.ABSENT;
+    private final UserStore store;
+    private volatile Object version = UserStore.ABSENT;
     private volatile Map<String, User> users = Map.of();
     private volatile boolean loginRequired;
 
     /** The folder need exist only for changes. */
     public Users(Path serverFolder) {
-        file = new UserFile(serverFolder);
-        refresh();
+        this(new UserFile(serverFolder));
+    }
+
+    private Users(UserStore store) {
+        this.store = store;
+        try {
+            refresh();
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    /** Those of the cluster that a graph's settings name, or else those of the folder. The caller closes them. */
+    public static Users of(Settings graph, Path serverFolder) {
+        return graph.isOnCluster() ? new Users(new ClusterUsers(ClusterHome.connect(graph))) : new Users(serverFolder);
+    }
+
+    @Override
+    public void close() {
+        store.close();
     }
 
     /** Takes in what another process has changed. */
-    public synchronized void refresh() {
-        Object current = file.version();
-        if (!current.equals(version)) {
-            version = current;
-            users = file.read();
+    public void refresh() {
+        // Outside the lock, or callers would wait for an absent cluster one after another.
+        if (!store.version().equals(version)) {
+            reload();
+        }
+    }
+
+    private synchronized void reload() {
+        Object current = store.version();
+        try {
+            users = store.read();
             loginRequired |= !users.isEmpty();
+        } catch (UnavailableException e) {
+            current = UserStore.ABSENT;
+            throw e;
+        } finally {
+            // A damaged file is reported once, and the users stay as they were.
+            version = current;
         }
     }
 
@@ -56,6 +90,8 @@ public final class Users {
 
     @Nullable
     User named(String name) {
+        // A user who was just added on another server can log in at once.
+        refresh();
         return users.get(name);
     }
 
@@ -117,7 +153,7 @@ public final class Users {
     }
 
     private synchronized void update(Consumer<Map<String, User>> change) {
-        file.update(all -> {
+        store.update(all -> {
             boolean hadUsers = !all.isEmpty();
             change.accept(all);
             if ((hadUsers || !all.isEmpty()) && all.values().stream().noneMatch(User::administersServer)) {
@@ -127,7 +163,6 @@ public final class Users {
                                 : "The first user must be an admin of every space, since everyone must then log in.");
             }
         });
-        version = "changed";
-        refresh();
+        reload();
     }
 }

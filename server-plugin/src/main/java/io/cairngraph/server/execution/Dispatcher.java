@@ -1,5 +1,6 @@
 package io.cairngraph.server.execution;
 
+import io.cairngraph.UnavailableException;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.Limits;
 import java.time.Duration;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
  * fixed pool and a queue, a few long queries or slow readers would hold up everyone, and fewer commits would share a sync.
  */
 public final class Dispatcher implements AutoCloseable {
+    /** Two of them may be waiting for a cluster, to read the users and to forget old receipts. */
+    private static final int TIMER_THREADS = 4;
+
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     /** TinkerPop recurses once or twice for each step of a traversal. Pages are taken only as they are touched. */
     private static final long STACK_BYTES = 16 << 20;
@@ -32,7 +36,8 @@ public final class Dispatcher implements AutoCloseable {
     private final RunningQueries running = new RunningQueries();
     private final Sessions sessions;
     private final ThreadPoolExecutor workers;
-    private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(2, threads("cairn-watchdog-"));
+    private final ScheduledExecutorService timers =
+            Executors.newScheduledThreadPool(TIMER_THREADS, threads("cairn-watchdog-"));
 
     public Dispatcher(Limits limits) {
         this.limits = limits;
@@ -54,6 +59,8 @@ public final class Dispatcher implements AutoCloseable {
         Runnable guarded = () -> {
             try {
                 task.run();
+            } catch (UnavailableException e) {
+                LOG.warn("A periodic task must wait. {}", e.getMessage());
             } catch (RuntimeException | Error e) {
                 LOG.error("A periodic task failed", e);
             }

@@ -9,7 +9,8 @@ import java.util.Set;
 
 /** The figures of the spaces and of the process. None of them reads any data. */
 public final class GraphMetrics {
-    private static final Set<String> COUNTERS = Set.of("commits", "conflicts", "syncs", "gets", "scans");
+    private static final Set<String> COUNTERS = Set.of(
+            "commits", "conflicts", "syncs", "gets", "scans", "roundTrips", "pagesRead", "checkpoints", "pagesSwept");
     private static final Set<String> OF_TRANSACTIONS = Set.of("commits", "conflicts");
 
     private GraphMetrics() {}
@@ -19,7 +20,7 @@ public final class GraphMetrics {
                 .store()
                 .upkeep()
                 .statistics()
-                .forEach((name, value) -> page.add(metricOf(name), "space", space, value)));
+                .forEach((name, value) -> page.add(metricOf(name, graph), "space", space, value)));
         graphs.values().stream().findAny().ifPresent(graph -> {
             // All spaces share one budget.
             Memory memory = graph.engine().memory();
@@ -42,9 +43,10 @@ public final class GraphMetrics {
         page.add("jvm_threads", ManagementFactory.getThreadMXBean().getThreadCount());
     }
 
-    private static String metricOf(String statistic) {
+    private static String metricOf(String statistic, CairnGraph graph) {
+        String store = graph.engine().store().isShared() ? "cairn_cluster_" : "cairn_rocksdb_";
         String words = statistic.replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
-        return (OF_TRANSACTIONS.contains(statistic) ? "cairn_" : "cairn_rocksdb_")
+        return (OF_TRANSACTIONS.contains(statistic) ? "cairn_" : store)
                 + words
                 + (COUNTERS.contains(statistic) ? "_total" : "");
     }
