@@ -1,6 +1,7 @@
 package io.cairngraph.benchmarks;
 
 import io.cairngraph.benchmarks.jobs.JobsCommand;
+import io.cairngraph.benchmarks.jobs.TtlCommand;
 import io.cairngraph.benchmarks.large.LargeCommand;
 import io.cairngraph.benchmarks.load.LoadCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             LargeCommand.class,
             LoadCommand.class,
             JobsCommand.class,
+            TtlCommand.class,
             WireCommand.class,
             UpsertsCommand.class,
         })

@@ -29,7 +29,7 @@ public final class Keys {
     /** A kind of system key: the commit up to which the change feed has been discarded. */
     public static final int FEED_FLOOR = 19;
 
-    /** A kind of system key: a request to the process that runs a job to cancel it. */
+    /** A kind of system key: a request to cancel a job, for whichever process runs or resumes it. */
     public static final int JOB_CANCELLED = 31;
 
     public static final int ITEM_LENGTH = 4;

@@ -57,7 +57,7 @@ final class CommitBuilder implements Footprint.Sink {
         this.writeTime = transaction.engine.writeTime();
         this.footprint = new Footprint(catalog, catalog.indexes(), this);
         this.uniqueValues = new UniqueValues(transaction, newest, obstacles);
-        this.feed = new FeedWriter(transaction);
+        this.feed = new FeedWriter(transaction, budget);
         commit.guard(Catalog.RULES_GUARD, Mode.CHECK, newest.number);
     }
 

@@ -12,12 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one commit's entries for the change feed, if that is on. */
 final class FeedWriter {
+    /** An entry is held by itself, in its record, and twice on its way into the store. */
+    private static final long COPIES = 4;
+
     private final Transaction transaction;
+    private final WriteBudget budget;
     private final boolean on;
     private final List<byte[]> entries = new ArrayList<>(0);
 
-    FeedWriter(Transaction transaction) {
+    FeedWriter(Transaction transaction, WriteBudget budget) {
         this.transaction = transaction;
+        this.budget = budget;
         this.on = transaction.engine.feed().isOn();
     }
 
@@ -61,7 +66,9 @@ final class FeedWriter {
     }
 
     private void add(FeedRecord.Entry entry) {
-        entries.add(entry.encode());
+        byte[] encoded = entry.encode();
+        budget.charge(COPIES * encoded.length);
+        entries.add(encoded);
     }
 
     void addTo(Commit commit, long time) {

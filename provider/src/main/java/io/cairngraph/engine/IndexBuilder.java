@@ -83,9 +83,16 @@ public final class IndexBuilder {
     public boolean drop(String name) {
         engine.catchUp();
         Optional<IndexDefinition> index = catalog.indexes().named(name).filter(found -> !found.isInternal());
-        index.ifPresent(found -> engine.jobs()
-                .submit(DROP, "Drop the index " + name, Map.of("index", found.id()))
-                .await());
+        if (index.isPresent()) {
+            // Otherwise a resumed build could define it again, or a new request could join one that is bound to fail.
+            engine.jobs().cancelAll(CREATE, "name", name);
+            engine.jobs()
+                    .submit(
+                            DROP,
+                            "Drop the index " + name,
+                            Map.of("index", index.get().id()))
+                    .await();
+        }
         return index.isPresent();
     }
 

@@ -340,7 +340,7 @@ public final class Transaction implements AutoCloseable {
      *
      * @throws ConflictException if another transaction got in the way
      * @throws ConstraintException if it would break a rule of the graph
-     * @throws TransactionTooLargeException if the edges of the vertices that it drops do not fit the heap
+     * @throws TransactionTooLargeException if its feed entries, or the edges of the vertices that it drops, do not fit the heap
      */
     public synchronized void commit() {
         checkOpen();

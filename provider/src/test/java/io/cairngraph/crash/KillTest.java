@@ -105,7 +105,10 @@ class KillTest {
             accept("turn", Activity.audit(graph));
             for (JobStatus job : graph.jobs().list()) {
                 if (job.kind().startsWith("index.") || job.kind().equals("compact")) {
-                    resumedJobs += graph.jobs().get(job.id()).await().ended().isAfter(opened) ? 1 : 0;
+                    JobStatus ended = graph.engine().jobs().get(job.id()).awaitEnd();
+                    // A build is cancelled when the next process drops its index.
+                    assertThat(ended.state()).isIn(JobStatus.State.DONE, JobStatus.State.CANCELLED);
+                    resumedJobs += ended.ended().isAfter(opened) ? 1 : 0;
                 }
             }
             assertThat(graph.traversal()

@@ -16,6 +16,7 @@ import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestFiles;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.job.Job;
 import java.io.IOException;
@@ -125,14 +126,39 @@ class JobsTest {
     }
 
     @Test
-    void droppingAnIndexEndsItsBuild() {
+    void droppingAnIndexEndsItsBuildAndANewOneCanFollowAtOnce() {
         JobHandle build = pausedAtSecondBatch(() -> graph.schema().startIndex(BY_TAG));
 
         assertThat(graph.schema().dropIndex("item(tag)")).isTrue();
+        assertThat(graph.schema().indexes()).isEmpty();
+        JobHandle again = graph.schema().startIndex(BY_TAG);
         store.resume();
 
-        assertThatThrownBy(build::await).hasMessageContaining("dropped while it was being built");
-        assertThat(graph.schema().indexes()).isEmpty();
+        assertThatThrownBy(build::await).isInstanceOf(CancellationException.class);
+        again.await();
+        assertThat(plan()).contains("item(tag)");
+    }
+
+    @Test
+    void aJobThatIsKilledWhileItIsCancelledStaysCancelled() throws IOException {
+        store.pauseAt(Keys.EDGE, 1);
+        JobHandle dropping = graph.schema().edgeLabel("sells").startDropping();
+        store.awaitPause();
+        graph.engine()
+                .jobs()
+                .cancelAll(
+                        "label.drop",
+                        "label",
+                        graph.engine()
+                                .catalog()
+                                .label(ElementKind.EDGE, "sells")
+                                .id());
+
+        assertThatThrownBy(afterAKill(dropping)::await).isInstanceOf(CancellationException.class);
+
+        g.V("shop").addE("sells").to(__.V(1)).iterate();
+        g.tx().commit();
+        assertThat(g.E().count().next()).isEqualTo(ITEMS + 1);
     }
 
     @Test

@@ -60,7 +60,12 @@ class SmallHeapTest {
                     .hasMessageContainingAll("too big for memory", "cairn.label.empty", "cairn.clear", "cairn load");
             // What it has admitted must fit.
             graph.tx().commit();
-            graph.jobs().startClearing().await();
+            graph.feed().enable(Duration.ofDays(1));
+            graph.traversal().V().limit(15_000).property("changed", true).iterate();
+            assertThatThrownBy(graph.tx()::commit).isInstanceOf(TransactionTooLargeException.class);
+            graph.schema().vertexLabel("vertex").startEmptying().await();
+            assertThat(graph.vertices()).isExhausted();
+            graph.feed().disable();
         }
 
         private static void dropASupernode(CairnGraph graph) {

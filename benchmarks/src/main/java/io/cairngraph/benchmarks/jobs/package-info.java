@@ -1,4 +1,4 @@
-/** Times index builds, verification and the removal jobs. */
+/** Times index builds, verification, the removal jobs, and reads under a TTL. */
 @NullMarked
 package io.cairngraph.benchmarks.jobs;
 

@@ -246,12 +246,25 @@ public final class JobRegistry {
     /** Tells a job to stop, and gives it a few seconds to do so. One that has ended is left as it is. */
     public JobStatus cancel(long id) {
         Job job = get(id);
-        if (store.isShared() && !attached.containsKey(id) && !job.hasEnded()) {
-            records.requestCancel(id);
-        }
-        job.cancel();
+        cancel(job);
         job.awaitStop(CANCEL_WAIT);
         return job.status();
+    }
+
+    /** Tells the background jobs of a kind that have a parameter's value to stop, and waits for none. */
+    public synchronized void cancelAll(String kind, String parameter, Object value) {
+        refresh();
+        background.values().stream()
+                .filter(job -> job.status().kind().equals(kind) && value.equals(job.parameter(parameter, Object.class)))
+                .forEach(this::cancel);
+    }
+
+    /** The request is stored, so that a job which a kill cuts short while it stops is not taken up again. */
+    private void cancel(Job job) {
+        if (!attached.containsKey(job.id()) && !job.hasEnded()) {
+            records.requestCancel(job.id());
+        }
+        job.cancel();
     }
 
     /** Stops every job, before the store closes. One that is slow to stop fails at its next use of the store. */
