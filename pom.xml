@@ -21,6 +21,7 @@
   <modules>
     <module>provider</module>
     <module>loader</module>
+    <module>search</module>
     <module>server-plugin</module>
     <module>ignite</module>
     <module>cli</module>

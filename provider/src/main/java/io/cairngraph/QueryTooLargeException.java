@@ -9,4 +9,9 @@ public final class QueryTooLargeException extends IllegalStateException {
                 + " MB that one query may hold for sorting, grouping,"
                 + " paths and the like. Filter or limit it earlier, or give the JVM a larger heap.");
     }
+
+    /** @param purpose what it would hold, and what to do about it */
+    public QueryTooLargeException(long allowance, String purpose) {
+        super("The query needs more than the " + (allowance >> 20) + " MB that one query may hold, for " + purpose);
+    }
 }

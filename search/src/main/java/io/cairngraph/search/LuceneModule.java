@@ -1,0 +1,48 @@
+package io.cairngraph.search;
+
+import io.cairngraph.IndexType;
+import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.SearchModule;
+import io.cairngraph.search.geo.GeoLayout;
+import io.cairngraph.search.index.Layout;
+import io.cairngraph.search.index.LuceneIndex;
+import io.cairngraph.search.text.TextLayout;
+import io.cairngraph.search.vector.VectorLayout;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.document.Document;
+
+/** What the engine finds through {@link java.util.ServiceLoader}; no part of the public API. */
+public final class LuceneModule implements SearchModule {
+    @Override
+    public Map<String, Object> complete(IndexType type, List<String> keys, Map<String, Object> options) {
+        if (type == IndexType.TEXT) {
+            return TextLayout.complete(options);
+        }
+        if (keys.size() > 1) {
+            throw new IllegalArgumentException("A " + type + " index has one key, but got " + keys + ".");
+        }
+        return type == IndexType.GEO ? GeoLayout.complete(options) : VectorLayout.complete(options);
+    }
+
+    @Override
+    public void check(IndexDefinition index, List<Object> values) {
+        layout(index).addFields(new Document(), List.of(values));
+    }
+
+    @Override
+    public Follower follow(Engine engine, IndexDefinition index, Path folder, long number) {
+        return new LuceneIndex(engine, index, layout(index), folder, number).start();
+    }
+
+    private static Layout layout(IndexDefinition index) {
+        return switch (index.type()) {
+            case TEXT -> new TextLayout(index);
+            case GEO -> new GeoLayout();
+            case VECTOR -> new VectorLayout(index);
+            case ORDERED -> throw new IllegalArgumentException(index.name() + " is no search index");
+        };
+    }
+}

@@ -1,0 +1,210 @@
+package io.cairngraph.search.index;
+
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.SearchMarks;
+import io.cairngraph.engine.Transaction;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.Folders;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Writes;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.apache.lucene.index.ConcurrentMergeScheduler;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.SegmentInfos;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.store.NoLockFactory;
+import org.apache.lucene.util.IOUtils;
+import org.apache.lucene.util.InfoStream;
+import org.apache.lucene.util.hnsw.HnswGraphBuilder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The Lucene files of one index, open for writing by one thread.
+ *
+ * <p>Each save has a random token, and the index's state in the store lists the tokens of the saves that its marks
+ * complete. A token is listed before its save is made, and marks are deleted only afterwards. So files that are missing,
+ * too old, ahead of the store or from another graph are all told by their token, and a kill at any point loses nothing.
+ */
+final class IndexFiles implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(IndexFiles.class);
+    private static final String TOKEN = "token";
+    private static final String NO_TOKEN = "none";
+    private static final int BATCH = 10_000;
+
+    private final Engine engine;
+    private final IndexDefinition index;
+    private final Directory directory;
+    private final IndexWriter writer;
+    private String token;
+
+    /**
+     * Files that cannot be read are deleted.
+     *
+     * @param checkStopping throws to end a long merge
+     */
+    IndexFiles(Engine engine, IndexDefinition index, Layout layout, Path folder, Runnable checkStopping)
+            throws IOException {
+        this.engine = engine;
+        this.index = index;
+        this.token = tokenOfIntactFiles(folder);
+        if (token.equals(NO_TOKEN)) {
+            Folders.delete(folder);
+        }
+        // The space's own lock keeps other processes out.
+        this.directory = FSDirectory.open(folder, NoLockFactory.INSTANCE);
+        IndexWriterConfig config = layout.newConfig(false)
+                .setCommitOnClose(false)
+                .setMaxFullFlushMergeWaitMillis(0)
+                .setMergeScheduler(new QuietMerges())
+                .setInfoStream(new StopSignal(checkStopping));
+        this.writer = new IndexWriter(directory, config);
+    }
+
+    private String tokenOfIntactFiles(Path folder) {
+        try (Directory files = FSDirectory.open(folder, NoLockFactory.INSTANCE)) {
+            if (DirectoryReader.indexExists(files)) {
+                try (DirectoryReader reader = DirectoryReader.open(files)) {
+                    checkIntegrity(reader);
+                    return reader.getIndexCommit().getUserData().getOrDefault(TOKEN, NO_TOKEN);
+                }
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.warn(
+                    "The files of the index {} are damaged, and it will be built again: {}",
+                    index.name(),
+                    e.toString());
+        }
+        return NO_TOKEN;
+    }
+
+    static void checkIntegrity(IndexReader reader) throws IOException {
+        for (LeafReaderContext leaf : reader.leaves()) {
+            leaf.reader().checkIntegrity();
+        }
+    }
+
+    /** Those of the last save. */
+    static List<Path> saved(Path folder) throws IOException {
+        try (Directory files = FSDirectory.open(folder, NoLockFactory.INSTANCE)) {
+            return SegmentInfos.readLatestCommit(files).files(true).stream()
+                    .map(folder::resolve)
+                    .toList();
+        }
+    }
+
+    IndexWriter writer() {
+        return writer;
+    }
+
+    /** Whether applying the snapshot's marks makes the files right. */
+    boolean areCompletedByMarks(Transaction transaction) {
+        byte[] state = SearchMarks.state(transaction, index);
+        return state != null
+                && List.of(new String(state, StandardCharsets.UTF_8).split(" ", -1))
+                        .contains(token);
+    }
+
+    /** Empties the files, which must then be filled from a later snapshot. */
+    void startOver(Transaction transaction) throws IOException, GuardViolation {
+        String fresh = UUID.randomUUID().toString();
+        commit(transaction, writes -> list(writes, fresh));
+        token = fresh;
+        writer.deleteAll();
+    }
+
+    /**
+     * Makes the files, which hold the transaction's snapshot, durable, and deletes that snapshot's marks.
+     *
+     * @throws GuardViolation if the graph was since cleared or loaded into, or its indexes changed
+     */
+    void save(Transaction transaction) throws IOException, GuardViolation {
+        String next = UUID.randomUUID().toString();
+        commit(transaction, writes -> list(writes, token + " " + next));
+        writer.setLiveCommitData(Map.of(TOKEN, next).entrySet());
+        writer.commit();
+        token = next;
+        byte[] after = SearchMarks.stateKey(index);
+        while (after != null) {
+            List<byte[]> marks = marks(transaction, after);
+            commit(transaction, writes -> {
+                list(writes, next);
+                marks.forEach(writes::delete);
+            });
+            after = marks.size() < BATCH ? null : marks.get(BATCH - 1);
+        }
+    }
+
+    /** The next batch of marks after a key; empty at the end. */
+    List<byte[]> marks(Transaction transaction, byte[] after) {
+        List<byte[]> marks = new ArrayList<>();
+        SearchMarks.scan(transaction, index, after, mark -> marks.add(mark) && marks.size() < BATCH);
+        return marks;
+    }
+
+    private void list(Writes writes, String tokens) {
+        writes.put(SearchMarks.stateKey(index), tokens.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private void commit(Transaction transaction, Consumer<Writes> change) throws GuardViolation {
+        if (engine.catalog().indexes().withId(index.id()).isEmpty()) {
+            throw new CancellationException("The index " + index.name() + " was dropped.");
+        }
+        Commit commit = new Commit();
+        commit.guard(Catalog.RULES_GUARD, Commit.Mode.CHECK, transaction.number());
+        change.accept(commit.writes());
+        engine.commit(commit);
+    }
+
+    /** Gives up what was not saved. Open readers stay usable. */
+    @Override
+    public void close() {
+        IOUtils.closeWhileHandlingException(writer, directory);
+    }
+
+    private static final class QuietMerges extends ConcurrentMergeScheduler {
+        @Override
+        protected void handleMergeException(Throwable failure) {
+            // It has closed the writer, whose next use reports it.
+        }
+    }
+
+    /** Lucene looks for an abort only when a merge writes, and building a graph of vectors writes nothing for minutes. */
+    private static final class StopSignal extends InfoStream {
+        private final Runnable checkStopping;
+
+        StopSignal(Runnable checkStopping) {
+            this.checkStopping = checkStopping;
+        }
+
+        @Override
+        public boolean isEnabled(String component) {
+            if (component.equals(HnswGraphBuilder.HNSW_COMPONENT)) {
+                checkStopping.run();
+            }
+            return false;
+        }
+
+        @Override
+        public void message(String component, String message) {}
+
+        @Override
+        public void close() {}
+    }
+}
