@@ -6,7 +6,6 @@ import io.cairngraph.catalog.Label;
 import io.cairngraph.engine.Locator;
 import io.cairngraph.engine.SearchRow;
 import io.cairngraph.engine.Transaction;
-import org.apache.lucene.util.Bits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.lucene.index.CorruptIndexException;
@@ -17,6 +16,7 @@ import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.Bits;
 import org.jspecify.annotations.Nullable;
 
 /** One segment, and which of its documents stand for an element that the transaction sees. */
