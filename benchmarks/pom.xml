@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>io.cairngraph</groupId>
+      <artifactId>cairn-search</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.cairngraph</groupId>
       <artifactId>cairn-server-plugin</artifactId>
       <version>${project.version}</version>
     </dependency>

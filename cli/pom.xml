@@ -49,6 +49,11 @@
     </dependency>
     <dependency>
       <groupId>io.cairngraph</groupId>
+      <artifactId>cairn-search</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.cairngraph</groupId>
       <artifactId>cairn-ignite</artifactId>
       <version>${project.version}</version>
     </dependency>

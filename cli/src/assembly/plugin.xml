@@ -12,6 +12,16 @@
       <outputDirectory>ext/cairn/plugin</outputDirectory>
     </file>
   </files>
+  <!-- Lucene stays in its own jars, which hold classes for several Java versions. -->
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>ext/cairn/plugin</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.apache.lucene:*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
   <fileSets>
     <fileSet>
       <directory>${project.basedir}/../conf</directory>

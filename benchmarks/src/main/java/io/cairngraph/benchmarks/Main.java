@@ -4,6 +4,7 @@ import io.cairngraph.benchmarks.jobs.JobsCommand;
 import io.cairngraph.benchmarks.jobs.TtlCommand;
 import io.cairngraph.benchmarks.large.LargeCommand;
 import io.cairngraph.benchmarks.load.LoadCommand;
+import io.cairngraph.benchmarks.search.SearchCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
 import io.cairngraph.benchmarks.width.WidthCommand;
 import io.cairngraph.benchmarks.wire.UpsertsCommand;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             WritesCommand.class,
             LargeCommand.class,
             LoadCommand.class,
+            SearchCommand.class,
             JobsCommand.class,
             TtlCommand.class,
             WireCommand.class,

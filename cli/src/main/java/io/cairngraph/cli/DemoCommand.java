@@ -1,6 +1,7 @@
 package io.cairngraph.cli;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.Index;
 import io.cairngraph.loader.Loader;
 import io.cairngraph.server.CairnServer;
 import java.io.PrintWriter;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +26,9 @@ final class DemoCommand implements Callable<Integer> {
     static final List<String> QUERIES = List.of(
             "g.V().has('airport','code','AUS').out('route').out('route').dedup().count()",
             "g.V().hasLabel('airport').order().by('longest',desc).limit(5).valueMap('city','longest')",
-            "g.V().has('code','AUS').repeat(out('route').simplePath()).until(has('code','WLG')).limit(1).path().by('code')");
+            "g.V().has('code','AUS').repeat(out('route').simplePath()).until(has('code','WLG')).limit(1).path().by('code')",
+            "g.call('cairn.search.text',[index:'description',query:'kenedy new york',fuzzy:1,limit:3]).select('element').values('desc')",
+            "g.call('cairn.search.geo',[index:'location',near:[-0.1276,51.5072],radius:50000]).project('code','metres').by(select('element').values('code')).by(select('distance'))");
 
     @Spec
     private CommandSpec spec;
@@ -73,8 +77,16 @@ final class DemoCommand implements Callable<Integer> {
         }
         g.call("cairn.index.create", Map.of("on", "edge", "label", "route", "keys", List.of("dist")))
                 .iterate();
+        graph.schema()
+                .createIndex(
+                        Index.onVertices("airport", "desc", "city").asText().named("description"));
+        graph.schema()
+                .createIndex(Index.onVertices("airport", "location").asGeo().named("location"));
         g.tx().commit();
         try (Graph routes = TinkerFactory.createAirRoutes()) {
+            for (Vertex airport : routes.traversal().V().hasLabel("airport").toList()) {
+                airport.property("location", "POINT(" + airport.value("lon") + " " + airport.value("lat") + ")");
+            }
             err.println(Loader.into(graph).copy(routes));
         }
     }

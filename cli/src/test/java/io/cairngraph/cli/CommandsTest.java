@@ -176,6 +176,12 @@ class CommandsTest {
             assertThat(answers.get(0)).isEqualTo("1044");
             assertThat(answers.get(1).lines()).hasSize(5).first().asString().contains("Bangda");
             assertThat(answers.get(2)).matches("path\\[AUS, \\w+, \\w+, WLG]");
+            assertThat(answers.get(3).lines()).first().asString().contains("John F. Kennedy");
+            assertThat(answers.get(4).lines())
+                    .hasSizeBetween(4, 8)
+                    .first()
+                    .asString()
+                    .contains("LCY");
             assertThat(cairn("query", "--data", data(), "g.call('cairn.index.list')")
                             .out())
                     .contains("airport(code)");

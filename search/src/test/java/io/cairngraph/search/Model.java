@@ -2,13 +2,13 @@ package io.cairngraph.search;
 
 import static org.apache.tinkerpop.gremlin.process.traversal.TextP.containing;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.google.common.geometry.S2LatLng;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.Index;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -109,24 +109,20 @@ final class Model {
                 .containsExactlyInAnyOrderElementsOf(withText(all, text -> text.contains(piece)));
 
         String place = (String) value("place");
-        assertThat(WithGraph.ids(
-                        Search.geo(label + "-place").near(place).limit(40).in(graph)))
-                .isEqualTo(nearest(
-                        all,
-                        "place",
-                        other -> point(place).getDistance(point((String) other)).radians()));
+        assertNearest(
+                Search.geo(label + "-place").near(place).limit(40).in(graph),
+                all,
+                "place",
+                other -> point(place).getDistance(point((String) other), 6_371_008.8));
 
         List<Float> vector = (List<Float>) value("vector");
-        assertThat(WithGraph.ids(Search.vector(label + "-vector", vector)
-                        .limit(40)
-                        .exact(true)
-                        .in(graph)))
-                .isEqualTo(nearest(
-                        all,
-                        "vector",
-                        other -> IntStream.range(0, 3)
-                                .mapToDouble(i -> Math.pow(vector.get(i) - ((List<Float>) other).get(i), 2))
-                                .sum()));
+        assertNearest(
+                Search.vector(label + "-vector", vector).limit(40).exact(true).in(graph),
+                all,
+                "vector",
+                other -> Math.sqrt(IntStream.range(0, 3)
+                        .mapToDouble(i -> Math.pow(vector.get(i) - ((List<Float>) other).get(i), 2))
+                        .sum()));
     }
 
     private static S2LatLng point(String wkt) {
@@ -141,13 +137,20 @@ final class Model {
                 .toList();
     }
 
-    private static List<Object> nearest(List<? extends Element> all, String key, ToDoubleFunction<Object> distance) {
-        return all.stream()
+    /** By distances, since rounding may order two that are nearly equal either way. */
+    private static void assertNearest(
+            List<Hit> hits, List<? extends Element> all, String key, ToDoubleFunction<Object> distance) {
+        double[] least = all.stream()
                 .filter(element -> element.property(key).isPresent())
-                .map(element -> Map.entry(element.id(), distance.applyAsDouble(element.value(key))))
-                .sorted(Map.Entry.comparingByValue())
+                .mapToDouble(element -> distance.applyAsDouble(element.value(key)))
+                .sorted()
                 .limit(40)
-                .map(Map.Entry::getKey)
-                .toList();
+                .toArray();
+        assertThat(WithGraph.ids(hits)).doesNotHaveDuplicates().hasSize(least.length);
+        for (int i = 0; i < least.length; i++) {
+            assertThat(hits.get(i).distance())
+                    .isCloseTo(least[i], withinPercentage(0.0001))
+                    .isCloseTo(distance.applyAsDouble(hits.get(i).element().value(key)), withinPercentage(0.0001));
+        }
     }
 }

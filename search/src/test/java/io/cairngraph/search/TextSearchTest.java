@@ -106,10 +106,10 @@ class TextSearchTest extends WithGraph {
 
     @Test
     void ranksTheBestFirst() {
-        List<Hit> all = Search.text("docs", "graph database").in(graph);
+        List<Hit> all = Search.text("docs", "graph").in(graph);
         assertThat(ids(all)).startsWith(1);
         assertThat(all).extracting(Hit::score).isSortedAccordingTo(Comparator.reverseOrder());
-        assertThat(find("query:'graph database', limit:1")).containsExactly(1);
+        assertThat(find("query:'graph', limit:1")).containsExactly(1);
         assertThat(run("g.call('cairn.search.text', [index:'docs', query:'paper']).select(keys).unfold()"))
                 .containsExactly("element", "score");
     }

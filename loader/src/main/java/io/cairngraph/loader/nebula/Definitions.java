@@ -1,5 +1,6 @@
 package io.cairngraph.loader.nebula;
 
+import io.cairngraph.ConstraintException;
 import io.cairngraph.loader.input.Target;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +19,8 @@ record Definitions(GraphTraversalSource g, Target target) {
         List<String> keys = index.columns().stream().map(Schema.Column::name).toList();
         if (keys.isEmpty()) {
             target.note(name + " has no keys and is not needed: Cairn finds a label's elements without one.");
-        } else if (index.columns().stream().anyMatch(column -> column.type() == PropertyType.GEOGRAPHY)) {
-            target.note(name + " is geographic and was not created.");
         } else {
+            boolean geographic = index.columns().stream().anyMatch(column -> column.type() == PropertyType.GEOGRAPHY);
             call(
                     name + " on " + index.label() + keys,
                     "cairn.index.create",
@@ -31,6 +31,8 @@ record Definitions(GraphTraversalSource g, Target target) {
                             index.label(),
                             "keys",
                             keys,
+                            "type",
+                            geographic ? "geo" : "ordered",
                             "name",
                             index.name()));
         }
@@ -62,7 +64,7 @@ record Definitions(GraphTraversalSource g, Target target) {
         try {
             g.call(service, parameters).iterate();
             target.note(what + " was carried over.");
-        } catch (IllegalArgumentException | IllegalStateException e) {
+        } catch (IllegalArgumentException | IllegalStateException | ConstraintException e) {
             target.note(what + " was not carried over: " + e.getMessage());
         }
     }

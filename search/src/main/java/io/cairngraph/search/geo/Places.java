@@ -57,7 +57,7 @@ public final class Places {
             for (String field : List.of(GeoLayout.POINT, GeoLayout.BOUNDS)) {
                 PointValues values = leaf.reader().getPointValues(field);
                 if (values != null) {
-                    new Walk(leaf, field.equals(GeoLayout.POINT), values.getPointTree()).descend();
+                    new Walk(leaf, field.equals(GeoLayout.POINT)).descend(values.getPointTree());
                 }
             }
         }
@@ -91,15 +91,13 @@ public final class Places {
     private final class Walk implements PointValues.IntersectVisitor {
         private final Leaf leaf;
         private final boolean points;
-        private final PointValues.PointTree tree;
 
-        Walk(Leaf leaf, boolean points, PointValues.PointTree tree) {
+        Walk(Leaf leaf, boolean points) {
             this.leaf = leaf;
             this.points = points;
-            this.tree = tree;
         }
 
-        void descend() throws IOException {
+        void descend(PointValues.PointTree tree) throws IOException {
             double least = least(tree.getMinPackedValue(), tree.getMaxPackedValue());
             if (least > reach()) {
                 return;
@@ -109,15 +107,16 @@ public final class Places {
                 return;
             }
             if (near == null || least(tree.getMinPackedValue(), tree.getMaxPackedValue()) <= least) {
-                descend();
+                descend(tree);
                 tree.moveToSibling();
+                descend(tree);
             } else {
+                // A tree is read only forward.
+                PointValues.PointTree left = tree.clone();
                 tree.moveToSibling();
-                descend();
-                tree.moveToParent();
-                tree.moveToChild();
+                descend(tree);
+                descend(left);
             }
-            descend();
             tree.moveToParent();
         }
 

@@ -27,7 +27,7 @@ public final class ServiceRules {
 
     static {
         add(Rule.ANYONE, "--list cairn.algo. cairn.query. cairn.transaction. cairn.user.password cairn.space.list");
-        add(Rule.ANYONE, "cairn.index.list cairn.schema cairn.schema.export");
+        add(Rule.ANYONE, "cairn.search. cairn.index.list cairn.schema cairn.schema.export");
         add(Rule.ANYONE, "cairn.job.list cairn.job.status cairn.job.wait cairn.feed.read cairn.feed.status");
         add(Rule.UNNARROWED, "cairn.stats");
         add(Rule.OWNER, "cairn.index. cairn.schema. cairn.label. cairn.key. cairn.job.cancel cairn.sweep");
