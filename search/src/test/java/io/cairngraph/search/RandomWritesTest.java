@@ -65,9 +65,7 @@ class RandomWritesTest extends WithGraph {
     }
 
     private Graph begin() {
-        Graph transaction = graph.tx().createThreadedTx();
-        transaction.vertices(0).hasNext();
-        return transaction;
+        return graph.tx().createThreadedTx();
     }
 
     private void load(Model model, int round) {

@@ -3,10 +3,10 @@ package io.cairngraph.search.index;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.engine.SearchRow;
 import java.io.IOException;
+import java.util.Optional;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.search.DocIdSetIterator;
-import org.jspecify.annotations.Nullable;
 
 /** Compares an index with the data, in fixed memory: checksums, then a count and a sum of fingerprints. */
 final class Audit {
@@ -21,7 +21,7 @@ final class Audit {
     }
 
     /** As {@link SearchModule.Follower#verify}. */
-    static @Nullable String compare(Scope scope, IndexDefinition index) throws IOException {
+    static Optional<String> compare(Scope scope, IndexDefinition index) throws IOException {
         IndexFiles.checkIntegrity(scope.searcher().getIndexReader());
         Audit indexed = new Audit();
         for (Leaf leaf : scope.leaves()) {
@@ -36,11 +36,11 @@ final class Audit {
         try {
             SearchRow.readAll(scope.transaction(), index, row -> stored.add(Documents.fingerprint(row)));
         } catch (IndexOutOfBoundsException | IllegalArgumentException unreadable) {
-            return "cannot be compared with rows that do not decode";
+            return Optional.of("cannot be compared with rows that do not decode");
         }
         if (indexed.count != stored.count) {
-            return "holds " + indexed.count + " elements, but the data has " + stored.count;
+            return Optional.of("holds " + indexed.count + " elements, but the data has " + stored.count);
         }
-        return indexed.sum == stored.sum ? null : "holds other values than the data";
+        return indexed.sum == stored.sum ? Optional.empty() : Optional.of("holds other values than the data");
     }
 }

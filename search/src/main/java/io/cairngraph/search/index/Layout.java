@@ -16,7 +16,7 @@ public interface Layout {
      */
     void addFields(Document document, List<List<Object>> values);
 
-    /** @param overlay whether it is for the few documents that one transaction sees differently */
+    /** For the files, or for an overlay: the few documents that one transaction sees differently. */
     default IndexWriterConfig newConfig(boolean overlay) {
         return new IndexWriterConfig();
     }

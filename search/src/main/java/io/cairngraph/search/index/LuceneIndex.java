@@ -309,7 +309,8 @@ public final class LuceneIndex implements SearchModule.Follower {
         try {
             awaitCurrent(null);
             try (Transaction transaction = engine.beginUnfiltered()) {
-                return search(transaction, scope -> Audit.compare(scope, definition));
+                return search(transaction, scope -> Audit.compare(scope, definition))
+                        .orElse(null);
             }
         } catch (StorageException e) {
             return "cannot be read: " + e.getMessage();

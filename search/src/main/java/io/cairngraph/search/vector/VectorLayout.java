@@ -29,7 +29,7 @@ public final class VectorLayout implements Layout {
     private static final int MOST_DIMENSIONS = 4096;
 
     /** The squares of so many larger numbers would overflow a float. */
-    private static final float LARGEST = 1e16f;
+    private static final double LARGEST = 1e16;
 
     private final int dimensions;
     private final Metric metric;
