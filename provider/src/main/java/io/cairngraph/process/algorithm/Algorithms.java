@@ -42,7 +42,6 @@ public final class Algorithms implements ServiceProvider {
         IntFunction<@Nullable Object> run(Analysis analysis, VertexSet vertices, Supplier<Topology> topology);
     }
 
-    public static final Needs PAGE_RANK_NEEDS = new Needs(40, 0, 0);
     public static final Needs COMPONENT_NEEDS = new Needs(20, 0, 0);
     public static final Needs LABEL_NEEDS = new Needs(24, 12, 0);
     public static final Needs DISTANCE_NEEDS = new Needs(24, 0, 4);
@@ -135,6 +134,10 @@ public final class Algorithms implements ServiceProvider {
         };
     }
 
+    public static Needs pageRankNeeds(Direction direction) {
+        return new Needs(44, 0, direction == Direction.BOTH ? 8 : 4);
+    }
+
     private static Plan pageRank(Call call) {
         PageRank kernel = new PageRank(
                 call.amount("damping", 0.85, 1),
@@ -142,7 +145,7 @@ public final class Algorithms implements ServiceProvider {
                 call.amount("tolerance", 0, Double.MAX_VALUE));
         Direction direction = call.direction(Direction.OUT);
         Call.Named source = call.arguments().has("source") ? call.vertices("source") : null;
-        return perVertex(call, PAGE_RANK_NEEDS, (analysis, vertices, read) -> {
+        return perVertex(call, pageRankNeeds(direction), (analysis, vertices, read) -> {
             int[] sources = source == null ? new int[0] : source.in(vertices);
             Topology topology = read.get();
             double[] start = new double[vertices.size()];

@@ -141,7 +141,7 @@ final class StockPrograms {
         PageRank.Ranks result = new PageRank(alpha, further, epsilon)
                 .run(
                         analysis.workers(),
-                        topology(edges, null, Algorithms.PAGE_RANK_NEEDS),
+                        topology(edges, null, Algorithms.pageRankNeeds(edges.direction())),
                         edges.direction(),
                         ranks,
                         given == null ? 1 : Arrays.stream(given).sum(),

@@ -12,7 +12,7 @@ public final class BreadthFirst {
     public static final int UNREACHED = -1;
 
     private static final int WORDS_TO_A_TASK = 64;
-    private static final int BOTTOM_UP_SHARE = 8;
+    private static final int BOTTOM_UP_SHARE = 6;
 
     private final Workers workers;
     private final Neighbours forward;

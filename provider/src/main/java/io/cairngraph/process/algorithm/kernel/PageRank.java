@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm.kernel;
 
+import java.util.function.IntFunction;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +31,18 @@ public record PageRank(double damping, int iterations, double tolerance) {
         Iteration iteration = new Iteration(topology, direction, ranks, jumps);
 
         workers.run(ranks.length, Workers.GRAIN, (worker, from, to) -> iteration.prepare(from, to));
+        IntFunction<double[]> scratch = workers.each(() -> new double[Workers.GRAIN]);
         int done = 0;
         for (double change = Double.POSITIVE_INFINITY; done < iterations && change >= tolerance; done++) {
             workers.progress(done, iterations);
             // Whatever does not follow an edge jumps, so rounding cannot make the total drift.
-            iteration.begin(Math.max(0, total - damping * Workers.total(iteration.passed)));
+            iteration.begin(
+                    Math.max(0, total - damping * Workers.total(iteration.passed)),
+                    tolerance > 0 || done == iterations - 1);
             change = workers.sum(
-                    ranks.length, Workers.GRAIN, (worker, from, to) -> iteration.advance(from, to, damping));
+                    ranks.length,
+                    Workers.GRAIN,
+                    (worker, from, to) -> iteration.advance(from, to, damping, scratch.apply(worker)));
         }
         return new Ranks(ranks, done);
     }
@@ -47,6 +53,7 @@ public record PageRank(double damping, int iterations, double tolerance) {
 
         private final Neighbours forward;
         private final Neighbours backward;
+        private final Diagonals[] diagonals;
         private final double[] ranks;
         private final double @Nullable [] jumps;
 
@@ -59,39 +66,49 @@ public record PageRank(double damping, int iterations, double tolerance) {
         private double[] nextShares;
         private double jumping;
 
+        /** Without a tolerance only the last ranks matter, and the others would push the shares out of the cache. */
+        private boolean keepsRanks;
+
         Iteration(Topology topology, Direction direction, double[] ranks, double @Nullable [] jumps) {
             this.forward = topology.along(direction);
             this.backward = topology.against(direction);
             this.ranks = ranks;
             this.jumps = jumps;
             this.passed = new double[Workers.tasks(ranks.length, Workers.GRAIN)];
+            this.diagonals = new Diagonals[passed.length];
             this.fractions = new double[ranks.length];
             this.shares = new double[ranks.length];
             this.nextShares = new double[ranks.length];
         }
 
         void prepare(int from, int to) {
+            if (!backward.isWeighted()) {
+                diagonals[from / Workers.GRAIN] = new Diagonals(backward, from, to);
+            }
+            double passing = 0;
             for (int vertex = from; vertex < to; vertex++) {
                 double weight = forward.totalWeight(vertex);
                 fractions[vertex] = weight > 0 ? 1 / weight : 0;
                 nextShares[vertex] = ranks[vertex] * fractions[vertex];
-                passed[from / Workers.GRAIN] += weight > 0 ? ranks[vertex] : 0;
+                passing += weight > 0 ? ranks[vertex] : 0;
             }
+            passed[from / Workers.GRAIN] = passing;
         }
 
-        void begin(double jumpingRank) {
+        void begin(double jumpingRank, boolean ranksAreWanted) {
+            keepsRanks = ranksAreWanted;
             double[] used = shares;
             shares = nextShares;
             nextShares = used;
             jumping = jumpingRank;
         }
 
-        double advance(int from, int to, double damping) {
+        double advance(int from, int to, double damping, double[] scratch) {
             double[] next = nextShares;
             if (backward.isWeighted()) {
                 gatherWeighted(from, to, next);
             } else {
-                gather(from, to, next);
+                diagonals[from / Workers.GRAIN].sum(shares, next, scratch);
             }
             double[] chances = jumps;
             double evenJump = jumping / ranks.length;
@@ -99,8 +116,10 @@ public record PageRank(double damping, int iterations, double tolerance) {
             double passing = 0;
             for (int vertex = from; vertex < to; vertex++) {
                 double rank = damping * next[vertex] + (chances == null ? evenJump : jumping * chances[vertex]);
-                change += Math.abs(rank - ranks[vertex]);
-                ranks[vertex] = rank;
+                if (keepsRanks) {
+                    change += Math.abs(rank - ranks[vertex]);
+                    ranks[vertex] = rank;
+                }
                 next[vertex] = rank * fractions[vertex];
                 if (fractions[vertex] != 0) {
                     passing += rank;
@@ -108,18 +127,6 @@ public record PageRank(double damping, int iterations, double tolerance) {
             }
             passed[from / Workers.GRAIN] = passing;
             return change;
-        }
-
-        private void gather(int from, int to, double[] sums) {
-            int[] sources = backward.targets;
-            double[] sent = shares;
-            for (int vertex = from; vertex < to; vertex++) {
-                double sum = 0;
-                for (int at = backward.from(vertex), end = backward.to(vertex); at < end; at++) {
-                    sum += sent[sources[at]];
-                }
-                sums[vertex] = sum;
-            }
         }
 
         private void gatherWeighted(int from, int to, double[] sums) {

@@ -45,7 +45,9 @@ public final class Workers {
     static final int CHECK_MASK = 0xfff;
 
     /** The last tasks of a phase end within about this time, which is less than sleeping and waking takes. */
-    private static final long SPIN_NANOS = 50_000;
+    private static final long SPIN_NANOS = 200_000;
+
+    private static final long LINGER_NANOS = 300_000;
 
     private static final ThreadPoolExecutor POOL =
             new ThreadPoolExecutor(CORES, CORES, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
@@ -62,6 +64,9 @@ public final class Workers {
     private final int count;
     private final Observer observer;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    private final AtomicInteger lingering = new AtomicInteger();
+    private volatile @Nullable Phase latest;
 
     public Workers(int count, Observer observer) {
         this.count = count;
@@ -101,8 +106,11 @@ public final class Workers {
     /** Covers 0 up to {@code size} with tasks that start at the multiples of {@code grain}, and waits for them. */
     public void run(int size, int grain, Task task) {
         Phase phase = new Phase(size, grain, task);
-        for (int helper = 1; helper < Math.min(count, phase.tasks); helper++) {
-            POOL.execute(phase);
+        if (phase.tasks > 1) {
+            latest = phase;
+            for (int helper = 1 + lingering.getAndSet(0); helper < Math.min(count, phase.tasks); helper++) {
+                POOL.execute(() -> help(phase));
+            }
         }
         phase.work(0);
         phase.await();
@@ -116,6 +124,26 @@ public final class Workers {
         } else if (thrown != null) {
             throw (RuntimeException) thrown;
         }
+    }
+
+    /** Stays for a moment after a phase, since the next mostly follows sooner than a sleeping thread wakes. */
+    private void help(Phase first) {
+        for (Phase phase = first; phase != null; phase = awaitNext()) {
+            int worker = phase.helpers.incrementAndGet();
+            if (worker < count && phase.work(worker)) {
+                LockSupport.unpark(owner);
+            }
+        }
+    }
+
+    private @Nullable Phase awaitNext() {
+        lingering.incrementAndGet();
+        long start = System.nanoTime();
+        while (lingering.get() > 0 && System.nanoTime() - start < LINGER_NANOS) {
+            Thread.onSpinWait();
+        }
+        // If it cannot withdraw, the owner has counted on it.
+        return lingering.getAndUpdate(waiting -> Math.max(0, waiting - 1)) > 0 ? null : latest;
     }
 
     /** As {@link #run}, for a pass so long that the observer should hear how far it is. */
@@ -146,7 +174,7 @@ public final class Workers {
         return (int) ((size + (grain - 1L)) / grain);
     }
 
-    private final class Phase implements Runnable {
+    private final class Phase {
         final int tasks;
         private final int size;
         private final int grain;
@@ -160,13 +188,6 @@ public final class Workers {
             this.size = size;
             this.grain = grain;
             this.task = task;
-        }
-
-        @Override
-        public void run() {
-            if (work(helpers.incrementAndGet())) {
-                LockSupport.unpark(owner);
-            }
         }
 
         /** Whether this worker finished the last task. */
