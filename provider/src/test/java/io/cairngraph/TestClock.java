@@ -15,7 +15,7 @@ public final class TestClock implements InstantSource {
         return graph;
     }
 
-    public void advance(Duration duration) {
+    public synchronized void advance(Duration duration) {
         now = now.plus(duration);
     }
 
