@@ -74,7 +74,8 @@ class ChurnTest extends WithGraph {
         SchemaLabel label = onEdges ? schema.edgeLabel(name) : schema.vertexLabel(name);
         String key = "k" + random.nextInt(4);
         LabelSchema declaration = onEdges
-                ? LabelSchema.ofEdges(name).withMultiplicity(Multiplicity.values()[random.nextInt(5)])
+                ? LabelSchema.ofEdges(name)
+                        .withMultiplicity(List.of(Multiplicity.values()).get(random.nextInt(5)))
                 : LabelSchema.ofVertices(name);
         try {
             switch (random.nextInt(16)) {
