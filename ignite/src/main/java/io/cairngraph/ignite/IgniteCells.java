@@ -21,8 +21,8 @@ import org.apache.ignite.table.partition.Partition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cells as the rows of one table. Every request stays within one partition, where Ignite reads from the primary without
- * a transaction and commits in one Raft round. SQL, which costs twenty times as much, only lists cells.
+ * Cells as the rows of one table. Every request stays within one partition, where Ignite needs no second phase
+ * and commits in one Raft round. SQL, whose every statement waits for the cluster's clock, only lists cells.
  */
 public final class IgniteCells implements Cells {
     private static final String VALUE = "CONTENT";
@@ -61,6 +61,15 @@ public final class IgniteCells implements Cells {
     @Override
     public Map<Address, byte[]> getAll(Collection<Address> addresses) {
         Map<Address, byte[]> found = new ConcurrentHashMap<>();
+        if (addresses.size() == 1 || addresses.stream().anyMatch(Address::isMutable)) {
+            // A client's batch locks its rows, which would get in a writer's way. A single read takes no lock.
+            inWaves(
+                    List.copyOf(addresses),
+                    address -> rows.getAsync(null, key(address))
+                            .thenAccept(row ->
+                                    found.compute(address, (same, any) -> row == null ? null : row.value(VALUE))));
+            return found;
+        }
         inRequests(
                 addresses,
                 address -> 0,
@@ -119,8 +128,12 @@ public final class IgniteCells implements Cells {
             }
             requests.add(request);
         }
+        inWaves(requests, send);
+    }
+
+    private <T> void inWaves(List<T> requests, Function<T, CompletableFuture<?>> send) {
         for (int from = 0; from < requests.size(); from += REQUESTS_AT_ONCE) {
-            List<List<Address>> wave = requests.subList(from, Math.min(requests.size(), from + REQUESTS_AT_ONCE));
+            List<T> wave = requests.subList(from, Math.min(requests.size(), from + REQUESTS_AT_ONCE));
             connection.retrying(
                     () -> CompletableFuture.allOf(wave.stream().map(send).toArray(CompletableFuture<?>[]::new)));
         }

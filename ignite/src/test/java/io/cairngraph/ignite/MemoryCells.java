@@ -25,6 +25,8 @@ public final class MemoryCells implements Cells {
         DELAYED
     }
 
+    private static final ThreadLocal<Long> OF_THREAD = ThreadLocal.withInitial(() -> 0L);
+
     public volatile boolean cutOff;
     public volatile Supplier<Fate> fates = () -> Fate.ANSWERED;
 
@@ -39,7 +41,12 @@ public final class MemoryCells implements Cells {
         this.timeout = timeout;
     }
 
+    static long roundTripsOfThisThread() {
+        return OF_THREAD.get();
+    }
+
     private void travel() {
+        OF_THREAD.set(OF_THREAD.get() + 1);
         if (cutOff) {
             throw new UnavailableException("cut off");
         }

@@ -171,6 +171,17 @@ public final class EdgeCursor {
     }
 
     private void openStored(Transaction transaction, AdjacencyTable table) {
+        showStored(transaction, table);
+        noteReached(transaction);
+    }
+
+    private void noteReached(Transaction transaction) {
+        if (transaction.lookahead != null) {
+            transaction.lookahead.reached(targets, from, to);
+        }
+    }
+
+    private void showStored(Transaction transaction, AdjacencyTable table) {
         readAt = transaction.number;
         Block<Adjacency> block = table.blockOf(vertex);
         if (block != null && show(block, transaction.number)) {
@@ -218,6 +229,7 @@ public final class EdgeCursor {
                 throw new TraversalInterruptedException();
             }
             rest.read(transaction);
+            noteReached(transaction);
             filter(transaction, rest.table.withRows);
             return true;
         }

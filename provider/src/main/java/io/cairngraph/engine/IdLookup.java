@@ -1,8 +1,14 @@
 package io.cairngraph.engine;
 
+import com.carrotsearch.hppc.IntArrayList;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Ids;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.tinkerpop.gremlin.structure.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the element that has a canonical id in a transaction, whether or not that transaction may see it. */
@@ -21,6 +27,32 @@ final class IdLookup {
             }
         }
         return supplied(transaction, id);
+    }
+
+    /** The ordinals that some ids probably stand for, found with one batch of reads at most. */
+    static int[] likelyVertices(Transaction transaction, @Nullable Object[] ids) {
+        Catalog catalog = transaction.catalog();
+        IntArrayList found = new IntArrayList();
+        List<byte[]> unknown = new ArrayList<>();
+        for (Object given : ids) {
+            Object id = Ids.canonical(given instanceof Element element ? element.id() : given);
+            if (id == null) {
+                continue;
+            }
+            int generated = catalog.ids().ordinalOf(id);
+            Integer hint = transaction.engine.memory().ordinalHint(catalog.ids(), id);
+            if (generated >= 0 || hint != null) {
+                found.add(hint != null ? hint : generated);
+            } else {
+                unknown.add(catalog.keys().suppliedId(Keys.VERTEX_ID, id));
+            }
+        }
+        for (byte[] row : transaction.snapshot.getAll(unknown)) {
+            if (row != null) {
+                found.add(Keys.vertexOfIdValue(row));
+            }
+        }
+        return found.toArray();
     }
 
     static int supplied(Transaction transaction, Object id) {

@@ -122,6 +122,13 @@ public final class IndexCursor {
         return change != null && change.position < changesAtStart;
     }
 
+    /** The vertex under which an entry's element is stored. */
+    private int ownerOf(byte[] entry) {
+        return index.label().kind() == ElementKind.VERTEX
+                ? Keys.vertexOfEntry(entry)
+                : Keys.edgeOfEntry(entry, index.label().id()).source();
+    }
+
     private boolean isNew(byte[] entry) {
         if (index.label().kind() == ElementKind.EDGE) {
             return Keys.edgeOfEntry(entry, index.label().id()).rank() >= rankLimit;
@@ -166,6 +173,11 @@ public final class IndexCursor {
                     ? null
                     : descending ? new KeyRange(range.from(), entries.getLast()) : range.after(entries.getLast());
             batch = Math.min(LARGEST_BATCH, batch * 4);
+            if (transaction.lookahead != null) {
+                int[] owners =
+                        entries.stream().mapToInt(IndexCursor.this::ownerOf).toArray();
+                transaction.lookahead.reached(owners, 0, owners.length);
+            }
         }
 
         @Override

@@ -39,6 +39,10 @@ public final class Transaction implements AutoCloseable {
     final Snapshot snapshot;
     final long number;
     final GraphCache cache;
+
+    /** Null unless the store is remote. */
+    final @Nullable Lookahead lookahead;
+
     final Expiry expiry;
     /** The one clock reading by which it judges expiry; 0 where nothing can expire. */
     final long now;
@@ -57,7 +61,8 @@ public final class Transaction implements AutoCloseable {
 
     Transaction(Engine engine, Snapshot snapshot, Access access, Expiry expiry, long now, boolean filters) {
         this.engine = engine;
-        this.snapshot = snapshot;
+        this.lookahead = engine.store().isShared() ? new Lookahead(snapshot, engine.cache()) : null;
+        this.snapshot = lookahead == null ? snapshot : lookahead;
         this.number = snapshot.number();
         this.cache = engine.cache();
         this.catalog = engine.catalog();
@@ -72,6 +77,7 @@ public final class Transaction implements AutoCloseable {
     private Transaction(Transaction original) {
         this.engine = original.engine;
         this.snapshot = original.snapshot;
+        this.lookahead = original.lookahead;
         this.number = original.number;
         this.cache = original.cache;
         this.catalog = original.catalog;
@@ -267,6 +273,14 @@ public final class Transaction implements AutoCloseable {
         int[] stored = cache.edgeTypes.types(snapshot, vertex);
         WriteBuffer writes = buffer;
         return writes == null ? stored : writes.withAddedTypes(vertex, stored);
+    }
+
+    /** Says that the vertices with these ids are about to be looked up, which on a cluster then takes a batch. */
+    public void expectVertices(@Nullable Object[] ids) {
+        if (lookahead != null && ids.length > 1) {
+            int[] likely = IdLookup.likelyVertices(this, ids);
+            lookahead.reached(likely, 0, likely.length);
+        }
     }
 
     /** The ordinal of the vertex with an id, or -1. A text that is no id is tried as the number or UUID it spells. */

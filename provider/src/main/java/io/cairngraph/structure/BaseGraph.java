@@ -154,6 +154,7 @@ public abstract class BaseGraph implements Graph {
     public final Iterator<Vertex> vertices(@Nullable Object... ids) {
         Transaction transaction = current();
         if (ids.length > 0) {
+            transaction.expectVertices(ids);
             return lookUp(ids, id -> {
                 int vertex = transaction.findVertex(id);
                 return vertex < 0 ? null : vertex(transaction, vertex);

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One cell that processes change by compare-and-set. No value may ever come back once it has been replaced. */
 public record Register(Cells cells, Address address) {
+    private static final int READS_PER_ATTEMPT = 4;
+
     /**
      * What a cell held after an attempt to change it.
      *
@@ -31,9 +33,11 @@ public record Register(Cells cells, Address address) {
         Deadline deadline = new Deadline(cells.timeout());
         UnavailableException doubt = null;
         try {
+            int round = 0;
             do {
                 try {
-                    if (cells.replace(address, expected, value)) {
+                    // Most failures mean that a rival holds the cell, and reading on is the cheapest way to see it win.
+                    if (round++ % READS_PER_ATTEMPT == 0 && cells.replace(address, expected, value)) {
                         return new Outcome(value, false);
                     }
                 } catch (UnavailableException e) {

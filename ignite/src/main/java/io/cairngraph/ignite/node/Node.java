@@ -159,6 +159,8 @@ public final class Node implements AutoCloseable {
                 "handlers=java.util.logging.FileHandler",
                 "java.util.logging.FileHandler.pattern="
                         + folder.toString().replace('\\', '/').replace("%", "%%") + "/ignite-%g.log",
+                // It logs a stack trace whenever two servers race for a place in the log.
+                "org.apache.ignite.internal.replicator.ReplicaManager.level=SEVERE",
                 "java.util.logging.FileHandler.limit=20000000",
                 "java.util.logging.FileHandler.count=5",
                 "java.util.logging.FileHandler.formatter=java.util.logging.SimpleFormatter",

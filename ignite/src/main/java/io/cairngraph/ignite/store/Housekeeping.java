@@ -6,6 +6,7 @@ import io.cairngraph.ignite.tree.PageRef;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,6 +35,7 @@ final class Housekeeping {
     private final Pins pins;
     private final AtomicBoolean checkpointing = new AtomicBoolean();
     private final AtomicBoolean sweeping = new AtomicBoolean();
+    private final Set<String> failing = ConcurrentHashMap.newKeySet();
     private final ScheduledFuture<?> ticking;
 
     /** This process's last commit. */
@@ -135,14 +137,15 @@ final class Housekeeping {
         return Stream.concat(pins.roots().stream(), snapshots.roots().stream()).toList();
     }
 
-    /** All of this work is tried again later, so a failure is worth only a line. Says whether it succeeded. */
+    /** All of this work is tried again later, so a run of failures is worth one line. Says whether it succeeded. */
     private boolean quietly(String what, Runnable work) {
         try {
             snapshots.checkOpen();
             work.run();
+            failing.remove(what);
             return true;
         } catch (RuntimeException | OutOfMemoryError e) {
-            if (!ticking.isCancelled() && !replica.isGone()) {
+            if (!ticking.isCancelled() && !replica.isGone() && failing.add(what)) {
                 LOG.warn("Cannot {} just now: {}", what, e.toString());
             }
             return false;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replays a space's log into this process: its newest view, its guards and its recent changes. */
 final class Replica {
-    private static final int LONGEST_READ = 256;
+    private static final int LONGEST_READ = 64;
     private static final long CHANGE_LOG_BYTES = 16 << 20;
 
     /** A view, with the place for the entry after it. */
@@ -97,7 +97,8 @@ final class Replica {
     }
 
     private void readToEnd() {
-        for (int count = 1; ; count = Math.min(LONGEST_READ, count * 4)) {
+        long start = view.sequence();
+        for (int count = 1; ; count = Math.min(LONGEST_READ, Math.max(1, (int) (view.sequence() - start)))) {
             long first = view.sequence() + 1;
             Log.Reading reading = log.read(first, count);
             if (reading.ended()) {

@@ -30,6 +30,7 @@ final class ById extends Stage {
 
     /** The vertices that can pass {@code hasId} with these ids, each once. */
     static int[] candidates(Transaction transaction, Collection<?> ids) {
+        transaction.expectVertices(ids.toArray());
         return spellings(ids).stream()
                 .mapToInt(transaction::findVertexExactly)
                 .filter(vertex -> vertex >= 0)
@@ -52,6 +53,9 @@ final class ById extends Stage {
             forget();
             if (!input.next()) {
                 return false;
+            }
+            if (output.kind == Slot.Kind.VERTEX) {
+                run.transaction.expectVertices(ids);
             }
             for (Object id : asFilter ? spellings(Arrays.asList(ids)).toArray() : ids) {
                 run.tick();

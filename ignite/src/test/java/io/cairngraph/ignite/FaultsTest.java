@@ -1,0 +1,180 @@
+package io.cairngraph.ignite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.cairngraph.CairnGraph;
+import io.cairngraph.ConflictException;
+import io.cairngraph.JobStatus;
+import io.cairngraph.OutcomeUnknownException;
+import io.cairngraph.Threads;
+import io.cairngraph.UnavailableException;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.codec.Values;
+import io.cairngraph.engine.job.Job;
+import io.cairngraph.ignite.MemoryCells.Fate;
+import io.cairngraph.ignite.cell.Deadline;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.SharedStore;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.util.TemporaryException;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Lost answers, and servers that are cut off and come back. They need cells in the heap. */
+class FaultsTest extends WithTwoServers {
+    @BeforeAll
+    static void inTheHeap() {
+        assumeTrue(TestCluster.NODES.isEmpty());
+    }
+
+    @Test
+    void aCommitWhoseAnswerIsLostIsAppliedExactlyOnce() {
+        Random random = new Random(Long.getLong("cairn.seed", 1));
+        cellsOfFirst.fates = () -> random.nextBoolean() ? Fate.ANSWERED : Fate.values()[random.nextInt(4)];
+        run(first, g -> g.addV().property(T.id, 0).iterate());
+        AtomicInteger done = new AtomicInteger();
+        Threads.race(4, thread -> {
+            // Few, since no rival may lap a writer that is settling.
+            for (int i = 0; i < 6; i++) {
+                run(
+                        thread == 0 ? second : first,
+                        g -> g.V(0).as("a").addE("loop").to("a").iterate());
+                done.incrementAndGet();
+            }
+        });
+        for (int i = 0; i < 100; i++) {
+            run(first, g -> g.V(0).as("a").addE("loop").to("a").iterate());
+        }
+        cellsOfFirst.fates = () -> Fate.ANSWERED;
+
+        assertThat(ask(second, g -> g.E())).hasSize(100 + done.get());
+        assertThat(ask(second, g -> g.E().count())).containsExactly(100L + done.get());
+    }
+
+    @Test
+    void aClusterThatGoesAwayDuringACommitLeavesItsOutcomeUnknown() {
+        run(first, g -> g.addV().iterate());
+        Thread committer = Thread.currentThread();
+        cellsOfFirst.fates = () -> {
+            cellsOfFirst.cutOff = Thread.currentThread().equals(committer);
+            return Fate.APPLIED_BUT_NOT_ANSWERED;
+        };
+        assertThatThrownBy(() -> run(first, g -> g.addV().iterate()))
+                .isInstanceOf(OutcomeUnknownException.class)
+                .isNotInstanceOf(TemporaryException.class);
+        assertThatThrownBy(() -> run(first, g -> g.V().toList())).isInstanceOf(TemporaryException.class);
+
+        cellsOfFirst.fates = () -> Fate.ANSWERED;
+        cellsOfFirst.cutOff = false;
+        assertThat(ask(first, g -> g.V())).hasSize(2);
+    }
+
+    @Test
+    void aServerThatWasLappedCatchesUpAndItsOldWritersConflict() {
+        run(first, g -> g.addV().property(T.id, 0).property("n", 0).iterate());
+        first.traversal().V(0).property("n", -1).iterate();
+        cellsOfFirst.cutOff = true;
+        int commits = 3 * TestCluster.TUNING.logSlots();
+        IntStream.rangeClosed(1, commits)
+                .forEach(n -> run(second, g -> g.V(0).property("n", n).iterate()));
+        cellsOfFirst.cutOff = false;
+
+        assertThatThrownBy(first.tx()::commit).isInstanceOf(ConflictException.class);
+        assertThat(ask(first, g -> g.V(0).values("n"))).containsExactly(commits);
+    }
+
+    @Test
+    void aSweepSparesAnOpenSnapshotUnlessItsServerIsAway() throws GuardViolation {
+        Store store = first.engine().store();
+        byte[] key = Keys.variable("large");
+        try (CairnGraph absent = open()) {
+            MemoryCells cellsOfAbsent = TestCluster.lastCells();
+            overwrite("a");
+            Snapshot unpinned = absent.engine().store().snapshot();
+            cellsOfAbsent.cutOff = true;
+            overwrite("b");
+            try (Snapshot pinned = store.snapshot()) {
+                overwrite("c");
+                eventually(() -> {
+                    second.engine().store().upkeep().compact(() -> false);
+                    return statistic(second, "pagesSwept") > 0;
+                });
+                cellsOfAbsent.cutOff = false;
+
+                assertThat(Values.decode(pinned.get(key))).isEqualTo("b".repeat(5000));
+                assertThatThrownBy(() -> unpinned.get(key))
+                        .isInstanceOf(UnavailableException.class)
+                        .hasMessageContaining("snapshot has expired");
+            }
+        }
+    }
+
+    private void overwrite(String letter) {
+        second.variables().set("large", letter.repeat(5000));
+        second.tx().commit();
+        second.engine().store().upkeep().flush();
+    }
+
+    @Test
+    void anotherServerTakesOverTheJobOfOneThatStallsAndThatOneCanCommitNoMore() {
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        CompletableFuture<Boolean> wakes = new CompletableFuture<>();
+        first.engine().jobs().define("test", job -> {
+            started.complete(true);
+            wakes.join();
+            run(first, g -> g.addV("stale").iterate());
+            return Map.of();
+        });
+        second.engine().jobs().define("test", job -> Map.of("by", "second"));
+        Job job = first.engine().jobs().submit("test", "Test", Map.of());
+        started.join();
+        cellsOfFirst.cutOff = true;
+
+        assertThat(second.jobs().get(job.id()).await().result()).containsEntry("by", "second");
+        cellsOfFirst.cutOff = false;
+        wakes.complete(true);
+        assertThatThrownBy(job::await).hasMessageContaining("lost its lease");
+        assertThat(ask(second, g -> g.V())).isEmpty();
+        assertThat(first.jobs().get(job.id()).status().state()).isEqualTo(JobStatus.State.DONE);
+    }
+
+    @Test
+    void theFenceOfAStalledIngestRunsOutAndThatIngestIsRefused() {
+        assertThatThrownBy(() -> first.engine().store().ingest(List.of(), newest -> {
+                    cellsOfFirst.cutOff = true;
+                    run(second, g -> g.addV().iterate());
+                    cellsOfFirst.cutOff = false;
+                    return new Commit();
+                }))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("lost its lease");
+        assertThat(ask(first, g -> g.V())).hasSize(1);
+    }
+
+    @Test
+    void aLeaseThatIsRenewedOutlastsItsTerm() {
+        SharedStore other = (SharedStore) second.engine().store();
+        try (SharedStore.Lease lease = ((SharedStore) first.engine().store()).tryLease("work")) {
+            assertThat(lease).isNotNull();
+            for (Deadline term = new Deadline(
+                            TestCluster.TUNING.lease().multipliedBy(3).dividedBy(2));
+                    term.pause(); ) {
+                assertThat(other.tryLease("work")).isNull();
+            }
+        }
+        try (SharedStore.Lease lease = other.tryLease("work")) {
+            assertThat(lease).isNotNull();
+        }
+    }
+}

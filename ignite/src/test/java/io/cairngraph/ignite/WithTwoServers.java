@@ -1,0 +1,77 @@
+package io.cairngraph.ignite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cairngraph.CairnGraph;
+import io.cairngraph.Scratch;
+import io.cairngraph.TestGraphs;
+import io.cairngraph.Threads;
+import io.cairngraph.ignite.cell.Deadline;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two instances of a new graph, which share nothing but the cluster. It must be sound at the end. */
+abstract class WithTwoServers {
+    @TempDir(factory = Scratch.class)
+    Path folder;
+
+    CairnGraph first;
+    CairnGraph second;
+
+    /** Null on real nodes. */
+    MemoryCells cellsOfFirst;
+
+    @BeforeEach
+    final void openBoth() {
+        first = open();
+        cellsOfFirst = TestCluster.lastCells();
+        second = open();
+    }
+
+    @AfterEach
+    final void graphIsSound() {
+        first.close();
+        second.close();
+        try (CairnGraph fresh = open()) {
+            TestGraphs.assertSound(fresh);
+        }
+    }
+
+    final CairnGraph open() {
+        return TestGraphs.open(folder);
+    }
+
+    /** In a transaction of its own. */
+    static <R> R run(CairnGraph graph, Function<GraphTraversalSource, R> work) {
+        return Threads.retrying(graph, work);
+    }
+
+    static List<Object> ask(CairnGraph graph, Function<GraphTraversalSource, Iterator<?>> query) {
+        return run(graph, g -> {
+            List<Object> results = new ArrayList<>();
+            query.apply(g).forEachRemaining(results::add);
+            return results;
+        });
+    }
+
+    static long statistic(CairnGraph graph, String name) {
+        return graph.engine().store().upkeep().statistics().get(name);
+    }
+
+    /** For what happens in the background. */
+    static void eventually(BooleanSupplier condition) {
+        Deadline deadline = new Deadline(Duration.ofMinutes(2));
+        while (!condition.getAsBoolean()) {
+            assertThat(deadline.pause()).as("it happens in time").isTrue();
+        }
+    }
+}
