@@ -15,6 +15,7 @@ public final class IgniteConnector implements Cluster.Connector {
 
     @Override
     public Cluster connect(Map<String, String> settings, Path scratch, long cacheBytes) {
-        return new CellCluster(IgniteCells.connect(IgniteSettings.of(settings)), scratch, cacheBytes, Tuning.DEFAULT);
+        IgniteSettings checked = IgniteSettings.of(settings);
+        return new CellCluster(IgniteCells.connect(checked), scratch, cacheBytes, checked.staleness(), Tuning.DEFAULT);
     }
 }

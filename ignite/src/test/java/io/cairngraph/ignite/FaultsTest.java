@@ -8,6 +8,7 @@ import io.cairngraph.CairnGraph;
 import io.cairngraph.ConflictException;
 import io.cairngraph.JobStatus;
 import io.cairngraph.OutcomeUnknownException;
+import io.cairngraph.TestGraphs;
 import io.cairngraph.Threads;
 import io.cairngraph.UnavailableException;
 import io.cairngraph.codec.Keys;
@@ -41,7 +42,8 @@ class FaultsTest extends WithTwoServers {
     @Test
     void aCommitWhoseAnswerIsLostIsAppliedExactlyOnce() {
         Random random = new Random(Long.getLong("cairn.seed", 1));
-        cellsOfFirst.fates = () -> random.nextBoolean() ? Fate.ANSWERED : Fate.values()[random.nextInt(4)];
+        cellsOfFirst.fates = () ->
+                random.nextBoolean() ? Fate.ANSWERED : List.of(Fate.values()).get(random.nextInt(4));
         run(first, g -> g.addV().property(T.id, 0).iterate());
         AtomicInteger done = new AtomicInteger();
         Threads.race(4, thread -> {
@@ -160,6 +162,24 @@ class FaultsTest extends WithTwoServers {
                 .isInstanceOf(UnavailableException.class)
                 .hasMessageContaining("lost its lease");
         assertThat(ask(first, g -> g.V())).hasSize(1);
+    }
+
+    @Test
+    void aServerThatMayReadStaleSeesItsOwnCommitsAndLosesNoUpdate() {
+        run(second, g -> g.addV().property(T.id, 0).property("n", 0).iterate());
+        try (CairnGraph lax = TestGraphs.open(folder, IgniteSettings.STALENESS, 5000)) {
+            for (int turn = 0; turn < 20; turn++) {
+                run(
+                        turn % 2 == 0 ? lax : second,
+                        g -> g.V(0).next()
+                                .property("n", g.V(0).<Integer>values("n").next() + 1));
+            }
+            run(lax, g -> g.addV().iterate());
+            long before = MemoryCells.roundTripsOfThisThread();
+
+            assertThat(ask(lax, g -> g.V(0).values("n"))).containsExactly(20);
+            assertThat(MemoryCells.roundTripsOfThisThread()).isEqualTo(before);
+        }
     }
 
     @Test

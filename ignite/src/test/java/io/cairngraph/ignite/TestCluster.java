@@ -3,6 +3,7 @@ package io.cairngraph.ignite;
 import io.cairngraph.Settings;
 import io.cairngraph.TestHome;
 import io.cairngraph.ignite.cell.Address;
+import io.cairngraph.ignite.cell.Cells;
 import io.cairngraph.ignite.store.CellCluster;
 import io.cairngraph.ignite.store.Tuning;
 import io.cairngraph.store.Cluster;
@@ -21,6 +22,7 @@ import org.apache.commons.configuration2.Configuration;
 public final class TestCluster implements TestHome, Cluster.Connector {
     public static final String NODES = System.getProperty("cairn.test.nodes", "");
 
+    private static final String ADDRESSES = NODES.isEmpty() ? "heap:1" : NODES;
     private static final Map<Address, byte[]> HEAP = new ConcurrentHashMap<>();
     private static final Map<Path, String> SPACES = new ConcurrentHashMap<>();
     private static final AtomicReference<MemoryCells> LAST_CELLS = new AtomicReference<>();
@@ -39,7 +41,7 @@ public final class TestCluster implements TestHome, Cluster.Connector {
 
     /** The caller closes it. */
     public static Cluster connect(Path scratch) {
-        return new TestCluster().connect(Map.of(IgniteSettings.NODES, NODES), scratch, 4 << 20);
+        return new TestCluster().connect(Map.of(IgniteSettings.NODES, ADDRESSES), scratch, 4 << 20);
     }
 
     /** The cells of the connection that was made last, unless there are real nodes. */
@@ -58,18 +60,18 @@ public final class TestCluster implements TestHome, Cluster.Connector {
 
     @Override
     public Cluster connect(Map<String, String> settings, Path scratch, long cacheBytes) {
-        if (!NODES.isEmpty()) {
-            return new CellCluster(IgniteCells.connect(IgniteSettings.of(settings)), scratch, cacheBytes, TUNING);
+        IgniteSettings checked = IgniteSettings.of(settings);
+        if (NODES.isEmpty()) {
+            LAST_CELLS.set(new MemoryCells(HEAP, Duration.ofSeconds(10)));
         }
-        MemoryCells cells = new MemoryCells(HEAP, Duration.ofSeconds(5));
-        LAST_CELLS.set(cells);
-        return new CellCluster(cells, scratch, cacheBytes, TUNING);
+        Cells cells = NODES.isEmpty() ? LAST_CELLS.get() : IgniteCells.connect(checked);
+        return new CellCluster(cells, scratch, cacheBytes, checked.staleness(), TUNING);
     }
 
     @Override
     public void configure(Configuration configuration, Path folder) {
         configuration.setProperty(Settings.STORE, name());
-        configuration.setProperty(IgniteSettings.NODES, NODES);
+        configuration.setProperty(IgniteSettings.NODES, ADDRESSES);
         configuration.setProperty(Settings.SPACE, SPACES.computeIfAbsent(folder, any -> newSpaceName()));
     }
 

@@ -14,6 +14,7 @@ import io.cairngraph.store.SharedStore;
 import io.cairngraph.store.Snapshot;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -28,11 +29,12 @@ public final class CellCluster implements Cluster {
     private final SecureRandom random = new SecureRandom();
 
     /** Takes over the cells, and closes them with itself. */
-    public CellCluster(Cells cells, Path scratch, long cacheBytes, Tuning tuning) {
+    public CellCluster(Cells cells, Path scratch, long cacheBytes, Duration staleness, Tuning tuning) {
         this.site = new Site(
                 cells,
                 new PageCache(cacheBytes),
                 scratch,
+                staleness,
                 tuning,
                 Daemons.scheduler("cairn-cluster-tick", 2),
                 Daemons.scheduler("cairn-cluster-upkeep", 2));

@@ -56,7 +56,7 @@ final class LogStore implements SharedStore, Upkeep {
     @Override
     public Snapshot snapshot() {
         snapshots.checkOpen();
-        return snapshots.of(replica.poll());
+        return snapshots.of(replica.noOlderThan(site.staleness()));
     }
 
     @Override
@@ -206,7 +206,7 @@ final class LogStore implements SharedStore, Upkeep {
     /** As an embedded store, so that backups of either kind can be restored to either. */
     @Override
     public Path checkpoint() {
-        try (Snapshot snapshot = snapshot()) {
+        try (Snapshot snapshot = snapshots.of(replica.poll())) {
             Path folder = Folders.createScratch(site.scratch());
             try {
                 RocksStore.copy(snapshot, folder);

@@ -16,8 +16,10 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardTable;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Replays a space's log into this process: its newest view, its guards and its recent changes. */
@@ -39,6 +41,9 @@ final class Replica {
     private volatile Log.@Nullable Vacancy vacancy;
     private volatile boolean gone;
     private long lastChange;
+
+    /** When the last reading to the log's end began. */
+    private volatile long readAt = System.nanoTime() - TimeUnit.DAYS.toNanos(1);
 
     Replica(String name, Log log, Pages pages, Snapshots snapshots) {
         this.name = name;
@@ -72,6 +77,11 @@ final class Replica {
         return view;
     }
 
+    /** A view with every entry that was written so long before this call. */
+    View noOlderThan(Duration age) {
+        return System.nanoTime() - readAt < age.toNanos() && !gone ? view : poll();
+    }
+
     /** It may be out of date, in which case an append to it fails. */
     Head head() {
         View known = view;
@@ -97,6 +107,7 @@ final class Replica {
     }
 
     private void readToEnd() {
+        long began = System.nanoTime();
         long start = view.sequence();
         for (int count = 1; ; count = Math.min(LONGEST_READ, Math.max(1, (int) (view.sequence() - start)))) {
             long first = view.sequence() + 1;
@@ -109,6 +120,7 @@ final class Replica {
                 restart(first);
             } else if (reading.vacancy() != null) {
                 vacancy = reading.vacancy();
+                readAt = began;
                 return;
             }
         }

@@ -62,7 +62,7 @@ public final class JobRegistry {
     private final Map<Long, Job> attached = new ConcurrentHashMap<>();
 
     /** The background jobs that have a thread in this process. */
-    private final Set<Long> running = ConcurrentHashMap.newKeySet();
+    private final Set<Job> running = ConcurrentHashMap.newKeySet();
 
     private @Nullable ScheduledFuture<?> following;
     private long followedAt;
@@ -140,7 +140,7 @@ public final class JobRegistry {
     }
 
     private void follow(Job job, JobRecords.Stored record) {
-        boolean own = running.contains(job.id());
+        boolean own = running.contains(job);
         if (record.status().state().isFinal()) {
             if (!own) {
                 job.end(record.status(), null);
@@ -276,11 +276,9 @@ public final class JobRegistry {
             if (following != null) {
                 following.cancel(false);
             }
-            own = background.values().stream()
-                    .filter(job -> running.contains(job.id()))
-                    .toList();
+            own = List.copyOf(running);
             background.values().stream()
-                    .filter(job -> !running.contains(job.id()) && !job.hasEnded())
+                    .filter(job -> !running.contains(job) && !job.hasEnded())
                     .forEach(job -> job.end(job.status(State.SUSPENDED, null, Map.of()), null));
         }
         own.forEach(Job::closeGraph);
@@ -330,13 +328,13 @@ public final class JobRegistry {
     }
 
     private void launch(Job job, Work work, Lease lease) {
-        running.add(job.id());
+        running.add(job);
         Thread thread = new Thread(
                 () -> {
                     try (lease) {
                         lease.guarding(() -> execute(job, work));
                     } finally {
-                        running.remove(job.id());
+                        running.remove(job);
                     }
                 },
                 "cairn-job-" + job.id());
