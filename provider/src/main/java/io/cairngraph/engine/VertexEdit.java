@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the next version of a vertex, and decides which values stay in its row. */
 public final class VertexEdit {
     /** A larger value would slow down every read of the row. */
-    private static final int LARGEST_IN_ROW = 1024;
+    public static final int LARGEST_IN_ROW = 1024;
 
     private final Catalog catalog;
     private final int ordinal;

@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of one file into elements. For one thread. */
 final class RowReader {
+    private static final Pattern WHOLE_WITH_POINT = Pattern.compile("\"-?\\d+\\.0+\"");
     private static final int USUAL_LABELS = 10;
     private static final int MOST_PRESUMED_LABELS = 1000;
 
@@ -106,6 +108,9 @@ final class RowReader {
         }
         if (hasNumericId && firstTextId != null) {
             target.note("Some ids in " + table.file() + " are numbers and some are text, such as " + firstTextId + ".");
+        } else if (firstTextId != null && WHOLE_WITH_POINT.matcher(firstTextId).lookingAt()) {
+            target.note("The ids in " + table.file() + " have a decimal point and so are text, such as " + firstTextId
+                    + ".");
         }
     }
 

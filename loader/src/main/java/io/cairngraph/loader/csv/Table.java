@@ -94,7 +94,7 @@ record Table(InputFile file, char delimiter, int skippedLines) {
         return Stream.of(',', '\t', ';', '|')
                 .filter(candidate -> bare.indexOf(candidate) >= 0)
                 .max(Comparator.comparingInt(candidate -> StringUtils.countMatches(bare, candidate)))
-                .orElse(bare.indexOf(' ') >= 0 ? ' ' : ',');
+                .orElse(bare.indexOf(' ') >= 0 ? ' ' : line.indexOf('\t') >= 0 ? '\t' : ',');
     }
 
     Table withDelimiter(char other) {

@@ -79,6 +79,17 @@ class PlainCsvTest extends LoadFixture {
     }
 
     @Test
+    void aTabAtTheEdgeOfTheFirstRowStillSeparates() {
+        assertRefused(loader, file("edges.tsv", "\t2\n2\t3\n")).hasMessageContaining("line 1");
+    }
+
+    @Test
+    void mentionsIdsThatWereSavedAsDecimals() {
+        assertThat(loader.load(file("edges.csv", "from,to\n1.0,2.0\n")).toString())
+                .contains("have a decimal point");
+    }
+
+    @Test
     void pointsAtTheCellsThatMakeAColumnOrAnIdText() {
         LoadSummary summary = loader.load(file("t.csv", "id,name,price\n1,a,2.5\n2,b,n/a\nTotal,,2.5\n"));
 

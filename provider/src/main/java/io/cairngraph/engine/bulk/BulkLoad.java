@@ -38,7 +38,7 @@ public final class BulkLoad implements AutoCloseable {
      * @param labelsKey the property that lists a vertex's labels if it has several
      * @param scratch a folder on a disk with room for the load
      * @param memory the bytes of heap that the load may take
-     * @param optimize false to take every edge the long way
+     * @param optimize false to take every element the long way
      */
     public record Settings(
             OnExisting onExisting,

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The edges of one load. */
@@ -59,10 +60,10 @@ final class EdgeLoad {
             throw LoadContext.repeated(ElementKind.EDGE, id);
         }
         if (version != null) {
-            EdgeKey edge = same(Keys.edgeOfIdValue(version.part(0, byte[].class)), id, labelName, source, target);
-            byte[] before = version.part(1, byte[].class);
+            EdgeKey edge = same(Keys.edgeOfIdValue(version.parts().get(0)), id, labelName, source, target);
+            byte[] before = version.parts().get(1);
             Map<Integer, Object> earlier = EdgeRows.decode(catalog.label(edge.type()), before);
-            for (int keyId : version.part(2, int[].class)) {
+            for (int keyId : version.given()) {
                 given.put(keyId, earlier.get(keyId));
             }
             write(id, edge, before, values, version.rows() + 1);
@@ -106,8 +107,12 @@ final class EdgeLoad {
         if (rows == 0) {
             finalIds.putId(id, 0);
         } else {
-            int[] keyIds = given.keySet().stream().mapToInt(Integer::intValue).toArray();
-            versions.put(id, rows, List.of(Keys.edgeIdValue(edge), after, keyIds));
+            versions.put(
+                    id,
+                    new Versions.Version(
+                            rows,
+                            ArrayUtils.toPrimitive(given.keySet().toArray(new Integer[0])),
+                            List.of(Keys.edgeIdValue(edge), after)));
         }
     }
 

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * thread at a time, which must be the load's own for an element with an id or a unique index.
  */
 final class ElementWrites implements Footprint.Sink {
-    private static final int MOST_SHAPES = 32;
-    private static final int LEARNS_ONE_IN = 256;
 
     private final LoadContext context;
     private final ExternalSort.Feed feed;
@@ -33,10 +31,9 @@ final class ElementWrites implements Footprint.Sink {
     private final LongArrayList pendingCounts = new LongArrayList();
     private final List<UniqueEntries.Entry> pendingTaken = new ArrayList<>();
     private final List<UniqueEntries.Entry> pendingReleased = new ArrayList<>();
-    private final List<EdgeShape> shapes = new ArrayList<>();
+    private final Shapes<EdgeShape> shapes = new Shapes<>();
     private boolean sourceIsMarked;
     private long expiredRows;
-    private int strangers;
 
     ElementWrites(LoadContext context) {
         this.context = context;
@@ -45,7 +42,7 @@ final class ElementWrites implements Footprint.Sink {
     }
 
     LongLongHashMap counters() {
-        shapes.forEach(shape -> shape.moveCountsTo(counters));
+        shapes.known.forEach(shape -> shape.moveCountsTo(counters));
         return counters;
     }
 
@@ -103,9 +100,9 @@ final class ElementWrites implements Footprint.Sink {
     }
 
     private @Nullable EdgeShape shapeOf(EdgeKey edge, List<Value> values) {
-        for (int i = shapes.size() - 1; i >= 0; i--) {
-            if (shapes.get(i).fits(edge, values)) {
-                return shapes.get(i);
+        for (int i = shapes.known.size() - 1; i >= 0; i--) {
+            if (shapes.known.get(i).fits(edge, values)) {
+                return shapes.known.get(i);
             }
         }
         return null;
@@ -113,21 +110,15 @@ final class ElementWrites implements Footprint.Sink {
 
     /** Follows the {@link #edge} of a new edge without an id. */
     void learnShape(Label label, EdgeKey edge, List<Value> values) {
-        boolean plain = context.settings.optimize()
-                && label.rules().isEmpty()
-                && context.indexes.on(label).isEmpty();
-        // Where shapes are countless, learning each would cost more than it saves.
-        if (!plain
-                || shapeOf(edge, values) != null
-                || (shapes.size() == MOST_SHAPES && ++strangers % LEARNS_ONE_IN != 0)) {
-            return;
-        }
-        EdgeShape shape = EdgeShape.of(context, label, edge, values, pendingCounts.toArray());
-        if (shape != null) {
-            if (shapes.size() == MOST_SHAPES) {
-                shapes.remove(0).moveCountsTo(counters);
-            }
-            shapes.add(shape);
+        if (context.indexes.on(label).isEmpty() && shapeOf(edge, values) == null) {
+            shapes.learn(
+                    () -> {
+                        RowShape rows = RowShape.of(context, label, null, values);
+                        return rows == null
+                                ? null
+                                : new EdgeShape(context.existing, rows, edge, pendingCounts.toArray());
+                    },
+                    forgotten -> forgotten.moveCountsTo(counters));
         }
     }
 

@@ -17,7 +17,10 @@ final class KeyTable {
     }
 
     long getId(Object id) {
-        return id instanceof Long number ? numbers.get(number) : get(Sortable.encode(id));
+        if (id instanceof Long number) {
+            return numbers.get(number);
+        }
+        return entries.isEmpty() ? NumberTable.ABSENT : get(Sortable.encode(id));
     }
 
     void putId(Object id, long value) {

@@ -34,6 +34,10 @@ final class RecordLog {
         return position;
     }
 
+    boolean isEmpty() {
+        return end == 0;
+    }
+
     long number(long position) {
         return page(position).getLong(offset(position));
     }

@@ -1,6 +1,9 @@
 package io.cairngraph.engine.bulk;
 
-import io.cairngraph.codec.Values;
+import io.cairngraph.codec.Bytes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +20,23 @@ final class Versions {
         this.log = new RecordLog(scratch);
     }
 
-    /** @param parts values that the codec can encode */
-    void put(Object id, int rows, List<Object> parts) {
-        positions.putId(id, log.append(rows, Values.encode(parts)));
-    }
+    /**
+     * @param rows how many rows have gone into it
+     * @param given the ids of the keys that those rows have given
+     * @param parts what is stored of the element
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Version(int rows, int[] given, List<byte[]> parts) {}
 
-    /** @param rows how many rows have gone into it */
-    record Version(int rows, List<?> parts) {
-        <P> P part(int index, Class<P> type) {
-            return type.cast(parts.get(index));
+    void put(Object id, Version version) {
+        Bytes record = new Bytes(128).putIntBig(version.given().length);
+        for (int keyId : version.given()) {
+            record.putIntBig(keyId);
         }
+        for (byte[] part : version.parts()) {
+            record.putIntBig(part.length).put(part);
+        }
+        positions.putId(id, log.append(version.rows(), record.finish()));
     }
 
     /** Null if the element came from an input whose ids may not repeat. */
@@ -41,6 +51,15 @@ final class Versions {
                     RejectedException.ID,
                     "at most " + MOST_ROWS + " rows may share an id. Put many values in one array cell");
         }
-        return new Version((int) log.number(position), (List<?>) Values.decode(log.bytes(position)));
+        ByteBuffer record = ByteBuffer.wrap(log.bytes(position));
+        int[] given = new int[record.getInt()];
+        Arrays.setAll(given, unused -> record.getInt());
+        List<byte[]> parts = new ArrayList<>();
+        while (record.hasRemaining()) {
+            byte[] part = new byte[record.getInt()];
+            record.get(part);
+            parts.add(part);
+        }
+        return new Version((int) log.number(position), given, parts);
     }
 }

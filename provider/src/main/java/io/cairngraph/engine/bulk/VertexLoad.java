@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class VertexLoad {
     private final boolean hadVertices;
     private final KeyTable ordinals;
     private final Versions versions;
+    private final Shapes<RowShape> shapes = new Shapes<>();
     private int lowestGenerated = Integer.MAX_VALUE;
 
     VertexLoad(LoadContext context, ElementWrites writes) {
@@ -90,8 +92,7 @@ final class VertexLoad {
         int ordinal = id == null ? -1 : find(id);
         if (id == null || ordinal < 0) {
             Label label = context.label(ElementKind.VERTEX, labels.isEmpty() ? null : labels.get(0));
-            VertexEdit edit = new VertexEdit(catalog, newOrdinal(label, id), label, supplied);
-            write(id, null, edit, new IntHashSet(), withLabels(label, labels, values), mergeRepeats ? 1 : 0);
+            addNew(label, supplied, id, withLabels(label, labels, values), mergeRepeats ? 1 : 0);
             return Outcome.ADDED;
         }
         if ((ordinals.getId(id) & UNTOUCHED) == 0) {
@@ -114,6 +115,29 @@ final class VertexLoad {
         List<Value> all = withLabels(before.label(), labels, values);
         write(id, before, new VertexEdit(catalog, before), new IntHashSet(), all, mergeRepeats ? 1 : 0);
         return Outcome.UPDATED;
+    }
+
+    private void addNew(Label label, @Nullable Object supplied, @Nullable Object id, List<Value> values, int rows) {
+        int ordinal = newOrdinal(label, id);
+        RowShape shape = shapeOf(label, supplied, values);
+        byte[] row = shape == null ? null : shape.row(supplied, values);
+        if (shape != null && row != null && row.length <= VertexEdit.LARGEST_IN_ROW) {
+            store(id, null, new VertexRecord(ordinal, label, row, Occurrences.NONE), shape::keyIds, rows);
+            return;
+        }
+        write(id, null, new VertexEdit(catalog, ordinal, label, supplied), new IntHashSet(), values, rows);
+        if (shape == null) {
+            shapes.learn(() -> RowShape.of(context, label, supplied, values), forgotten -> {});
+        }
+    }
+
+    private @Nullable RowShape shapeOf(Label label, @Nullable Object supplied, List<Value> values) {
+        for (int i = shapes.known.size() - 1; i >= 0; i--) {
+            if (shapes.known.get(i).fits(label.id(), supplied, values)) {
+                return shapes.known.get(i);
+            }
+        }
+        return null;
     }
 
     private int newOrdinal(Label label, @Nullable Object id) {
@@ -145,12 +169,13 @@ final class VertexLoad {
             throw LoadContext.repeated(ElementKind.VERTEX, id);
         }
         List<Occurrence> occurrences = new ArrayList<>();
-        for (int i = 2; i < version.parts().size(); i += 2) {
-            occurrences.add(Occurrence.decode(version.part(i, byte[].class), version.part(i + 1, byte[].class)));
+        for (int i = 1; i < version.parts().size(); i += 2) {
+            occurrences.add(
+                    Occurrence.decode(version.parts().get(i), version.parts().get(i + 1)));
         }
         VertexRecord before =
-                new VertexRecord(ordinal, labelOf(ordinal), version.part(0, byte[].class), Occurrences.of(occurrences));
-        IntHashSet given = IntHashSet.from(version.part(1, int[].class));
+                new VertexRecord(ordinal, labelOf(ordinal), version.parts().get(0), Occurrences.of(occurrences));
+        IntHashSet given = IntHashSet.from(version.given());
         write(
                 id,
                 before,
@@ -207,12 +232,16 @@ final class VertexLoad {
             }
             edit.put(cardinality, keyId, value.value(), meta(value));
         }
-        VertexRecord after = edit.build();
+        store(id, before, edit.build(), given::toArray, rows);
+    }
+
+    private void store(
+            @Nullable Object id, @Nullable VertexRecord before, VertexRecord after, Supplier<int[]> given, int rows) {
         writes.vertex(before, after);
         if (id != null) {
             ordinals.putId(id, after.ordinal());
             if (rows > 0) {
-                remember(id, after, given, rows);
+                remember(id, after, given.get(), rows);
             }
         }
     }
@@ -235,13 +264,14 @@ final class VertexLoad {
         return byId;
     }
 
-    private void remember(Object id, VertexRecord vertex, IntHashSet given, int rows) {
-        List<Object> parts = new ArrayList<>(List.of(vertex.row(), given.toArray()));
+    private void remember(Object id, VertexRecord vertex, int[] given, int rows) {
+        List<byte[]> parts = new ArrayList<>();
+        parts.add(vertex.row());
         for (Occurrence occurrence : vertex.occurrences()) {
             parts.add(catalog.keys().occurrence(vertex.ordinal(), occurrence.sequence(), occurrence.keyId()));
             parts.add(occurrence.encode());
         }
-        versions.put(id, rows, parts);
+        versions.put(id, new Versions.Version(rows, given, parts));
     }
 
     private Label labelOf(int ordinal) {

@@ -2,6 +2,7 @@ package io.cairngraph.loader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cairngraph.CairnGraph;
 import io.cairngraph.loader.input.LoadOption;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,11 +10,12 @@ import java.util.Random;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Edges of a known shape, and edges on several threads, take ways of their own through a load. */
-class EdgePathsTest extends LoadFixture {
+/** Elements of a known shape, and edges on several threads, take ways of their own through a load. */
+class ShapesTest extends LoadFixture {
     private static final int VERTICES = 3000;
 
     @ParameterizedTest
@@ -40,6 +42,28 @@ class EdgePathsTest extends LoadFixture {
         assertThat(load(files, partitions, threads, true))
                 .hasSizeGreaterThan(15_000)
                 .isEqualTo(load(files, 1, 1, false));
+    }
+
+    @Test
+    void everyWayGivesTheSameVertices() {
+        Random random = new Random(1);
+        StringBuilder rows = new StringBuilder("~id,~label,text,n:Int,tags:String[],at:Date(single)\n");
+        for (int row = 0; row < 2000; row++) {
+            rows.append("%d,%s,%s,%s,%s,2024-01-01\n"
+                    .formatted(
+                            random.nextInt(1500),
+                            List.of("cat", "dog", "cat;dog").get(random.nextInt(3)),
+                            "x".repeat(List.of(0, 5, 5, 1020, 1030).get(random.nextInt(5))),
+                            random.nextBoolean() ? row : "",
+                            List.of("", "a", "a;b").get(random.nextInt(3))));
+        }
+        Path file = file("v.csv", rows.toString());
+        CairnGraph plain = open(1, false);
+
+        loader.load(file);
+        Loader.into(plain).load(file);
+
+        assertThat(contentOf(graph)).hasSizeGreaterThan(1000).isEqualTo(contentOf(plain));
     }
 
     private List<String> load(List<Path> files, int partitions, int threads, boolean optimize) {
