@@ -95,4 +95,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A run on a cluster's nodes only compiles the tests here, and runs them in the cluster's module. -->
+    <profile>
+      <id>on-nodes</id>
+      <activation>
+        <property>
+          <name>cairn.test.nodes</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

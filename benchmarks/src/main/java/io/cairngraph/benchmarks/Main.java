@@ -1,5 +1,6 @@
 package io.cairngraph.benchmarks;
 
+import io.cairngraph.benchmarks.cluster.ClusterCommand;
 import io.cairngraph.benchmarks.jobs.JobsCommand;
 import io.cairngraph.benchmarks.jobs.TtlCommand;
 import io.cairngraph.benchmarks.large.LargeCommand;
@@ -33,6 +34,7 @@ import picocli.CommandLine.ScopeType;
             TtlCommand.class,
             WireCommand.class,
             UpsertsCommand.class,
+            ClusterCommand.class,
         })
 public final class Main {
     private Main() {}

@@ -20,6 +20,7 @@ import org.apache.ignite.sql.async.AsyncResultSet;
 
 /** A client whose calls end in bounded time, and outlast the loss of a node. Safe for many threads. */
 final class Connection implements AutoCloseable {
+    private static final int ATTEMPTS_PER_TIMEOUT = 6;
     private static final long CONNECT_MILLIS = 3000;
     private static final long HEARTBEAT_MILLIS = 1000;
     private static final long SILENCE_MILLIS = 8000;
@@ -53,10 +54,20 @@ final class Connection implements AutoCloseable {
 
     /** For a call that may be repeated. */
     <R> R retrying(Supplier<CompletableFuture<R>> call) {
+        return retrying(call, timeout);
+    }
+
+    /** A small request that takes this long has probably gone to a node that died, and is better sent again. */
+    Duration briefly() {
+        return timeout.dividedBy(ATTEMPTS_PER_TIMEOUT);
+    }
+
+    <R> R retrying(Supplier<CompletableFuture<R>> call, Duration eachAttempt) {
         Deadline deadline = new Deadline(timeout);
         while (true) {
             try {
-                return once(call, deadline);
+                return once(
+                        call, new Deadline(Duration.ofNanos(Math.min(eachAttempt.toNanos(), deadline.nanosLeft()))));
             } catch (UnavailableException e) {
                 if (!deadline.pause()) {
                     throw e;

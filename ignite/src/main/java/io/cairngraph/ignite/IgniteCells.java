@@ -54,7 +54,7 @@ public final class IgniteCells implements Cells {
 
     @Override
     public byte @Nullable [] get(Address address) {
-        Tuple row = connection.retrying(() -> rows.getAsync(null, key(address)));
+        Tuple row = connection.retrying(() -> rows.getAsync(null, key(address)), connection.briefly());
         return row == null ? null : row.value(VALUE);
     }
 
@@ -99,7 +99,7 @@ public final class IgniteCells implements Cells {
                 () -> expected == null
                         ? rows.insertAsync(null, row(address, value))
                         : rows.replaceAsync(null, row(address, expected), row(address, value)),
-                new Deadline(timeout()));
+                new Deadline(connection.briefly()));
     }
 
     @Override

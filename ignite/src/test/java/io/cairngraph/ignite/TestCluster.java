@@ -7,11 +7,16 @@ import io.cairngraph.ignite.cell.Cells;
 import io.cairngraph.ignite.store.CellCluster;
 import io.cairngraph.ignite.store.Tuning;
 import io.cairngraph.store.Cluster;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.configuration2.Configuration;
 
@@ -24,6 +29,7 @@ public final class TestCluster implements TestHome, Cluster.Connector {
 
     private static final String ADDRESSES = NODES.isEmpty() ? "heap:1" : NODES;
     private static final Map<Address, byte[]> HEAP = new ConcurrentHashMap<>();
+    private static final Map<IgniteSettings, Queue<Cells>> IDLE = new ConcurrentHashMap<>();
     private static final Map<Path, String> SPACES = new ConcurrentHashMap<>();
     private static final AtomicReference<MemoryCells> LAST_CELLS = new AtomicReference<>();
 
@@ -64,7 +70,7 @@ public final class TestCluster implements TestHome, Cluster.Connector {
         if (NODES.isEmpty()) {
             LAST_CELLS.set(new MemoryCells(HEAP, Duration.ofSeconds(10)));
         }
-        Cells cells = NODES.isEmpty() ? LAST_CELLS.get() : IgniteCells.connect(checked);
+        Cells cells = NODES.isEmpty() ? LAST_CELLS.get() : borrow(checked);
         return new CellCluster(cells, scratch, cacheBytes, checked.staleness(), TUNING);
     }
 
@@ -77,6 +83,27 @@ public final class TestCluster implements TestHome, Cluster.Connector {
 
     @Override
     public void delete(Path folder) {
-        SPACES.remove(folder);
+        String space = SPACES.get(folder);
+        if (space != null) {
+            try (Cluster cluster = connect(folder)) {
+                if (cluster.spaceNames().contains(space)) {
+                    cluster.drop(space);
+                }
+            }
+        }
+    }
+
+    /** Connecting takes longer than most tests, so a client that was closed serves the next graph. */
+    private static Cells borrow(IgniteSettings settings) {
+        Queue<Cells> idle = IDLE.computeIfAbsent(settings, any -> new ConcurrentLinkedQueue<>());
+        Cells cells = Objects.requireNonNullElseGet(idle.poll(), () -> IgniteCells.connect(settings));
+        return (Cells) Proxy.newProxyInstance(
+                Cells.class.getClassLoader(), new Class<?>[] {Cells.class}, (proxy, method, arguments) -> {
+                    try {
+                        return method.getName().equals("close") ? idle.add(cells) : method.invoke(cells, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
     }
 }

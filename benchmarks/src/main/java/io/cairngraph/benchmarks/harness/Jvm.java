@@ -56,8 +56,16 @@ public final class Jvm {
                 throw new EngineAbsentException("it needs Java 21 or later; pass --java21 or set JAVA21_HOME");
             }
         }
-        String classpath = engine.isBuiltIn() ? System.getProperty("java.class.path") : buildRival(engine, jdk);
+        String classpath =
+                engine.isBuiltIn() ? System.getProperty("java.class.path") : buildRival(engine.toString(), jdk);
         return new Jvm(engine, options, jdk, classpath);
+    }
+
+    /** As {@link #of}, from a folder under {@code rivals} other than the engine's own. */
+    public static Jvm ofRival(Engine engine, String folder, Options options)
+            throws EngineAbsentException, IOException, InterruptedException {
+        Path jdk = Path.of(System.getProperty("java.home"));
+        return new Jvm(engine, options, jdk, buildRival(folder, jdk));
     }
 
     /** Adds JVM options, which override the defaults. */
@@ -111,9 +119,9 @@ public final class Jvm {
         return Files.createDirectories(options.work().resolve("logs")).resolve(engine + "-" + program + extension);
     }
 
-    private static String buildRival(Engine engine, Path jdk)
+    private static String buildRival(String name, Path jdk)
             throws EngineAbsentException, IOException, InterruptedException {
-        Path folder = HOME.resolve("rivals/" + engine).toAbsolutePath();
+        Path folder = HOME.resolve("rivals/" + name).toAbsolutePath();
         Path pom = folder.resolve("pom.xml");
         Path jars = folder.resolve("target/classpath");
         if (!Files.exists(jars) || FileUtils.isFileNewer(pom.toFile(), jars.toFile())) {

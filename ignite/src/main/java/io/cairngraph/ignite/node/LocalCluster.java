@@ -18,7 +18,7 @@ public final class LocalCluster implements AutoCloseable {
     private static final int CACHE_MEGABYTES = 512;
 
     /** Several JVMs share the processors, and a trial is over before the slow compiler has paid off. */
-    private static final List<String> JAVA_OPTIONS = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+    public static final List<String> JAVA_OPTIONS = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
     private final Path folder;
     private final int firstPort;
