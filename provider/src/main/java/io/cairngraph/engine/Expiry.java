@@ -17,6 +17,7 @@ import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What may be stored and yet be gone, as of one commit: elements whose TTL has ended, supernodes that were dropped while
@@ -147,12 +148,13 @@ final class Expiry {
         return false;
     }
 
-    /** When the element's life counts from: the latest of its times, or {@link Long#MAX_VALUE} if it has none. */
+    /** When the element's life counts from. */
     private static long start(Term term, StoredElement element) {
-        if (term.countsFromWrite()) {
-            return RowLayout.writeTime(element.row());
-        }
-        Object read = element.value(term.keyId());
+        return term.countsFromWrite() ? RowLayout.writeTime(element.row()) : latest(term, element.value(term.keyId()));
+    }
+
+    /** The latest of the times that were read under a TTL's key, or {@link Long#MAX_VALUE} if there is none. */
+    static long latest(Term term, @Nullable Object read) {
         if (read instanceof Several several) {
             return several.values().stream()
                     .mapToLong(value -> Conversions.micros(value, term.unit()))

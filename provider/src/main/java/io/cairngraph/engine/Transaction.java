@@ -5,6 +5,7 @@ import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Lifetime;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
@@ -143,7 +144,14 @@ public final class Transaction implements AutoCloseable {
         if (label == null || !expiry.concerns(label)) {
             return false;
         }
-        VertexRecord record = expiry.lifetime(label.id()).isActive() ? cache.vertices.record(snapshot, vertex) : null;
+        Lifetime lifetime = expiry.lifetime(label.id());
+        Lifetime.Term term = lifetime.term();
+        if (term != null && !term.countsFromWrite() && lifetime.ended().isEmpty()) {
+            // The cache has the key's values decoded.
+            Object time = cache.vertices.value(snapshot, number, vertex, term.keyId());
+            return term.isOver(Expiry.latest(term, time), now) || expiry.isCondemned(vertex);
+        }
+        VertexRecord record = lifetime.isActive() ? cache.vertices.record(snapshot, vertex) : null;
         return record == null ? expiry.isCondemned(vertex) : hasExpired(new StoredElement.OfVertex(record));
     }
 
@@ -191,7 +199,7 @@ public final class Transaction implements AutoCloseable {
 
     /** As {@link VertexRecord#value}. */
     public @Nullable Object value(int vertex, int keyId) {
-        if (visibility != null && !(visibility.shows(vertex) && visibility.shows(labelOf(vertex), keyId))) {
+        if (visibility != null && !visibility.shows(vertex, keyId)) {
             return null;
         }
         WriteBuffer.VertexChange change = change(vertex);

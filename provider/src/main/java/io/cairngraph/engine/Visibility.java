@@ -49,6 +49,11 @@ final class Visibility {
                 && !(expiry.concerns(label) && transaction.hasExpired(vertex));
     }
 
+    /** Whether both a vertex and one of its keys are shown. */
+    boolean shows(int vertex, int keyId) {
+        return shows(vertex) && (!restricted || shows(transaction.labelOf(vertex), keyId));
+    }
+
     /** Whether the edge's label and ends are shown. */
     boolean admits(EdgeKey edge) {
         Label label = catalog.labelOrNull(edge.type());
