@@ -29,6 +29,8 @@ ask "$address" "g.V().drop()" >/dev/null
 ask "$address" "g.call('cairn.load',[files:['neptune-csv']])" >/dev/null
 expect '==>Ada' "$(ask "$address" "g.V().out('knows').values('name')")"
 expect '==>2' "$(ask "$address" "g.call('cairn.algo.pageRank').count()")"
+ask "$address" "g.call('cairn.index.create',[type:'text',label:'person',keys:['name'],analyzer:'chinese',name:'names'])" >/dev/null
+expect '==>Ada' "$(ask "$address" "g.call('cairn.search.text',[index:'names',query:'ad*',syntax:true]).select('element').values('name')")"
 expect 'Groovy is not available' "$(ask "$address" '1+1' 2>&1)"
 check_page "$address/ui/"
 stop_server

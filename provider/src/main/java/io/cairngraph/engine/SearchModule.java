@@ -41,7 +41,7 @@ public interface SearchModule {
         /** Returns once the files hold every commit so far. The job, if any, shows the progress and ends the wait. */
         void awaitCurrent(@Nullable Job job);
 
-        /** At least the elements that match, each once. Null if there are more than a limit, or it is being rebuilt. */
+        /** At least the elements that match, each once. Null if there are more than a limit, or a scan is the better way. */
         @Nullable
         List<Locator> candidates(Transaction transaction, Substrings wanted, int limit);
 
@@ -54,7 +54,7 @@ public interface SearchModule {
 
         List<Path> savedFiles() throws IOException;
 
-        /** Of its files, as of the last that it caught up with. */
+        /** What its files hold. It waits briefly for them to catch up. */
         long entries();
 
         long bytes();

@@ -12,10 +12,21 @@ import io.cairngraph.search.vector.VectorLayout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.lucene.document.Document;
 
 /** What the engine finds through {@link java.util.ServiceLoader}; no part of the public API. */
 public final class LuceneModule implements SearchModule {
+    /** From Java 21 on, these would print advice on JVM options at every start. Held, or their levels are forgotten. */
+    private static final List<Logger> ADVISERS = List.of(
+            Logger.getLogger("org.apache.lucene.store.MemorySegmentIndexInputProvider"),
+            Logger.getLogger("org.apache.lucene.internal.vectorization"));
+
+    static {
+        ADVISERS.stream().filter(logger -> logger.getLevel() == null).forEach(logger -> logger.setLevel(Level.SEVERE));
+    }
+
     @Override
     public Map<String, Object> complete(IndexType type, List<String> keys, Map<String, Object> options) {
         if (type == IndexType.TEXT) {

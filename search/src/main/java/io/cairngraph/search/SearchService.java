@@ -28,6 +28,8 @@ final class SearchService implements Service.ServiceFactory<Object, Object> {
         this.name = name;
         this.parameters = new HashMap<>(own);
         this.reader = reader;
+        parameters.put(
+                "each", "mid-traversal: whether to search the whole index for each start, instead of among them");
         parameters.put("index", "the index's name");
         parameters.put("limit", "how many results at most; 10 by default, or all within a radius, box or polygon");
     }
@@ -39,7 +41,7 @@ final class SearchService implements Service.ServiceFactory<Object, Object> {
 
     @Override
     public Set<Service.Type> getSupportedTypes() {
-        return Set.of(Service.Type.Start, Service.Type.Barrier);
+        return Set.of(Service.Type.Start, Service.Type.Barrier, Service.Type.Streaming);
     }
 
     @Override
@@ -49,10 +51,11 @@ final class SearchService implements Service.ServiceFactory<Object, Object> {
 
     @Override
     public Service<Object, Object> createService(boolean isStart, Map params) {
+        boolean each = Boolean.TRUE.equals(params.get("each"));
         return new Service<>() {
             @Override
             public Type getType() {
-                return isStart ? Type.Start : Type.Barrier;
+                return isStart ? Type.Start : each ? Type.Streaming : Type.Barrier;
             }
 
             @Override
@@ -62,7 +65,17 @@ final class SearchService implements Service.ServiceFactory<Object, Object> {
             }
 
             @Override
+            public CloseableIterator<Object> execute(
+                    ServiceCallContext context, Traverser.Admin<Object> in, Map given) {
+                return execute(context, given);
+            }
+
+            @Override
             public CloseableIterator<Object> execute(ServiceCallContext context, TraverserSet<Object> in, Map given) {
+                if (new Arguments(name, given, parameters.keySet()).flag("each")) {
+                    throw new IllegalArgumentException(
+                            name + " takes each only in the map of its parameters, not by with().");
+                }
                 return among(context, in, read(given));
             }
         };

@@ -87,7 +87,7 @@ public final class TextSearch extends Search<TextSearch> {
         } catch (IndexSearcher.TooManyClauses e) {
             throw new IllegalArgumentException(
                     "The query is too long: its words times the index's keys may be at most " + e.getMaxClauseCount()
-                            + ".",
+                            + ", and a fuzzy word counts as up to 12.",
                     e);
         } catch (TooComplexToDeterminizeException | FuzzyTermsEnum.FuzzyTermsException e) {
             throw new IllegalArgumentException("The query has a pattern or a fuzzy word that is too complex.", e);

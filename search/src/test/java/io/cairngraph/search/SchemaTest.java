@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.Test;
@@ -87,6 +88,22 @@ class SchemaTest extends WithGraph {
         graph.schema().createIndex(Index.onVertices("doc", "place").asGeo());
         assertThat(ids(Search.text("texts", "early").in(graph))).containsExactly(1);
         assertThatThrownBy(graph.tx()::commit).isInstanceOf(ConstraintException.class);
+    }
+
+    @Test
+    void aStockPredicateScansWhereTheIndexWouldHaveToBeLaidOverWhole() {
+        graph.schema().createIndex(TEXT);
+        add(1, "text", "early");
+        graph.tx().commit();
+        try (CairnGraph older = graph.tx().createThreadedTx()) {
+            graph.jobs().startClearing().await();
+            graph.verify();
+            GraphTraversalSource before = older.traversal();
+            assertThat(before.V().has("text", containing("arl")).explain().toString())
+                    .doesNotContain("substrings");
+            assertThat(before.V().has("text", containing("arl")).id().toList()).containsExactly(1);
+            assertThat(ids(Search.text("texts", "early").in(older))).containsExactly(1);
+        }
     }
 
     @Test

@@ -143,6 +143,24 @@ class TextSearchTest extends WithGraph {
     }
 
     @Test
+    void aMisspeltRareWordOutweighsACommonOne() {
+        for (int i = 10; i < 40; i++) {
+            add(i, "body", "airport");
+        }
+        add(50, "body", "the kennedy international airport");
+        assertThat(ids(Search.text("docs", "kenedy airport").fuzzy(1).in(graph)))
+                .startsWith(50);
+    }
+
+    @Test
+    void searchesTheWholeIndexForEachStartIfAsked() {
+        assertThat(
+                        run(
+                                "g.V(1,3).call('cairn.search.text', [index:'docs', each:true]).with('query', values('title')).select('element').id()"))
+                .containsExactlyInAnyOrder(1, 2, 4, 2, 3);
+    }
+
+    @Test
     void searchesAmongWhatFlowsInAndKeepsItsPath() {
         assertThat(run("g.V(2,2,3).as('a').call('cairn.search.text', [index:'docs', query:'graph']).select('a').id()"))
                 .containsExactly(2);

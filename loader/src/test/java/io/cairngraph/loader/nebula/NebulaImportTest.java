@@ -190,7 +190,8 @@ class NebulaImportTest extends LoadFixture {
                 .schema(TAGS, 256, 0, "coach", Map.of(), List.of(column("name", STRING), column("wins", INT64)))
                 .schema(EDGES, 3, 0, "met", Map.of(), List.of(column("rank", STRING)))
                 .index(4, "by_name", false, "player", List.of(column("name", FIXED_STRING)))
-                .index(5, "all_met", true, "met", List.of());
+                .index(5, "all_met", true, "met", List.of())
+                .index(6, "by_place", false, "player", List.of(column("place", 31)));
         data.tag(7, 1, row(0, List.of(STRING), utf8("Tim")))
                 .tag(7, 256, row(0, List.of(STRING, INT64), utf8("Mr D"), 5L))
                 .put(Keys.item(1, 7, 12).putLongLittle(7).finish(), Bytes.EMPTY)
@@ -214,6 +215,8 @@ class NebulaImportTest extends LoadFixture {
                 .containsExactly(Map.of("rank", "first", "_rank", 0L), Map.of("rank", "second", "_rank", 1L));
         assertThat(graph.schema().indexes())
                 .containsExactly(Index.onVertices("player", "name").named("by_name"));
+        // This module's tests run without the search module.
+        assertThat(summary.toString()).contains("by_place on player[place] was not carried over: A geo index needs");
         assertThat(summary.details())
                 .containsEntry("vertices with several labels", 1L)
                 .containsEntry("vertices without a tag", 1L);

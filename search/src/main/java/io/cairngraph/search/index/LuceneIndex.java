@@ -1,6 +1,7 @@
 package io.cairngraph.search.index;
 
 import io.cairngraph.ConstraintException;
+import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.StorageException;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Counters;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -92,7 +94,11 @@ public final class LuceneIndex implements SearchModule.Follower {
 
     /** Runs a search on what the transaction sees. */
     public <R> R search(Transaction transaction, Scope.Reading<R> reading) {
-        return ((View) transaction.attachment(this, () -> new View(this, transaction))).search(reading);
+        return view(transaction).search(reading, true).orElseThrow();
+    }
+
+    private View view(Transaction transaction) {
+        return (View) transaction.attachment(this, () -> new View(this, transaction));
     }
 
     @Override
@@ -110,8 +116,12 @@ public final class LuceneIndex implements SearchModule.Follower {
         lastChange = number;
     }
 
-    /** Waits if the files are far behind. The caller releases the generation. */
-    synchronized Base baseFor(long snapshot) {
+    /**
+     * Waits if the files are far behind. The caller releases the generation.
+     *
+     * @param patient whether it also waits for a rebuild, rather than give no generation
+     */
+    synchronized Base baseFor(long snapshot, boolean patient) {
         while (true) {
             Generation files = current;
             Set<Locator> differing = files == null ? null : history.between(files.number(), snapshot);
@@ -124,7 +134,9 @@ public final class LuceneIndex implements SearchModule.Follower {
                 }
                 return new Base(files.retain(), differing);
             }
-            await(snapshot, null);
+            if (!await(snapshot, () -> patient || !indexer.isRebuilding())) {
+                return new Base(null, Set.of());
+            }
         }
     }
 
@@ -140,18 +152,24 @@ public final class LuceneIndex implements SearchModule.Follower {
                                 newest, Counters.elements(definition.label().id())));
             }
         }
-        await(number, job);
-    }
-
-    private synchronized void await(long number, @Nullable Job job) {
-        want(number);
-        long reported = 0;
-        while (current == null || current.number() < number) {
+        long[] reported = {0};
+        await(number, () -> {
             if (job != null) {
                 job.checkStopping();
                 long done = indexer.progress.get();
-                job.advance(done - reported);
-                reported = done;
+                job.advance(done - reported[0]);
+                reported[0] = done;
+            }
+            return true;
+        });
+    }
+
+    /** False if the caller, who is asked now and then, would not go on waiting. */
+    private synchronized boolean await(long number, BooleanSupplier goesOn) {
+        want(number);
+        while (current == null || current.number() < number) {
+            if (!goesOn.getAsBoolean()) {
+                return false;
             }
             if (stopping) {
                 throw deleteFiles
@@ -171,6 +189,7 @@ public final class LuceneIndex implements SearchModule.Follower {
                 throw new TraversalInterruptedException();
             }
         }
+        return true;
     }
 
     private synchronized void want(long number) {
@@ -297,11 +316,14 @@ public final class LuceneIndex implements SearchModule.Follower {
 
     @Override
     public @Nullable List<Locator> candidates(Transaction transaction, Substrings substrings, int limit) {
-        if (indexer.isRebuilding()) {
+        try {
+            return view(transaction)
+                    .search(scope -> scope.first(layout.candidates(substrings), limit + 1), false)
+                    .filter(found -> found.size() <= limit)
+                    .orElse(null);
+        } catch (QueryTooLargeException | StorageException | CancellationException aScanStillAnswers) {
             return null;
         }
-        List<Locator> found = search(transaction, scope -> scope.first(layout.candidates(substrings), limit + 1));
-        return found.size() > limit ? null : found;
     }
 
     @Override
@@ -314,6 +336,8 @@ public final class LuceneIndex implements SearchModule.Follower {
             }
         } catch (StorageException e) {
             return "cannot be read: " + e.getMessage();
+        } catch (CancellationException dropped) {
+            return null;
         }
     }
 
@@ -329,6 +353,8 @@ public final class LuceneIndex implements SearchModule.Follower {
 
     @Override
     public synchronized long entries() {
+        long start = System.nanoTime();
+        await(lastChange, () -> !stopping && failure == null && System.nanoTime() - start < GRACE_NANOS);
         return current == null ? 0 : current.reader().numDocs();
     }
 

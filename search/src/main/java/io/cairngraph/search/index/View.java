@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -41,14 +42,14 @@ final class View implements Transaction.Attachment {
         this.transaction = transaction;
     }
 
-    <R> R search(Scope.Reading<R> reading) {
+    /** Empty only if it is not patient, and would have to wait for a rebuild or lay everything over. */
+    <R> Optional<R> search(Scope.Reading<R> reading, boolean patient) {
         lock.lock();
         try {
             if (closed) {
                 throw new IllegalStateException("The transaction has ended");
             }
-            refresh();
-            return read(reading);
+            return refresh(patient) ? Optional.of(read(reading)) : Optional.empty();
         } catch (IOException | UncheckedIOException e) {
             throw new StorageException(
                     "Cannot read the index " + index.definition().name() + ": " + e, e);
@@ -58,30 +59,28 @@ final class View implements Transaction.Attachment {
         }
     }
 
-    private void refresh() throws IOException {
+    private boolean refresh(boolean patient) throws IOException {
         boolean whole = false;
         try {
-            Supplier<List<Locator>> changes = ownChanges != null ? ownChanges : begin();
-            supersede(changes.get());
+            if (ownChanges == null) {
+                LuceneIndex.Base base = index.baseFor(transaction.number(), patient);
+                generation = base.generation();
+                if (generation == null && !patient) {
+                    return false;
+                } else if (generation == null) {
+                    overlay().addAll();
+                }
+                supersede(base.differing());
+                ownChanges = SearchRow.watch(transaction, index.definition().label());
+            }
+            supersede(ownChanges.get());
             whole = true;
+            return true;
         } finally {
             if (!whole) {
                 release();
             }
         }
-    }
-
-    private Supplier<List<Locator>> begin() throws IOException {
-        LuceneIndex.Base base = index.baseFor(transaction.number());
-        generation = base.generation();
-        if (generation == null) {
-            overlay().addAll();
-        }
-        supersede(base.differing());
-        Supplier<List<Locator>> changes =
-                SearchRow.watch(transaction, index.definition().label());
-        ownChanges = changes;
-        return changes;
     }
 
     private void supersede(Collection<Locator> elements) throws IOException {

@@ -42,8 +42,10 @@ public final class TextQueries {
     public static final int LONGEST_QUERY = 10_000;
     public static final int LARGEST_SLOP = Analyzers.GAP / 10;
 
-    /** Below what nearly any exact match scores. */
-    private static final float INEXACT_SCORE = 0.01f;
+    /** So many of the words nearest to a fuzzy one are scored, the nearer the higher. The others get a token score. */
+    private static final int SCORED_FORMS = 10;
+
+    private static final float TOKEN_SCORE = 0.01f;
 
     private final Analyzer analyzer;
     private final List<String> keys;
@@ -92,28 +94,31 @@ public final class TextQueries {
     }
 
     /**
-     * Lucene's own ranking of similar words keeps only the closest fifty, which would miss elements. Here all of them
+     * Lucene's own ranking of similar words keeps only the closest few, which would miss elements. Here all of them
      * match, and the word itself ranks first.
      */
     static Query word(Term term, int edits, boolean unfinished) {
         if (edits == 0 && !unfinished) {
             return new TermQuery(term);
         }
-        BooleanQuery.Builder forms = new BooleanQuery.Builder().add(new TermQuery(term), BooleanClause.Occur.SHOULD);
+        BooleanQuery.Builder forms = new BooleanQuery.Builder();
         // Two edits turn any word of two letters into any other.
         int allowed = Math.min(edits, term.text().codePointCount(0, term.text().length()) - 1);
-        for (int distance = 1; distance <= allowed; distance++) {
+        if (allowed > 0) {
             Query similar = new FuzzyQuery(
                     term,
-                    distance,
+                    allowed,
                     0,
                     FuzzyQuery.defaultMaxExpansions,
                     true,
                     MultiTermQuery.CONSTANT_SCORE_BLENDED_REWRITE);
-            forms.add(new BoostQuery(similar, INEXACT_SCORE), BooleanClause.Occur.SHOULD);
+            forms.add(new BoostQuery(similar, TOKEN_SCORE), BooleanClause.Occur.SHOULD);
+            forms.add(new FuzzyQuery(term, allowed, 0, SCORED_FORMS, true), BooleanClause.Occur.SHOULD);
+        } else {
+            forms.add(new TermQuery(term), BooleanClause.Occur.SHOULD);
         }
         if (unfinished) {
-            forms.add(new BoostQuery(new PrefixQuery(term), INEXACT_SCORE), BooleanClause.Occur.SHOULD);
+            forms.add(new PrefixQuery(term), BooleanClause.Occur.SHOULD);
         }
         return forms.build();
     }
