@@ -131,6 +131,7 @@ class SoakTest {
         assertThat(judge.run("g.V().hasLabel('ghost')")).isEmpty();
         assertThat(judge.run("g.V().hasLabel('device').groupCount().by('serial').select(values).unfold().is(gt(1))"))
                 .isEmpty();
+        assertThat(judge.run("g.call('cairn.verify').select('sound')")).isEqualTo(List.of(true));
         if (TIME.toMinutes() > 0) {
             System.out.println(SoakClient.DONE);
         }
