@@ -6,8 +6,8 @@ import io.cairngraph.engine.IndexEntries.Entry;
 import io.cairngraph.engine.WriteBuffer.Change;
 import io.cairngraph.store.KeyRange;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -20,7 +20,8 @@ final class PendingEntries {
     private final IndexDefinition index;
     private final NavigableSet<byte[]> entries = new TreeSet<>(IndexCursor.ACROSS_PARTITIONS);
     private final Map<Change, List<Entry>> entriesOf = new HashMap<>();
-    private final Set<Change> stale = new HashSet<>();
+    /** Linked, since walking a plain set costs as much as the most that it ever held. */
+    private final Set<Change> stale = new LinkedHashSet<>();
 
     PendingEntries(Keys keys, IndexDefinition index, List<Change> changes) {
         this.keys = keys;

@@ -92,8 +92,10 @@ public final class UpsertsCommand implements Callable<Integer> {
             List<Line> lines = new ArrayList<>();
             for (Upsert upsert : Upsert.values()) {
                 Stream stream = new Stream(engine, g, ends, upsert);
-                stream.run((lines.isEmpty() ? 12 : 4) * options.seconds());
-                Line line = stream.run(4 * options.seconds());
+                // One client leaves the compilers a core; among 16 they would get too little of it to finish.
+                stream.run(1, (lines.isEmpty() ? 18 : 8) * options.seconds());
+                stream.run(RemoteServer.MOST_CLIENTS, 4 * options.seconds());
+                Line line = stream.run(RemoteServer.MOST_CLIENTS, 4 * options.seconds());
                 System.err.printf("%s, %s: %s%n", engine.title(), upsert.title, Table.figure(line.rowsPerSecond()));
                 lines.add(line);
             }
@@ -133,12 +135,12 @@ public final class UpsertsCommand implements Callable<Integer> {
             });
         }
 
-        Line run(double seconds) throws Exception {
+        Line run(int writers, double seconds) throws Exception {
             done.reset();
             retries.reset();
             long start = System.nanoTime();
             deadline = start + (long) (seconds * 1e9);
-            clients.run(RemoteServer.MOST_CLIENTS, seconds);
+            clients.run(writers, seconds);
             double requests = done.doubleValue();
             return new Line(
                     requests * rows * 1e6 / Timer.microsecondsSince(start),

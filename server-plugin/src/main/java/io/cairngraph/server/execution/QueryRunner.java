@@ -38,6 +38,7 @@ public final class QueryRunner {
     private final Queries queries;
     private final Receipts receipts;
     private final RequestMetrics metrics = new RequestMetrics();
+    private final Contention contention = new Contention(Duration.ofMillis(250));
 
     public QueryRunner(
             ServerSettings settings, ServedSpaces spaces, Dispatcher dispatcher, JsonLog audit, JsonLog slowLog) {
@@ -130,31 +131,44 @@ public final class QueryRunner {
     /** One transaction, run again after a conflict for as long as the client has seen nothing. */
     private void runAlone(Request request, Query query, RunningQuery running, Results results)
             throws InterruptedException {
-        Object key = request.option(Outline.IDEMPOTENCY_KEY, query);
+        Contention.Kind kind = new Contention.Kind(
+                running.space(), request.caller().user().name(), query.outline().shape());
         for (int attempt = 1; ; attempt++) {
-            OpenTransaction transaction =
-                    spaces.open(running.space(), request.caller().user(), audit);
+            Contention.Turn turn = contention.await(kind);
+            boolean conflict = false;
             try {
-                GraphTraversalSource g = transaction.sourceFor(running);
-                results.send(
-                        key == null
-                                ? query.start(g)
-                                : receipts.once(key, request.caller(), query, transaction, () -> query.start(g)));
-                end(transaction, query, running);
+                attempt(request, query, running, results);
                 return;
             } catch (RuntimeException failure) {
-                boolean conflict = ExceptionUtils.indexOfType(failure, ConflictException.class) >= 0;
+                conflict = ExceptionUtils.indexOfType(failure, ConflictException.class) >= 0;
                 if (!conflict || attempt == ATTEMPTS || !request.reply().retract()) {
                     throw failure;
                 }
             } finally {
-                transaction.rollback();
+                turn.end(conflict);
             }
             running.unshield();
             metrics.retried();
             // Random pauses keep writers that collided from colliding again.
             LockSupport.parkNanos(ThreadLocalRandom.current()
                     .nextLong(FIRST_PAUSE_NANOSECONDS << Math.min(attempt, PAUSE_DOUBLINGS)));
+        }
+    }
+
+    private void attempt(Request request, Query query, RunningQuery running, Results results)
+            throws InterruptedException {
+        Object key = request.option(Outline.IDEMPOTENCY_KEY, query);
+        OpenTransaction transaction =
+                spaces.open(running.space(), request.caller().user(), audit);
+        try {
+            GraphTraversalSource g = transaction.sourceFor(running);
+            results.send(
+                    key == null
+                            ? query.start(g)
+                            : receipts.once(key, request.caller(), query, transaction, () -> query.start(g)));
+            end(transaction, query, running);
+        } finally {
+            transaction.rollback();
         }
     }
 

@@ -32,6 +32,7 @@ public final class Outline {
     private final Map<String, @Nullable Object> options = new HashMap<>();
     private Query.Ending ending = Query.Ending.NONE;
     private int steps;
+    private int shape;
     private boolean mutates;
     private boolean orders;
 
@@ -48,6 +49,7 @@ public final class Outline {
             throw RequestException.forbidden("io() is not available over the network, because it would touch the"
                     + " server's files. Use \"cairn load\" or \"cairn export\".");
         }
+        shape = 31 * shape + name.hashCode();
         switch (name) {
             case "io", "addV", "addE", "mergeV", "mergeE", "property", "drop" -> mutates = true;
             case "order" -> orders = true;
@@ -73,6 +75,11 @@ public final class Outline {
         if (depth > limits.nestingDepth()) {
             throw RequestException.tooDeep(limits.nestingDepth());
         }
+    }
+
+    /** Equal for queries that have the same steps, whatever their arguments. */
+    public int shape() {
+        return shape;
     }
 
     boolean orders() {
