@@ -100,7 +100,11 @@ final class KeptTopologies {
         long bytes = vertices.bytes() + Topology.bytes(topology.size(), topology.edges(), selection.weight() != null);
         Copy copy = new Copy(view, vertices, topology);
         if (!copy.reserve(bytes)) {
-            return null;
+            // The newest is the likeliest to be asked for again.
+            release(view.engine().memory());
+            if (!copy.reserve(bytes)) {
+                return null;
+            }
         }
         COPIES.put(new Key(view.engine(), selection), copy);
         return copy;
