@@ -257,6 +257,11 @@ test("indexes are made and dropped, and their jobs listed", async () => {
   await button("Drop", row).click();
   await row.waitFor({ state: "detached" });
   assert.ok((await gremlin("g.call('cairn.index.list')")).every(({ keys }) => !keys.includes("region")));
+  await page.getByLabel("Keys").fill("embedding");
+  await page.getByLabel("Type").selectOption("vector");
+  await page.getByLabel("Dimensions").fill("3");
+  await button("Create index").click();
+  await sees("ready", page.getByRole("row", { name: "vector" }));
   await visit("Jobs");
   await sees("done", page.getByRole("row", { name: "icao" }));
 });

@@ -98,6 +98,9 @@ final class RemoteServer {
             throw new IOException("No server answers at " + address + ".", e);
         } catch (SSLException e) {
             throw new IOException("TLS failed. Does the server need --certificate? " + e.getMessage(), e);
+        } catch (IOException e) {
+            String hint = address.getScheme().equals("http") ? " If it uses TLS, give its address with https://." : "";
+            throw new IOException("The server at " + address + " gave no answer (" + e.getMessage() + ")." + hint, e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("Interrupted.", e);

@@ -1,5 +1,5 @@
 import { attempt, badge, button, count, field, fill, h } from "./dom.js";
-import { list } from "./graphson.js";
+import { integer, list } from "./graphson.js";
 import { liveTable } from "./live-table.js";
 import { labelMark } from "./picture.js";
 
@@ -16,6 +16,7 @@ export function indexesPage(space) {
       { name: "Label", cell: (index) => [labelMark(index), " ", index.label] },
       { name: "On", cell: ({ on }) => (on === "edge" ? "edges" : "vertices") },
       { name: "Keys", cell: ({ keys, unique }) => [keys.join(", "), unique && badge("unique", "plain")] },
+      { name: "Type", cell: ({ type = "ordered" }) => type },
       { name: "State", cell: ({ state }) => badge(state) },
       { name: "Entries", numeric: true, cell: ({ entries }) => entries !== undefined && count(entries) },
       {
@@ -36,7 +37,20 @@ export function indexesPage(space) {
     const label = h("input", { required: true, list: labels.id });
     const keys = h("input", { required: true, placeholder: "city, age" });
     const unique = h("input", { type: "checkbox" });
+    const types = ["ordered", "text", "geo", "vector"];
+    const type = h(
+      "select",
+      { onchange: showOptions },
+      types.map((name) => h("option", {}, name)),
+    );
+    const dimensions = h("input", { type: "number", min: 1, required: true });
+    const option = h("span");
     const submit = h("button.primary", {}, "Create index");
+    function showOptions() {
+      const options = { ordered: h("label.check", {}, unique, "Unique"), vector: field("Dimensions", dimensions) };
+      fill(option, options[type.value]);
+    }
+    showOptions();
     const onsubmit = (event) => {
       event.preventDefault();
       attempt(submit, failure, async () => {
@@ -46,7 +60,8 @@ export function indexesPage(space) {
           on: on.value,
           label: label.value,
           keys: list(names),
-          unique: unique.checked,
+          type: type.value,
+          ...{ ordered: { unique: unique.checked }, vector: { dimensions: integer(dimensions.value) } }[type.value],
           wait: false,
         });
         await outcomeOf(started);
@@ -65,7 +80,8 @@ export function indexesPage(space) {
         field("Label", label),
         labels,
         field("Keys", keys),
-        h("label.check", {}, unique, "Unique"),
+        field("Type", type),
+        option,
         submit,
       ),
       h(
