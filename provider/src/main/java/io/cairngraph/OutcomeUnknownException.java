@@ -1,6 +1,6 @@
 package io.cairngraph;
 
-/** Storage failed during a commit. After the graph is reopened the commit is either there whole or not at all. */
+/** Storage failed during a commit. Once the graph is reopened, or its cluster is back, it is there whole or not at all. */
 public final class OutcomeUnknownException extends StorageException {
     private static final long serialVersionUID = 1L;
 

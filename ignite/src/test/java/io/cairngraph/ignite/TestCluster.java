@@ -1,5 +1,8 @@
 package io.cairngraph.ignite;
 
+import java.util.List;
+import java.util.function.Supplier;
+
 import io.cairngraph.Settings;
 import io.cairngraph.TestHome;
 import io.cairngraph.ignite.cell.Address;
@@ -67,11 +70,7 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     @Override
     public Cluster connect(Map<String, String> settings, Path scratch, long cacheBytes) {
         IgniteSettings checked = IgniteSettings.of(settings);
-        if (NODES.isEmpty()) {
-            LAST_CELLS.set(new MemoryCells(HEAP, Duration.ofSeconds(10)));
-        }
-        Cells cells = NODES.isEmpty() ? LAST_CELLS.get() : borrow(checked);
-        return new CellCluster(cells, scratch, cacheBytes, checked.staleness(), TUNING);
+return new CellCluster(cellsFor(checked), scratch, cacheBytes, checked.staleness(), TUNING);
     }
 
     @Override
@@ -85,7 +84,9 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     public void delete(Path folder) {
         String space = SPACES.get(folder);
         if (space != null) {
-            try (Cluster cluster = connect(folder)) {
+            // Listing a space's cells takes half a second, so they are left behind.
+Cells cells = overriding(cellsFor(IgniteSettings.of(Map.of(IgniteSettings.NODES, ADDRESSES))), "list", List::of);
+try (Cluster cluster = new CellCluster(cells, folder, 0, Duration.ZERO, TUNING)) {
                 if (cluster.spaceNames().contains(space)) {
                     cluster.drop(space);
                 }
@@ -93,14 +94,22 @@ public final class TestCluster implements TestHome, Cluster.Connector {
         }
     }
 
+    private static Cells cellsFor(IgniteSettings settings) {
+        return NODES.isEmpty() ? LAST_CELLS.updateAndGet(any -> new MemoryCells(HEAP, Duration.ofSeconds(10))) : borrow(settings);
+    }
+
     /** Connecting takes longer than most tests, so a client that was closed serves the next graph. */
     private static Cells borrow(IgniteSettings settings) {
         Queue<Cells> idle = IDLE.computeIfAbsent(settings, any -> new ConcurrentLinkedQueue<>());
         Cells cells = Objects.requireNonNullElseGet(idle.poll(), () -> IgniteCells.connect(settings));
+        return overriding(cells, "close", () -> idle.add(cells));
+    }
+
+    private static Cells overriding(Cells cells, String name, Supplier<Object> instead) {
         return (Cells) Proxy.newProxyInstance(
                 Cells.class.getClassLoader(), new Class<?>[] {Cells.class}, (proxy, method, arguments) -> {
                     try {
-                        return method.getName().equals("close") ? idle.add(cells) : method.invoke(cells, arguments);
+                        return method.getName().equals(name) ? instead.get() : method.invoke(cells, arguments);
                     } catch (InvocationTargetException e) {
                         throw e.getCause();
                     }

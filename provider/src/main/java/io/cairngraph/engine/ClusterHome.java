@@ -1,5 +1,7 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.catalog.Catalog;
 import io.cairngraph.Settings;
 import io.cairngraph.StorageException;
 import io.cairngraph.catalog.SpaceHeader;
@@ -85,7 +87,14 @@ public final class ClusterHome implements SpaceHome {
         try (NativeMemory memory = new NativeMemory(RESTORE_MEMORY);
                 Store source = RocksStore.open(files, memory, false, Opening.EXISTING);
                 Snapshot snapshot = source.snapshot()) {
-            SpaceHeader.read(source, "the backup");
+            Catalog catalog = new Catalog(source, SpaceHeader.read(source, "the backup"), snapshot::number);
+catalog.load(snapshot);
+for (IndexDefinition index : catalog.indexes().all()) {
+if (index.isSearch()) {
+throw new IllegalStateException("The backup has the " + index.type() + " index " + index.name()
+ + ", which a graph on a cluster cannot use. Drop it, and take another backup.");
+}
+}
             if (!cluster.install(name, overwrite, snapshot)) {
                 throw taken(name);
             }

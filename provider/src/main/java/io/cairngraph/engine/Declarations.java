@@ -44,6 +44,7 @@ public final class Declarations {
 
     /** Returns once the label is declared so, and says whether that is a change. */
     public boolean declare(LabelSchema schema) {
+engine.refresh();
         Declaration declaration = LabelSchemas.resolve(catalog, schema);
         Label label = catalog.ensureLabel(LabelSchemas.kindOf(schema), schema.label());
         engine.catchUp();
@@ -55,6 +56,7 @@ public final class Declarations {
     }
 
     public Job start(LabelSchema schema) {
+engine.refresh();
         Declaration declaration = LabelSchemas.resolve(catalog, schema);
         return submit(
                 catalog.ensureLabel(LabelSchemas.kindOf(schema), schema.label()), "Declare", declaration.encode());

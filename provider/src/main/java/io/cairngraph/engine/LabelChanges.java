@@ -29,7 +29,8 @@ public final class LabelChanges {
     private final Alterations alterations;
 
     public LabelChanges(Engine engine) {
-        this.engine = engine;
+        engine.refresh();
+this.engine = engine;
         this.catalog = engine.catalog();
         this.alterations = new Alterations(catalog);
     }
