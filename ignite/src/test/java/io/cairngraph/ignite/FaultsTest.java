@@ -76,6 +76,7 @@ class FaultsTest extends WithTwoServers {
                 .isInstanceOf(OutcomeUnknownException.class)
                 .isNotInstanceOf(TemporaryException.class);
         assertThatThrownBy(() -> run(first, g -> g.V().toList())).isInstanceOf(TemporaryException.class);
+        first.tx().rollback();
 
         cellsOfFirst.fates = () -> Fate.ANSWERED;
         cellsOfFirst.cutOff = false;

@@ -144,6 +144,19 @@ final class ThreadBoundTransactions extends Transactions {
         state.open = graph.engine().begin(state.access);
     }
 
+    /** TinkerPop would open a transaction only to end it, which fails just when a cluster is away. */
+    @Override
+    public void rollback() {
+        State state = local.get();
+        if (state.open == null
+                && state.onReadWrite == READ_WRITE_BEHAVIOR.AUTO
+                && graph.engine().store().isShared()) {
+            fireOnRollback();
+        } else {
+            super.rollback();
+        }
+    }
+
     @Override
     protected void doReadWrite() {
         local.get().onReadWrite.accept(this);
