@@ -1,8 +1,5 @@
 package io.cairngraph.ignite;
 
-import java.util.List;
-import java.util.function.Supplier;
-
 import io.cairngraph.Settings;
 import io.cairngraph.TestHome;
 import io.cairngraph.ignite.cell.Address;
@@ -14,6 +11,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -21,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.apache.commons.configuration2.Configuration;
 
 /**
@@ -70,7 +69,7 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     @Override
     public Cluster connect(Map<String, String> settings, Path scratch, long cacheBytes) {
         IgniteSettings checked = IgniteSettings.of(settings);
-return new CellCluster(cellsFor(checked), scratch, cacheBytes, checked.staleness(), TUNING);
+        return new CellCluster(cellsFor(checked), scratch, cacheBytes, checked.staleness(), TUNING);
     }
 
     @Override
@@ -85,8 +84,9 @@ return new CellCluster(cellsFor(checked), scratch, cacheBytes, checked.staleness
         String space = SPACES.get(folder);
         if (space != null) {
             // Listing a space's cells takes half a second, so they are left behind.
-Cells cells = overriding(cellsFor(IgniteSettings.of(Map.of(IgniteSettings.NODES, ADDRESSES))), "list", List::of);
-try (Cluster cluster = new CellCluster(cells, folder, 0, Duration.ZERO, TUNING)) {
+            Cells cells =
+                    overriding(cellsFor(IgniteSettings.of(Map.of(IgniteSettings.NODES, ADDRESSES))), "list", List::of);
+            try (Cluster cluster = new CellCluster(cells, folder, 0, Duration.ZERO, TUNING)) {
                 if (cluster.spaceNames().contains(space)) {
                     cluster.drop(space);
                 }
@@ -95,7 +95,9 @@ try (Cluster cluster = new CellCluster(cells, folder, 0, Duration.ZERO, TUNING))
     }
 
     private static Cells cellsFor(IgniteSettings settings) {
-        return NODES.isEmpty() ? LAST_CELLS.updateAndGet(any -> new MemoryCells(HEAP, Duration.ofSeconds(10))) : borrow(settings);
+        return NODES.isEmpty()
+                ? LAST_CELLS.updateAndGet(any -> new MemoryCells(HEAP, Duration.ofSeconds(10)))
+                : borrow(settings);
     }
 
     /** Connecting takes longer than most tests, so a client that was closed serves the next graph. */

@@ -1,9 +1,9 @@
 package io.cairngraph.engine;
 
-import io.cairngraph.catalog.IndexDefinition;
-import io.cairngraph.catalog.Catalog;
 import io.cairngraph.Settings;
 import io.cairngraph.StorageException;
+import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.store.Cluster;
 import io.cairngraph.store.Folders;
@@ -88,13 +88,13 @@ public final class ClusterHome implements SpaceHome {
                 Store source = RocksStore.open(files, memory, false, Opening.EXISTING);
                 Snapshot snapshot = source.snapshot()) {
             Catalog catalog = new Catalog(source, SpaceHeader.read(source, "the backup"), snapshot::number);
-catalog.load(snapshot);
-for (IndexDefinition index : catalog.indexes().all()) {
-if (index.isSearch()) {
-throw new IllegalStateException("The backup has the " + index.type() + " index " + index.name()
- + ", which a graph on a cluster cannot use. Drop it, and take another backup.");
-}
-}
+            catalog.load(snapshot);
+            for (IndexDefinition index : catalog.indexes().all()) {
+                if (index.isSearch()) {
+                    throw new IllegalStateException("The backup has the " + index.type() + " index " + index.name()
+                            + ", which a graph on a cluster cannot use. Drop it, and take another backup.");
+                }
+            }
             if (!cluster.install(name, overwrite, snapshot)) {
                 throw taken(name);
             }

@@ -44,7 +44,7 @@ public final class Declarations {
 
     /** Returns once the label is declared so, and says whether that is a change. */
     public boolean declare(LabelSchema schema) {
-engine.refresh();
+        engine.refresh();
         Declaration declaration = LabelSchemas.resolve(catalog, schema);
         Label label = catalog.ensureLabel(LabelSchemas.kindOf(schema), schema.label());
         engine.catchUp();
@@ -56,7 +56,7 @@ engine.refresh();
     }
 
     public Job start(LabelSchema schema) {
-engine.refresh();
+        engine.refresh();
         Declaration declaration = LabelSchemas.resolve(catalog, schema);
         return submit(
                 catalog.ensureLabel(LabelSchemas.kindOf(schema), schema.label()), "Declare", declaration.encode());

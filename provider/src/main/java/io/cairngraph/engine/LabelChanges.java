@@ -30,7 +30,7 @@ public final class LabelChanges {
 
     public LabelChanges(Engine engine) {
         engine.refresh();
-this.engine = engine;
+        this.engine = engine;
         this.catalog = engine.catalog();
         this.alterations = new Alterations(catalog);
     }

@@ -102,7 +102,7 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
             this.root = TraversalHelper.getRootTraversal(traversal);
             this.graph = (BaseGraph) root.getGraph().orElseThrow();
             this.arguments = new Arguments(getName(), given, parameters.keySet());
-graph.engine().refresh();
+            graph.engine().refresh();
         }
 
         CloseableIterator<Object> run(@Nullable TraverserSet<Object> in) {
