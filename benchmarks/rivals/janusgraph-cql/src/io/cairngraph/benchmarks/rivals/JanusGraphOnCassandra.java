@@ -36,6 +36,8 @@ public final class JanusGraphOnCassandra extends ClusterContender {
                 .set("storage.cql.local-datacenter", "datacenter1")
                 .set("storage.cql.replication-factor", 3)
                 .set("storage.cql.request-timeout", 60_000)
+                // Each new table must reach the other nodes before it is used.
+                .set("storage.cql.init-wait-time", 1500)
                 .set("storage.cql.grouping.slice-allowed", true)
                 .set("storage.cql.grouping.keys-allowed", true)
                 .set("query.batch.enabled", true)
