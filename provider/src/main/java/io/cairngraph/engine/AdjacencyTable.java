@@ -128,7 +128,7 @@ final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fillable {
         } else {
             dense = new SparseRows(lists, leftOut);
         }
-        cache.installDense(this, extent, dense, snapshot.number());
+        offer(extent, dense, snapshot.number());
     }
 
     private final class ExtentReader implements Snapshot.Visitor {

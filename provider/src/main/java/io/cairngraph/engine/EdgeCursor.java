@@ -24,6 +24,9 @@ public final class EdgeCursor {
     private static final int FIRST_PIECE = 32;
     private static final int LARGEST_PIECE = 1 << 16;
 
+    /** So many misses, each at most so far past the one before, mean a scan, for which whole extents are read. */
+    private static final int SWEEP = 8;
+
     /** The other ends of the present run, from {@link #from} up to {@link #to}. Never to be written. */
     public int[] targets = Adjacency.NO_TARGETS;
     /** At the same positions, if the cursor was made with rows. */
@@ -47,6 +50,8 @@ public final class EdgeCursor {
     private int[] types = Adjacency.NO_TARGETS;
     private int nextType;
     private int changesAtOpen;
+    private int lastMissed;
+    private int streak;
 
     public EdgeCursor(Supplier<Transaction> transactions, boolean withRows) {
         this.transactions = transactions;
@@ -187,12 +192,23 @@ public final class EdgeCursor {
         if (block != null && show(block, transaction.number)) {
             return;
         }
-        if (table.deservesDense(block, AdjacencyTable.DENSE_AFTER)) {
+        streak = vertex >= lastMissed && vertex - lastMissed <= SWEEP ? streak + 1 : 0;
+        lastMissed = vertex;
+        Block<Adjacency> whole = table.passing(vertex, transaction.number);
+        boolean sweeps = streak > SWEEP && (block == null || block.denseFrom > transaction.number);
+        if (whole == null && (sweeps || table.deservesDense(block, AdjacencyTable.DENSE_AFTER))) {
             table.loadExtent(transaction.snapshot, vertex >>> Ordinals.EXTENT_BITS);
             block = table.blockOf(vertex);
             if (block != null && show(block, transaction.number)) {
                 return;
             }
+            whole = table.passing(vertex, transaction.number);
+        }
+        if (whole != null
+                && whole.dense != null
+                && whole.dense.covers(vertex & Block.SLOT_MASK)
+                && show(whole, transaction.number)) {
+            return;
         }
         unread = new Piecewise(transaction, table);
         unread.read(transaction);

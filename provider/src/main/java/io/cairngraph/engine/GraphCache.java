@@ -154,19 +154,15 @@ final class GraphCache {
         account(block);
     }
 
-    /** Offers what a reader found in the store for a whole extent. */
-    synchronized <V> void installDense(Table<V> table, int extent, Block.Dense<V> dense, long snapshot) {
+    /** Offers what a reader found in the store for a whole extent, and says whether it was taken. */
+    synchronized <V> boolean installDense(Table<V> table, int extent, Block.Dense<V> dense, long snapshot) {
         Block<V> old = table.block(extent);
         if (old != null && old.dense != null) {
-            return;
+            return false;
         }
         List<Change> missed = missed(extent, snapshot);
         if (missed == null) {
-            if (old != null) {
-                // Otherwise this reader would scan the extent again at every miss.
-                old.singleReads = 0;
-            }
-            return;
+            return false;
         }
         Block<V> block = new Block<>(table, extent, dense, Math.min(snapshot, lastChange(extent)));
         for (int slot = 0; slot < Ordinals.EXTENT_SIZE; slot++) {
@@ -183,6 +179,7 @@ final class GraphCache {
         }
         table.put(block);
         account(block);
+        return true;
     }
 
     /** For what is added to a dense picture after it was installed. */

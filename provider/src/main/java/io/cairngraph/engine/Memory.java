@@ -155,7 +155,12 @@ public final class Memory implements AutoCloseable {
 
     /** How much may be read in ahead of need, which leaves a quarter of the cache for what is asked for. */
     long spareBytes() {
-        return isUnderPressure() ? 0 : policy.policy().eviction().orElseThrow().getMaximum() / 4 * 3 - heapUsed();
+        return isUnderPressure() ? 0 : capacity() / 4 * 3 - heapUsed();
+    }
+
+    /** What blocks may take now, with reservations deducted. */
+    long capacity() {
+        return policy.policy().eviction().orElseThrow().getMaximum();
     }
 
     /** Takes note of a block's present weight. */

@@ -1,10 +1,13 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.Writes;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +16,18 @@ abstract class Table<V> {
     private static final int PAGE_BITS = 8;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
 
+    /** An extent that was read but not cached. No commit patches it, so it serves only the snapshot that read it. */
+    private record Passing<V>(long snapshot, Block<V> block) {}
+
     final GraphCache cache;
     final Keys keys;
     private final Memory memory;
+    /** Enough for a scan on each core. */
+    private final AtomicReferenceArray<@Nullable Passing<V>> passing =
+            new AtomicReferenceArray<>(2 * Runtime.getRuntime().availableProcessors());
+
+    private final AtomicInteger passed = new AtomicInteger();
+
     /** Pages are added but never replaced, so an eviction needs no lock and cannot be lost to a resize. */
     private volatile @Nullable AtomicReferenceArray<@Nullable Block<V>>[] pages = newPages();
 
@@ -54,6 +66,38 @@ abstract class Table<V> {
         return page == null ? null : page.get(extent & PAGE_MASK);
     }
 
+    /**
+     * Caches a whole extent, unless its label is so large that a scan of it would push out what is in use. Then it is
+     * only at hand, through {@link #passing}, until a few more have been read.
+     */
+    final void offer(int extent, Block.Dense<V> dense, long snapshot) {
+        long weight = dense.weight();
+        boolean fits = weight < memory.spareBytes() || weight * extentsLike(extent) < memory.capacity() / 4;
+        if (!fits || !cache.installDense(this, extent, dense, snapshot)) {
+            passing.set(
+                    Math.floorMod(passed.getAndIncrement(), passing.length()),
+                    new Passing<>(snapshot, new Block<>(this, extent, dense, snapshot)));
+        }
+    }
+
+    private long extentsLike(int extent) {
+        Ordinals ordinals = cache.catalog.ordinals();
+        Label label = ordinals.labelOf(extent << Ordinals.EXTENT_BITS);
+        List<Ordinals.Range> ranges = label == null ? List.of() : ordinals.ranges(label);
+        return ranges.stream().mapToLong(range -> range.to() - range.from()).sum() >> Ordinals.EXTENT_BITS;
+    }
+
+    /** For a reader that has missed the cache. The block may have left the vertex out. */
+    final @Nullable Block<V> passing(int vertex, long snapshot) {
+        for (int i = 0; i < passing.length(); i++) {
+            Passing<V> each = passing.get(i);
+            if (each != null && each.snapshot() == snapshot && each.block().extent == vertex >>> Ordinals.EXTENT_BITS) {
+                return each.block();
+            }
+        }
+        return null;
+    }
+
     final boolean isDense(int extent) {
         Block<V> block = block(extent);
         return block != null && block.dense != null;
@@ -84,6 +128,9 @@ abstract class Table<V> {
 
     /** Under the cache's lock. */
     final void clear() {
+        for (int i = 0; i < passing.length(); i++) {
+            passing.set(i, null);
+        }
         for (AtomicReferenceArray<@Nullable Block<V>> page : pages) {
             for (int i = 0; page != null && i <= PAGE_MASK; i++) {
                 Block<V> block = page.getAndSet(i, null);

@@ -38,6 +38,10 @@ final class VertexTable extends Table<Optional<VertexRecord>> implements Warmer.
         if (cached != null) {
             return cached.orElse(null);
         }
+        Block<Optional<VertexRecord>> passing = passing(vertex, snapshot.number());
+        if (passing != null && passing.dense instanceof VertexExtent extent) {
+            return extent.records[slot];
+        }
         Label label = cache.catalog.ordinals().labelOf(vertex);
         if (label == null) {
             return null;
@@ -133,7 +137,7 @@ final class VertexTable extends Table<Optional<VertexRecord>> implements Warmer.
             });
         }
         VertexExtent dense = new VertexExtent(records);
-        cache.installDense(this, extent, dense, snapshot.number());
+        offer(extent, dense, snapshot.number());
         return dense;
     }
 

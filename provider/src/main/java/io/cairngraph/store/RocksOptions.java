@@ -7,6 +7,7 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
 import org.rocksdb.WALRecoveryMode;
@@ -57,7 +58,8 @@ final class RocksOptions implements AutoCloseable {
                         .setFilterPolicy(filter)
                         // A filter on whole keys would cost more than a byte for each copy of each edge.
                         .setWholeKeyFiltering(false)
-                        // A file's whole index is read before its first key is.
+                        // In one piece, a file's index would be read whole again whenever a small cache had dropped it.
+                        .setIndexType(IndexType.kTwoLevelIndexSearch)
                         .setEnableIndexCompression(false)
                         .setCacheIndexAndFilterBlocks(true)
                         .setCacheIndexAndFilterBlocksWithHighPriority(true)

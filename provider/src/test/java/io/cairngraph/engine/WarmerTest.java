@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -79,12 +80,50 @@ class WarmerTest {
     @Test
     void whatWouldNotFitIsNotReadAhead() {
         open("8m");
-        try (Memory.Reservation unused =
-                graph.engine().memory().reserve(graph.engine().memory().reservable())) {
+        try (Memory.Reservation unused = mostOfTheCache()) {
             ask(400);
             Warmer.awaitIdle();
 
             assertThat(readsFor(200)).isGreaterThan(100);
+        }
+    }
+
+    @Test
+    void aScanOfMoreThanFitsLeavesWhatIsInUse() {
+        open("8m");
+        Function<GraphTraversalSource, Object> inUse = g -> g.V(1, 2000, 4000, 9000)
+                .outE("knows")
+                .has("weight")
+                .inV()
+                .values("score")
+                .order()
+                .toList();
+        try (Memory.Reservation unused = mostOfTheCache()) {
+            // Twice, since an id that is remembered is checked against its vertex, which the first lookup does not
+            // read.
+            Object atFirst = inUse.apply(graph.traversal());
+            assertThat(inUse.apply(graph.traversal())).isEqualTo(atFirst);
+
+            assertThat(scan(graph)).isEqualTo(scan(model));
+
+            long before = reads();
+            assertThat(inUse.apply(graph.traversal())).isEqualTo(atFirst);
+            assertThat(reads()).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void aScanOfMoreThanFitsFindsListsTooLongForABlock() {
+        open("8m");
+        for (int edge = 0; edge < 3000; edge++) {
+            int to = edge;
+            write(each -> each.vertices(5000)
+                    .next()
+                    .addEdge("knows", each.vertices(to).next(), "weight", 2));
+        }
+        graph.tx().commit();
+        try (Memory.Reservation unused = mostOfTheCache()) {
+            assertThat(scan(graph)).isEqualTo(scan(model));
         }
     }
 
@@ -115,6 +154,21 @@ class WarmerTest {
 
     private void open(String memory) {
         graph = TestGraphs.open(folder, Settings.MEMORY, memory, Settings.PARTITIONS, 3);
+    }
+
+    private Memory.Reservation mostOfTheCache() {
+        Memory memory = graph.engine().memory();
+        return memory.reserve(memory.reservable());
+    }
+
+    private static Object scan(Graph graph) {
+        return graph.traversal()
+                .V()
+                .has("score", P.neq(-1))
+                .outE("knows")
+                .groupCount()
+                .by("weight")
+                .next();
     }
 
     private void write(Consumer<Graph> write) {

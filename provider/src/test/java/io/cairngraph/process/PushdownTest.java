@@ -299,6 +299,25 @@ class PushdownTest {
     }
 
     @Test
+    void largeValuesCountTowardsAQuerysShare() {
+        g.V(1).property("picture", new byte[1 << 20]).iterate();
+        try {
+            assertThatThrownBy(() ->
+                            g.V().limit(5000).V(1).valueMap("picture").fold().next())
+                    .isInstanceOf(QueryTooLargeException.class);
+            assertThatThrownBy(() -> g.V().limit(5000)
+                            .V(1)
+                            .valueMap("picture")
+                            .order()
+                            .by(__.constant(1))
+                            .next())
+                    .isInstanceOf(QueryTooLargeException.class);
+        } finally {
+            g.tx().rollback();
+        }
+    }
+
+    @Test
     void writingWhileIteratingDoesNotMeetItsOwnWrites() {
         assertThat(g.V().has("person", "n", P.within(1, 2))
                         .addV("person")

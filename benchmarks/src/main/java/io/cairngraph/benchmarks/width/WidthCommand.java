@@ -34,8 +34,8 @@ public final class WidthCommand implements Callable<Integer> {
 
     @Option(
             names = "--snb",
-            defaultValue = "${sys:benchmarks.home:-.}/../../shared/data/snb-sample",
-            description = "The SNB sample of ldbc/lsqb. Without it, its queries are left out.")
+            defaultValue = "${env:CAIRN_SNB_SAMPLE:-snb-sample}",
+            description = "A folder with the SNB sample of ldbc/lsqb. Without it, its queries are left out.")
     private Path sample = Path.of("");
 
     @Override

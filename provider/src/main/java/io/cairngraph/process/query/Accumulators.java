@@ -160,7 +160,6 @@ final class Accumulators {
     }
 
     static final class Fold implements Accumulator {
-        private static final int ITEM_BYTES = 48;
 
         private final Run run;
         private final Slot slot;
@@ -179,7 +178,7 @@ final class Accumulators {
         public void addAll(Operator rows) {
             while (rows.next()) {
                 Object item = slot.object(run);
-                budget.add(ITEM_BYTES + 6 * Math.min(bulk.value, Integer.MAX_VALUE));
+                budget.add(Sizes.of(item) + 6 * Math.min(bulk.value, Integer.MAX_VALUE));
                 for (long i = 0; i < bulk.value; i++) {
                     items.add(item);
                 }
@@ -225,7 +224,7 @@ final class Accumulators {
                 }
                 Accumulator group = groups.get(name);
                 if (group == null) {
-                    budget.add(GROUP_BYTES);
+                    budget.add(GROUP_BYTES + Sizes.of(name));
                     group = newGroup.get();
                     groups.put(name, group);
                 }

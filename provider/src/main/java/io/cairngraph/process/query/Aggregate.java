@@ -27,10 +27,13 @@ final class Aggregate extends Stage {
         if (rows == null) {
             List<Transfer.Row> all = new ArrayList<>();
             BulkSet<Object> values = new BulkSet<>();
+            long held = 0;
             while (input.next()) {
-                all.add(new Transfer.Row(transfer));
-                holding.reach(all.size() * (transfer.rowBytes() + 96));
+                Transfer.Row row = new Transfer.Row(transfer);
+                all.add(row);
                 Object each = value.get();
+                held += row.bytes() + 64 + Sizes.of(each);
+                holding.reach(held);
                 if (each != null) {
                     values.add(each, transfer.fromBulk.value);
                 }

@@ -12,6 +12,7 @@ final class Distinct extends Stage {
     private final VertexSet vertices;
     private final Run.Holding holding;
     private Set<Object> values = new HashSet<>();
+    private long held;
 
     /**
      * @param key null for the slot's vertex
@@ -37,8 +38,12 @@ final class Distinct extends Stage {
     }
 
     private boolean isNew(@Nullable Object value) {
-        holding.reach(96L * values.size());
-        return value != null && values.add(value);
+        if (value == null || !values.add(value)) {
+            return false;
+        }
+        held += 48 + Sizes.of(value);
+        holding.reach(held);
+        return true;
     }
 
     @Override
@@ -52,6 +57,7 @@ final class Distinct extends Stage {
         vertices.clear();
         if (!values.isEmpty()) {
             values = new HashSet<>();
+            held = 0;
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.cairngraph.process.query;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
@@ -18,6 +19,11 @@ final class Sort extends Gathering<List<Sort.Entry>> {
             super(transfer);
             this.keys = keys;
             this.arrival = arrival;
+        }
+
+        @Override
+        long bytes() {
+            return super.bytes() + Sizes.of(Arrays.asList(keys));
         }
     }
 
@@ -62,6 +68,7 @@ final class Sort extends Gathering<List<Sort.Entry>> {
         PriorityQueue<Entry> worstFirst = new PriorityQueue<>(Collections.<Entry>reverseOrder(this::compare));
         Collection<Entry> kept = limit == Long.MAX_VALUE ? new ArrayList<>() : worstFirst;
         Entry worst = null;
+        long held = 0;
         for (long arrival = 0; input.next(); arrival++) {
             Object first = keys[0].get();
             if (first == null) {
@@ -76,10 +83,12 @@ final class Sort extends Gathering<List<Sort.Entry>> {
             }
             Object[] values = allKeys(first);
             if (values != null) {
-                kept.add(new Entry(transfer, values, arrival));
-                holding.reach(kept.size() * (transfer.rowBytes() + 32L * keys.length));
+                Entry entry = new Entry(transfer, values, arrival);
+                kept.add(entry);
+                held += entry.bytes();
+                holding.reach(held);
                 if (kept.size() > limit) {
-                    worstFirst.remove();
+                    held -= worstFirst.remove().bytes();
                 }
                 worst = kept.size() == limit ? worstFirst.peek() : null;
             }

@@ -16,6 +16,15 @@ final class Transfer {
             }
             this.bulk = transfer.fromBulk.value;
         }
+
+        /** A rough size, with what its slots refer to. */
+        long bytes() {
+            long bytes = 64;
+            for (Slot slot : slots) {
+                bytes += Slot.BYTES + slot.row.length + Sizes.of(slot.value);
+            }
+            return bytes;
+        }
     }
 
     final Slot[] from;
@@ -40,11 +49,6 @@ final class Transfer {
             }
         }
         return slot;
-    }
-
-    /** A rough size of a kept row, with what its slots refer to. */
-    long rowBytes() {
-        return 64 + 2L * Slot.BYTES * from.length;
     }
 
     void pass() {
