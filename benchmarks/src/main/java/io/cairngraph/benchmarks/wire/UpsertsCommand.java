@@ -51,7 +51,7 @@ public final class UpsertsCommand implements Callable<Integer> {
         Table table = new Table(
                 List.of("Rows/s", "Cairn", "Retries a request", "JanusGraph", "Retries a request", "Ratio", "Target"));
         for (int row = 0; row < Upsert.values().length; row++) {
-            Upsert upsert = Upsert.values()[row];
+            Upsert upsert = List.of(Upsert.values()).get(row);
             Line ours = cairn.lines().get(row);
             List<String> cells = new ArrayList<>(
                     List.of(upsert.title, Table.figure(ours.rowsPerSecond()), Table.figure(ours.retriesPerRequest())));
