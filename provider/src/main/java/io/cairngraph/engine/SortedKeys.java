@@ -4,9 +4,7 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 
 /** An immutable sorted set of keys in pages, so that a changed copy shares nearly all of them. */
@@ -19,46 +17,44 @@ final class SortedKeys {
 
     final long bytes;
 
-    private SortedKeys(List<byte[][]> pages, long bytes) {
-        this.pages = pages.toArray(byte[][][]::new);
+    private SortedKeys(byte[][][] pages, long bytes) {
+        this.pages = pages;
         this.bytes = bytes;
     }
 
     static SortedKeys of(List<byte[]> sorted) {
-        List<byte[][]> pages = new ArrayList<>();
-        addPages(sorted, pages);
+        Appender<byte[][]> pages = new Appender<>(new byte[0][][]);
+        addPages(sorted.toArray(byte[][]::new), pages);
         return new SortedKeys(
-                pages, sorted.stream().mapToLong(SortedKeys::weigh).sum());
+                pages.finish(), sorted.stream().mapToLong(SortedKeys::weigh).sum());
     }
 
     static long weigh(byte[] key) {
         return (long) KEY_OVERHEAD + key.length;
     }
 
-    private static void addPages(List<byte[]> keys, List<byte[][]> pages) {
-        int count = keys.isEmpty() ? 0 : Math.max(1, keys.size() / PAGE);
+    private static void addPages(byte[][] keys, Appender<byte[][]> pages) {
+        int count = keys.length == 0 ? 0 : Math.max(1, keys.length / PAGE);
         for (long i = 0; i < count; i++) {
-            pages.add(keys.subList((int) (i * keys.size() / count), (int) ((i + 1) * keys.size() / count))
-                    .toArray(byte[][]::new));
+            pages.add(Arrays.copyOfRange(keys, (int) (i * keys.length / count), (int) ((i + 1) * keys.length / count)));
         }
     }
 
     /** With the writes at some positions applied. */
     SortedKeys patch(Writes writes, int from, int to) {
-        List<byte[][]> all = Arrays.asList(pages);
-        List<byte[][]> patched = new ArrayList<>(pages.length + 1);
+        Appender<byte[][]> patched = new Appender<>(new byte[pages.length][][]);
         long weight = bytes;
         int copied = 0;
         for (int at = from; at < to; ) {
             int page = pageOf(writes.key(at));
             int end = page + 1 < pages.length ? Math.min(to, writes.find(pages[page + 1][0])) : to;
-            List<byte[]> old = pages.length == 0 ? List.of() : Arrays.asList(pages[page]);
-            List<byte[]> keys = new ArrayList<>(old.size() + end - at);
+            byte[][] old = pages.length == 0 ? new byte[0][] : pages[page];
+            Appender<byte[]> keys = new Appender<>(new byte[old.length + end - at][]);
             int kept = 0;
             for (; at < end; at++) {
                 byte[] key = writes.key(at);
-                int found = Collections.binarySearch(old, key, Arrays::compareUnsigned);
-                keys.addAll(old.subList(kept, found < 0 ? ~found : found));
+                int found = Arrays.binarySearch(old, key, Arrays::compareUnsigned);
+                keys.addAll(old, kept, found < 0 ? ~found : found);
                 kept = found < 0 ? ~found : found + 1;
                 weight -= found < 0 ? 0 : weigh(key);
                 if (writes.kind(at) != Writes.Kind.DELETE) {
@@ -66,13 +62,13 @@ final class SortedKeys {
                     weight += weigh(key);
                 }
             }
-            keys.addAll(old.subList(kept, old.size()));
-            patched.addAll(all.subList(copied, page));
-            addPages(keys, patched);
+            keys.addAll(old, kept, old.length);
+            patched.addAll(pages, copied, page);
+            addPages(keys.finish(), patched);
             copied = Math.min(pages.length, page + 1);
         }
-        patched.addAll(all.subList(copied, pages.length));
-        return new SortedKeys(patched, weight);
+        patched.addAll(pages, copied, pages.length);
+        return new SortedKeys(patched.finish(), weight);
     }
 
     /** As {@link Snapshot#scan}, for keys whose values are all empty. The visitor may keep the keys, but not skip. */
@@ -119,6 +115,37 @@ final class SortedKeys {
             }
         }
         return low;
+    }
+
+    /** A list in an array of the elements' own class. Copying out of an ArrayList would fetch each to check its class. */
+    private static final class Appender<E> {
+        private E[] items;
+        private int size;
+
+        Appender(E[] room) {
+            this.items = room;
+        }
+
+        void add(E item) {
+            reserve(1);
+            items[size++] = item;
+        }
+
+        void addAll(E[] source, int from, int to) {
+            reserve(to - from);
+            System.arraycopy(source, from, items, size, to - from);
+            size += to - from;
+        }
+
+        E[] finish() {
+            return size == items.length ? items : Arrays.copyOf(items, size);
+        }
+
+        private void reserve(int more) {
+            if (size + more > items.length) {
+                items = Arrays.copyOf(items, size + more + size / 2);
+            }
+        }
     }
 
     private static final class Held implements Snapshot.Entry {
