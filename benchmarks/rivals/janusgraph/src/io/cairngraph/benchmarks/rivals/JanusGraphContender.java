@@ -82,10 +82,13 @@ public final class JanusGraphContender extends GremlinContender {
         }
     }
 
-    /** JanusGraph reads the order from a vertex-centric index only inside {@code local()}. */
+    /**
+     * JanusGraph reads the order from a vertex-centric index only inside {@code local()}. Without the index, that form
+     * gives the wrong edges.
+     */
     @Override
     protected GraphTraversal<Vertex, Edge> latestEdges(GraphTraversal<Vertex, Vertex> hub, String label) {
-        return hub.local(super.latestEdges(__.start(), label));
+        return label.equals("knows") ? super.latestEdges(hub, label) : hub.local(super.latestEdges(__.start(), label));
     }
 
     @Override
