@@ -139,6 +139,18 @@ class MisuseTest extends WithGraph {
     }
 
     @Test
+    void aTransactionThatClosingRolledBackCannotGoOnAsANewOne() {
+        graph.addVertex(T.id, "first half");
+        // The first step of a close, which leaves the store open for a moment.
+        Threads.race(1, thread -> graph.tx().shutDown());
+
+        assertThatThrownBy(() -> graph.tx().commit()).hasMessageContaining("closed");
+        assertThatThrownBy(() -> graph.addVertex(T.id, "second half")).hasMessageContaining("closed");
+        reopen();
+        assertThat(g.V("first half", "second half").toList()).isEmpty();
+    }
+
+    @Test
     void elementsAndIteratorsOfAClosedGraphThrow() {
         Vertex hub = g.V("hub").next();
         Iterator<Edge> edges = hub.edges(Direction.OUT);

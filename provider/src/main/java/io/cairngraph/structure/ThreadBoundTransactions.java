@@ -45,6 +45,8 @@ final class ThreadBoundTransactions extends Transactions {
     private final ScheduledFuture<?> reaping =
             REAPER.scheduleWithFixedDelay(this::reapAbandoned, 1, 1, TimeUnit.SECONDS);
 
+    private volatile boolean shutDown;
+
     ThreadBoundTransactions(BaseGraph graph) {
         super(graph);
     }
@@ -126,6 +128,8 @@ final class ThreadBoundTransactions extends Transactions {
 
     @Override
     public void shutDown() {
+        // First: a thread whose transaction is taken away must not open another and commit that in its place.
+        shutDown = true;
         reaping.cancel(false);
         states.values().forEach(state -> {
             state.abandon();
@@ -140,6 +144,9 @@ final class ThreadBoundTransactions extends Transactions {
 
     @Override
     protected void doOpen() {
+        if (shutDown) {
+            throw new IllegalStateException("The graph is closed");
+        }
         State state = local.get();
         state.open = graph.engine().begin(state.access);
     }
