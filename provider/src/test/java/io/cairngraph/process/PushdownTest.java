@@ -249,6 +249,15 @@ class PushdownTest {
     }
 
     @Test
+    void sideEffectsHappenEvenWhereNoResultNeedsThem() {
+        agrees(s -> s.V(1, 2).aggregate("seen").limit(0).cap("seen"));
+        agrees(s -> s.V().and(__.aggregate("seen"), __.has("n", 5)).cap("seen").count(Scope.local));
+        agrees(s -> s.V().or(__.has("n", 5).aggregate("seen"), __.not(__.aggregate("seen")))
+                .and(__.groupCount("labels").by(T.label), __.hasId(5))
+                .cap("labels"));
+    }
+
+    @Test
     void anErrorOnAnotherCoreReachesTheCaller() {
         g.V(PEOPLE - 1).property(VertexProperty.Cardinality.list, "age", 1).iterate();
         assertThatThrownBy(() -> g.V().hasLabel("person").groupCount().by("age").next())

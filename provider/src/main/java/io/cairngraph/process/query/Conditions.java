@@ -12,6 +12,9 @@ import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Generating;
+import org.apache.tinkerpop.gremlin.process.traversal.step.LambdaHolder;
+import org.apache.tinkerpop.gremlin.process.traversal.step.Mutating;
+import org.apache.tinkerpop.gremlin.process.traversal.step.SideEffectCapable;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.AndStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.HasStep;
@@ -19,8 +22,10 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.filter.IsStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.NotStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.OrStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.TraversalFilterStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.CallStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.NoOpBarrierStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertiesStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.FailStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.IdentityStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.StartStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.HasContainer;
@@ -60,6 +65,8 @@ final class Conditions {
     private static boolean add(Step<?, ?> step, List<Condition> conditions) {
         if (step instanceof HasStep<?> has) {
             has.getHasContainers().forEach(container -> add(container, conditions));
+        } else if (step instanceof TraversalParent && Steps.any(List.of(step), Conditions::hasEffect)) {
+            return false;
         } else if (step instanceof OrStep<?> or && !or.getLocalChildren().isEmpty()) {
             conditions.add(new Condition.AnyOf(
                     or.getLocalChildren().stream().map(Conditions::ofChild).toList()));
@@ -70,6 +77,15 @@ final class Conditions {
             return step instanceof NotStep || step instanceof NoOpBarrierStep || step instanceof IdentityStep;
         }
         return true;
+    }
+
+    /** Such a step must meet every element, also those that a later filter drops. */
+    private static boolean hasEffect(Step<?, ?> step) {
+        return step instanceof Mutating
+                || step instanceof SideEffectCapable
+                || step instanceof LambdaHolder
+                || step instanceof CallStep
+                || step instanceof FailStep;
     }
 
     /** False if a child can give a result although its first steps gave none, as {@code count()} does. */

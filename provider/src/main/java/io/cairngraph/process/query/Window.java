@@ -17,6 +17,10 @@ final class Window extends Stage {
 
     @Override
     boolean next() {
+        if (high == 0) {
+            // TinkerPop asks for a row even then, and so an aggregate() before it fills its side effect.
+            input.next();
+        }
         while (seen < high && input.next()) {
             long first = Math.max(seen, low);
             seen += Math.min(inputBulk.value, high - seen);
