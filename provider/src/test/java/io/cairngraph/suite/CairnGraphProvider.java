@@ -26,7 +26,10 @@ public class CairnGraphProvider extends AbstractGraphProvider {
     private static final Set<String> NEED_PROPERTY_IDS =
             Set.of("shouldAttachWithCreateMethod", "testAttachableCreateMethod");
 
-    /** Ignores itself when it cannot reach the GraphML web site. A build should not depend on that, or call it. */
+    /**
+     * Always ignores itself, since its assumption compares its own message with a boolean. It first calls the GraphML web
+     * site, which a build should not.
+     */
     private static final String NEEDS_NETWORK = "shouldProperlyEncodeWithGraphML";
 
     @Override
@@ -35,7 +38,7 @@ public class CairnGraphProvider extends AbstractGraphProvider {
             @Override
             public void onTestStart(Class<?> test, String method) {
                 assumeFalse("supplied vertex-property ids are off", NEED_PROPERTY_IDS.contains(method));
-                assumeFalse("it downloads the GraphML schema", NEEDS_NETWORK.equals(method));
+                assumeFalse("it would ignore itself", NEEDS_NETWORK.equals(method));
             }
         });
     }
