@@ -4,8 +4,9 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Snapshot.Visitor;
 import io.cairngraph.store.Store;
-import io.cairngraph.store.Upkeep;
+import io.cairngraph.store.Store.Change;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,19 +14,24 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** A real store, one of whose calls fails. The calls of its snapshots count too. */
-final class FailingStore implements Store {
+final class FailingStore extends ForwardingStore {
     static final String MESSAGE = "planted failure";
 
-    private final Store store;
-    private final int failingCall;
+    private volatile int failingCall;
     private final boolean afterEffect;
     private final AtomicInteger calls = new AtomicInteger();
 
     /** @param afterEffect whether the call is carried out first: a commit is applied, a scan gives its first entry */
     FailingStore(Store store, int failingCall, boolean afterEffect) {
-        this.store = store;
+        super(store);
         this.failingCall = failingCall;
         this.afterEffect = afterEffect;
+    }
+
+    /** Counts afresh, from the next call. */
+    void failAt(int call) {
+        failingCall = call;
+        calls.set(0);
     }
 
     boolean hasFailed() {
@@ -54,50 +60,35 @@ final class FailingStore implements Store {
 
     @Override
     public long commit(Commit commit) throws GuardViolation {
-        return write(() -> store.commit(commit));
+        return write(() -> super.commit(commit));
     }
 
     @Override
     public long commitLazily(Commit commit) throws GuardViolation {
-        return write(() -> store.commitLazily(commit));
+        return write(() -> super.commitLazily(commit));
     }
 
     @Override
     public long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare) {
-        return write(() -> store.ingest(files, newest -> prepare.apply(new FailingSnapshot(newest))));
+        return write(() -> super.ingest(files, newest -> prepare.apply(new FailingSnapshot(newest))));
     }
 
     @Override
     public Snapshot snapshot() {
         read();
-        return new FailingSnapshot(store.snapshot());
+        return new FailingSnapshot(super.snapshot());
     }
 
     @Override
     public List<Change> changes(long after, long upTo) {
         read();
-        return store.changes(after, upTo);
+        return super.changes(after, upTo);
     }
 
     @Override
     public SortedFile newSortedFile() {
         read();
-        return store.newSortedFile();
-    }
-
-    @Override
-    public long oldestSnapshot() {
-        return store.oldestSnapshot();
-    }
-
-    @Override
-    public Upkeep upkeep() {
-        return store.upkeep();
-    }
-
-    @Override
-    public void close() {
-        store.close();
+        return super.newSortedFile();
     }
 
     private final class FailingSnapshot implements Snapshot {

@@ -9,8 +9,8 @@ import io.cairngraph.Index;
 import io.cairngraph.LabelSchema;
 import io.cairngraph.Multiplicity;
 import io.cairngraph.PropertySchema;
+import io.cairngraph.TestAccess;
 import io.cairngraph.Ttl;
-import io.cairngraph.catalog.Label;
 import io.cairngraph.engine.Access;
 import io.cairngraph.engine.bulk.OnExisting;
 import io.cairngraph.loader.input.LoadOption;
@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.junit.jupiter.api.Test;
@@ -239,22 +240,7 @@ class RulesTest extends LoadFixture {
                 file("knows.csv", "from,to,secretKey\n1,2,3\n1,secret,3\nsecretVisit,1,3\n"),
                 file("secretlyLoves.csv", "from,to\n1,2\n"));
         pass(Duration.ofHours(2));
-        graph.tx().restrict(new Access() {
-            @Override
-            public boolean hidesAnything() {
-                return true;
-            }
-
-            @Override
-            public boolean sees(Label label) {
-                return !label.name().startsWith("secret");
-            }
-
-            @Override
-            public boolean sees(Label label, String key) {
-                return !key.equals("secretKey");
-            }
-        });
+        graph.tx().restrict(new TestAccess(Set.of("secretAgent", "secretlyLoves"), Set.of("secretKey")));
         Path target = folder.resolve("out");
 
         ExportSummary summary = Exporter.of(graph).write(format, target);

@@ -7,9 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.ConstraintException;
 import io.cairngraph.Index;
+import io.cairngraph.TestAccess;
 import io.cairngraph.Ttl;
-import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Access;
 import io.cairngraph.engine.Memory;
 import io.cairngraph.loader.Loader;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -173,22 +173,7 @@ class SchemaTest extends WithGraph {
         open.addEdge("link", graph.addVertex("hidden"), T.id, "hidden", "text", "word word");
         open.addEdge("link", open, T.id, "shown", "text", "word and more");
         graph.tx().commit();
-        graph.tx().restrict(new Access() {
-            @Override
-            public boolean hidesAnything() {
-                return true;
-            }
-
-            @Override
-            public boolean sees(Label label) {
-                return !label.name().equals("hidden");
-            }
-
-            @Override
-            public boolean sees(Label label, String key) {
-                return !key.equals("secret");
-            }
-        });
+        graph.tx().restrict(new TestAccess(Set.of("hidden"), Set.of("secret")));
         assertThat(ids(Search.text("texts", "word").in(graph))).containsExactly(1);
         assertThat(ids(Search.text("links", "word").limit(1).in(graph))).containsExactly("shown");
         assertThat(g.E().has("text", containing("word")).id().toList()).containsExactly("shown");

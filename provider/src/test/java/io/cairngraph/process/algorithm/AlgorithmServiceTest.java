@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cairngraph.JobStatus;
+import io.cairngraph.TestAccess;
 import io.cairngraph.Ttl;
-import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Access;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -150,22 +149,7 @@ class AlgorithmServiceTest extends AlgorithmFixture {
     @Test
     void seesNothingThatAccessHides() {
         people();
-        graph.tx().restrict(new Access() {
-            @Override
-            public boolean hidesAnything() {
-                return true;
-            }
-
-            @Override
-            public boolean sees(Label label) {
-                return !label.name().equals("thing");
-            }
-
-            @Override
-            public boolean sees(Label label, String key) {
-                return !key.equals("since");
-            }
-        });
+        graph.tx().restrict(new TestAccess(Set.of("thing"), Set.of("since")));
         assertThat(run("bfs", "source", "a")).isEqualTo(Map.of("a", 0, "b", 1, "c", 2));
         assertThatThrownBy(() -> run("sssp", "source", "a", "weight", "since")).hasMessageContaining("is missing");
         assertThatThrownBy(() -> run("wcc", "vertexLabels", "thing"))

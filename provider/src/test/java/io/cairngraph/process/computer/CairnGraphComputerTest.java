@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.JobStatus;
 import io.cairngraph.Scratch;
+import io.cairngraph.TestAccess;
 import io.cairngraph.TestGraphs;
-import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Access;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -146,17 +146,7 @@ class CairnGraphComputerTest {
     @Test
     @SuppressWarnings("unchecked") // TinkerPop's varargs are not marked safe.
     void itsThreadsHaveOnlyTheCallersRights() {
-        graph.tx().restrict(new Access() {
-            @Override
-            public boolean hidesAnything() {
-                return true;
-            }
-
-            @Override
-            public boolean sees(Label label) {
-                return !label.name().equals("secret");
-            }
-        });
+        graph.tx().restrict(new TestAccess(Set.of("secret"), Set.of()));
         assertThat(g.withComputer().V().union(__.identity(), __.out()).label().toList())
                 .containsExactly("person");
         assertThat(g.withComputer()
