@@ -7,6 +7,7 @@ import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
+import io.cairngraph.loader.input.IdType;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
@@ -43,6 +44,7 @@ final class LoadRun implements Target {
     private long worked;
     private long lastProgress = System.nanoTime();
     private boolean mergeRepeats;
+    private boolean textIds;
     private boolean createEnds;
 
     LoadRun(BulkLoad load, LoadOptions options, BadRows badRows, Progress progress, Collection<String> notes) {
@@ -57,12 +59,12 @@ final class LoadRun implements Target {
         work = sources.stream().mapToLong(Source::work).sum();
         for (Source source :
                 sources.stream().sorted(Comparator.comparingInt(Source::rank)).toList()) {
-            mergeRepeats = source.mergesRepeatedIds();
+            begin(source);
             source.readVertices(this);
         }
         boolean noVertices = vertices == 0 && badRows.count() == 0 && !load.hadVertices();
         for (Source source : sources) {
-            mergeRepeats = source.mergesRepeatedIds();
+            begin(source);
             createEnds = options.is(LoadOption.CREATE_MISSING_VERTICES)
                     || source.missingEnds() == Source.MissingEnds.CREATE
                     || (source.missingEnds() == Source.MissingEnds.CREATE_IF_NO_VERTICES && noVertices);
@@ -78,6 +80,15 @@ final class LoadRun implements Target {
         load.commit(fraction -> progress.update(READING_SHARE + (1 - READING_SHARE) * fraction, activity));
     }
 
+    private void begin(Source source) {
+        mergeRepeats = source.mergesRepeatedIds();
+        textIds = source.hasTextIds() && options.get(LoadOption.ID_TYPE, IdType.AUTO) == IdType.AUTO;
+    }
+
+    private @Nullable Object meant(ElementKind kind, @Nullable Object id) {
+        return textIds && id != null ? load.asStored(kind, id) : id;
+    }
+
     LoadSummary summary(Duration time) {
         List<String> lines = new ArrayList<>(notes);
         lines.addAll(badRows.notes());
@@ -86,7 +97,7 @@ final class LoadRun implements Target {
 
     @Override
     public void vertex(@Nullable Object id, List<String> labels, List<Value> values) {
-        BulkLoad.Outcome outcome = load.vertex(id, labels, values, mergeRepeats);
+        BulkLoad.Outcome outcome = load.vertex(meant(ElementKind.VERTEX, id), labels, values, mergeRepeats);
         vertices += added(outcome, "vertices");
         if (labels.size() > 1 && outcome != BulkLoad.Outcome.SKIPPED) {
             count("vertices with several labels");
@@ -105,7 +116,8 @@ final class LoadRun implements Target {
     @Override
     public void edge(@Nullable Object id, @Nullable String label, Object from, Object to, List<Value> values) {
         int source = end(from, RejectedException.FROM);
-        edges += added(load.edge(id, label, source, end(to, RejectedException.TO), values, mergeRepeats), "edges");
+        int target = end(to, RejectedException.TO);
+        edges += added(load.edge(meant(ElementKind.EDGE, id), label, source, target, values, mergeRepeats), "edges");
     }
 
     private int added(BulkLoad.Outcome outcome, String elements) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -209,5 +210,23 @@ class AllOrNothingTest extends LoadFixture {
                     })
                     .load(Path.of(arguments[1]));
         }
+    }
+
+    @Test
+    void findsAnExistingElementWhoseIdIsSpeltAsInTheText() {
+        g.addV("person")
+                .property(T.id, "9")
+                .addE("knows")
+                .to(__.V(1))
+                .property(T.id, 8)
+                .iterate();
+        g.tx().commit();
+        Path neptune = file("v.csv", "~id,age:Int\n1,37\n");
+        assertRefused(loader, neptune).hasMessageContaining("--on-existing");
+        loader.with(LoadOption.ON_EXISTING, OnExisting.UPDATE)
+                .load(neptune, file("person.csv", "id,age\n9,20\n"), file("e.csv", "~id,~from,~to,how\n8,9,1,work\n"));
+        assertThat(g.V().id().toList()).containsExactlyInAnyOrder(1, 2, "9");
+        assertThat(g.V().values("age").toList()).containsExactlyInAnyOrder(37, 20);
+        assertThat(g.V("9").outE().values("how").toList()).containsExactly("work");
     }
 }

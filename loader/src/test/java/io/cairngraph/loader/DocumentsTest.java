@@ -158,4 +158,26 @@ class DocumentsTest extends LoadFixture {
                                 "<graphml><key id='n' attr.type='int'/><graph>\n<node id='a'><data key='n'>x</data></node></graph></graphml>"))
                 .hasMessageContaining("line 2, column 1: in the property \"n\", \"x\" is not a whole number");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            [{"id":1,"name":"Al"}]                                        | "name"
+            {"nodes":[{"id":1}],"edges":[{"id":2,"source":1,"target":1}]} | "nodes"
+            {"id":1,"edges":[]}                                           | "id"
+            {"id":1,"outE":{"to":[{"inV":1,"weight":2}]}}                 | "weight"
+            """)
+    void dropsNothingOfJsonThatOnlyLooksLikeGraphSon(String json, String member) {
+        assertRefused(loader, file("a.json", json)).hasMessageContainingAll("is not GraphSON", member);
+    }
+
+    @Test
+    void takesTheRepeatedEdgeIdsOfANetworkXMultigraphAsValues() {
+        Path path = file("g.graphml", """
+                <graphml><graph><node id="a"/><node id="b"/>
+                <edge source="a" target="b" id="0"/><edge source="b" target="a" id="0"/></graph></graphml>
+                """);
+        assertRefused(loader, path).hasMessageContaining("--generate-ids");
+        loader.with(LoadOption.GENERATE_IDS, true).load(path);
+        assertThat(g.V("a").bothE().values("id").toList()).containsExactly("0", "0");
+    }
 }

@@ -72,6 +72,7 @@ class ExportTest extends LoadFixture {
         for (String item : List.of("a;b", "c\\", "", "d\\;e")) {
             previous.property(list, "several", item);
         }
+        graph.addVertex(T.label, "odd keys", "a;b;c;d|e|f|g|h", 1);
         addEach(COMMON);
 
         assertThat(contentOf(reloaded(format))).isEqualTo(contentOf(graph));

@@ -17,6 +17,11 @@ record AdjacencySource(Table table, IdType idType) implements Source {
     }
 
     @Override
+    public boolean hasTextIds() {
+        return true;
+    }
+
+    @Override
     public boolean mergesRepeatedIds() {
         return true;
     }

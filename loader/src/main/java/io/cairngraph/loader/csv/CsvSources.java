@@ -42,6 +42,7 @@ public final class CsvSources {
     private final Consumer<String> notes;
     private final List<SeparateHeader> separateHeaders = new ArrayList<>();
     private final Set<String> plainColumns = new HashSet<>();
+    private boolean hasPlainEdges;
 
     private CsvSources(LoadOptions options, Consumer<String> notes) {
         this.notes = notes;
@@ -100,7 +101,7 @@ public final class CsvSources {
         if (!noHeader && Neo4jHeader.matches(first)) {
             Layout layout = Neo4jHeader.parse(file.stem(), first, options);
             // The format keeps spaces, but those of a file whose very header has them are only its layout.
-            layout.trims = !first.equals(table.firstRow(false));
+            layout.trims = table.hasSpacesAround(first);
             return new TableSource(table, layout, List.of(), options);
         }
         Optional<SeparateHeader> separate = separateHeaderOf(file);
@@ -109,11 +110,16 @@ public final class CsvSources {
             Layout layout = Neo4jHeader.parse(separate.get().prefix(), header.first(), options);
             layout.hasHeader = false;
             // Without a header above it, a first row that starts with # is data like any other.
-            return new TableSource(new Table(file, header.table().delimiter(), 0), layout, List.of(), options);
+            return new TableSource(header.table().likewise(file), layout, List.of(), options);
         }
-        PlainHeader.Parsed plain = noHeader || PlainHeader.isData(first)
+        boolean headerless = noHeader || PlainHeader.isData(first);
+        if (headerless) {
+            checkEdgeList(table, first);
+        }
+        PlainHeader.Parsed plain = headerless
                 ? PlainHeader.headerless(widthOf(first), options)
                 : PlainHeader.parse(file.stem(), first, options);
+        hasPlainEdges |= plain.layout().holdsEdges();
         if (!plain.layout().hasHeader) {
             notes.accept(file + " has no header, and was read as " + String.join(", ", plain.layout().names) + ".");
         }
@@ -122,6 +128,22 @@ public final class CsvSources {
             plainColumns.add(PlainHeader.simplified(StringUtils.substringBeforeLast(name, ":")));
         }
         return new TableSource(table, plain.layout(), plain.untyped(), options);
+    }
+
+    /** Refuses the files that only look like a list of sources, targets and weights. */
+    private void checkEdgeList(Table table, List<String> first) {
+        List<String> commented = table.commentedCells();
+        if (!options.is(LoadOption.NO_HEADER)
+                && commented.size() == first.size()
+                && PlainHeader.contradictsEdgeList(commented, options)) {
+            throw new LoadException(
+                    table.file() + " line " + table.skippedLines() + " looks like a header, but starts like a comment."
+                            + " Remove the # or %, or for a list of sources and targets pass --no-header.");
+        }
+        if (first.size() > 2 && first.get(2).startsWith("{")) {
+            throw new IllegalArgumentException(
+                    "the edges' values are a Python dictionary. In NetworkX, write the list with data=False or data=['weight'], or write GraphML");
+        }
     }
 
     private Optional<SeparateHeader> separateHeaderOf(InputFile file) {
@@ -146,6 +168,11 @@ public final class CsvSources {
         }
         Optional.ofNullable(options.get(LoadOption.TYPES))
                 .ifPresent(types -> types.byName().keySet().forEach(name -> checkColumn(LoadOption.TYPES, name)));
+        if (!hasPlainEdges
+                && (options.get(LoadOption.FROM_COLUMN) != null || options.get(LoadOption.TO_COLUMN) != null)) {
+            throw new LoadException(
+                    "No file has columns for both ends of an edge. Pass both --from-column and --to-column.");
+        }
     }
 
     private void checkColumn(LoadOption<?> option, String name) {

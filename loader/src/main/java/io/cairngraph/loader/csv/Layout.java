@@ -35,6 +35,10 @@ final class Layout {
     @Nullable
     String fallbackLabel;
 
+    /** What a user can do about a row with the id of an earlier one. */
+    @Nullable
+    String adviceOnRepeats;
+
     boolean hasHeader = true;
     boolean trims = true;
     boolean allowsComments;

@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class Neo4jHeader {
     private static final Pattern FIELD = Pattern.compile(
             "(?s)(?<name>[^{]*?):(?<type>\\w+)(?<array>\\[])?(?:\\((?<space>[^()]*)\\))?\\s*(?:\\{(?<options>[^{}]*)})?");
-    private static final Pattern KEYWORD = Pattern.compile("(?i):(ID|START_ID|END_ID|LABEL|TYPE)\\b");
+    /** After a name, a label or a type counts only in capitals, since rdfs:label is an ordinary column. */
+    private static final Pattern KEYWORD =
+            Pattern.compile("(?i::(ID|START_ID|END_ID)|^:(LABEL|TYPE))\\b|:(LABEL|TYPE)\\b");
 
     private final Layout layout;
     private final LoadOptions options;

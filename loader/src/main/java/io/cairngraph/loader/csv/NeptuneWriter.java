@@ -46,7 +46,7 @@ public final class NeptuneWriter implements FormatWriter {
             Double.class, "Double",
             OffsetDateTime.class, "Date");
 
-    /** An empty cell has no value, and spaces around a bare one are dropped. */
+    /** An empty cell has no value, spaces around a bare one are dropped, and a load takes the delimiter from the header. */
     private static final QuoteStrategy QUOTING = new QuoteStrategy() {
         @Override
         public boolean quoteEmpty(int line, int cell) {
@@ -55,7 +55,9 @@ public final class NeptuneWriter implements FormatWriter {
 
         @Override
         public boolean quoteValue(int line, int cell, String value) {
-            return value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ';
+            return value.charAt(0) <= ' '
+                    || value.charAt(value.length() - 1) <= ' '
+                    || (line == 1 && StringUtils.containsAny(value, ";|\t"));
         }
     };
 

@@ -3,15 +3,18 @@ package io.cairngraph.loader.csv;
 import io.cairngraph.loader.input.IdType;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
+import io.cairngraph.loader.input.Source;
 import io.cairngraph.loader.input.Source.MissingEnds;
 import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
@@ -25,13 +28,29 @@ final class PlainHeader {
     /** The layout is whole once the untyped columns have been added to it. */
     record Parsed(Layout layout, List<Untyped> untyped) {}
 
-    private static final List<String> FROM_NAMES =
-            List.of("from", "source", "src", "fromid", "sourceid", "srcid", "fromnodeid");
-    private static final List<String> TO_NAMES =
-            List.of("to", "target", "dst", "toid", "targetid", "dstid", "tonodeid");
+    /** The cells of an edge's source and target. */
+    private record Ends(int from, int to) {}
+
+    /** The usual names of a source's column, each with those of the target that go with it. */
+    private static final Map<String, List<String>> END_NAMES = Map.of(
+            "from",
+            List.of("to"),
+            "source",
+            List.of("target", "destination"),
+            "src",
+            List.of("dst", "dest"),
+            "fromid",
+            List.of("toid"),
+            "sourceid",
+            List.of("targetid", "destinationid"),
+            "srcid",
+            List.of("dstid", "destid"),
+            "fromnodeid",
+            List.of("tonodeid"));
 
     private final List<String> header;
     private final List<String> names;
+    private final List<String> simpleNames;
     private final LoadOptions options;
 
     private PlainHeader(List<String> header, LoadOptions options) {
@@ -39,12 +58,22 @@ final class PlainHeader {
         this.names = header.stream()
                 .map(name -> declaredType(name) == null ? name : StringUtils.substringBeforeLast(name, ":"))
                 .toList();
+        this.simpleNames = names.stream().map(PlainHeader::simplified).toList();
         this.options = options;
     }
 
     /** Whether a first row is data: no header starts with two whole numbers, or is just one. */
     static boolean isData(List<String> firstRow) {
         return firstRow.stream().limit(2).allMatch(cell -> cell.matches("-?\\d+"));
+    }
+
+    /** Whether these names, taken as a header, would not put a source and a target first. */
+    static boolean contradictsEdgeList(List<String> names, LoadOptions options) {
+        PlainHeader parser = new PlainHeader(names, options);
+        List<Ends> ends = parser.possibleEnds();
+        return ends.isEmpty()
+                ? names.size() > 1 && parser.find(LoadOption.ID_COLUMN, "id") != Layout.NONE
+                : !ends.contains(new Ends(0, 1));
     }
 
     static Parsed parse(String stem, List<String> header, LoadOptions options) {
@@ -77,18 +106,26 @@ final class PlainHeader {
 
     private Parsed table(String stem) {
         Layout layout = new Layout(header);
-        int from = find(LoadOption.FROM_COLUMN, FROM_NAMES);
-        int to = find(LoadOption.TO_COLUMN, TO_NAMES);
-        int id = find(LoadOption.ID_COLUMN, List.of("id"));
-        boolean edges = from != Layout.NONE && to != Layout.NONE;
+        List<Ends> possible = possibleEnds();
+        if (possible.size() > 1) {
+            throw new IllegalArgumentException("the edges' ends could be "
+                    + possible.stream()
+                            .map(ends -> TextType.quote(names.get(ends.from())) + " and "
+                                    + TextType.quote(names.get(ends.to())))
+                            .collect(Collectors.joining(", or "))
+                    + ". Choose with --from-column and --to-column");
+        }
+        int id = find(LoadOption.ID_COLUMN, "id");
+        boolean edges = !possible.isEmpty();
         Set<Integer> taken = new HashSet<>();
         if (edges) {
-            layout.from = id(from);
-            layout.to = id(to);
+            Ends ends = possible.get(0);
+            layout.from = id(ends.from());
+            layout.to = id(ends.to());
             layout.missingEnds = MissingEnds.CREATE_IF_NO_VERTICES;
-            taken.addAll(List.of(from, to));
+            taken.addAll(List.of(ends.from(), ends.to()));
             // The option names the vertices' key, which an edge file may well have as a property.
-            id = indexOf(List.of("id"));
+            id = options.is(LoadOption.GENERATE_IDS) ? Layout.NONE : simpleNames.indexOf("id");
         } else if (id == Layout.NONE && !options.is(LoadOption.GENERATE_IDS)) {
             throw new IllegalArgumentException("the first row, " + TextType.quote(String.join(",", header))
                     + ", names no column of ids and none of edges' ends. For vertices pass --id-column or"
@@ -98,12 +135,17 @@ final class PlainHeader {
         if (id != Layout.NONE && !taken.contains(id)) {
             layout.id = id(id);
             layout.idRequired = !edges;
+            layout.adviceOnRepeats = edges
+                    ? Source.ADVICE_ON_REPEATED_EDGE_IDS
+                    : "If each file counts its own ids, give them id spaces in the headers, such as id:ID(Person) and :START_ID(Person)";
             if (names.get(id).equalsIgnoreCase("id")) {
                 taken.add(id);
             }
         }
         LoadOption<String> labelOption = edges ? LoadOption.EDGE_LABEL : LoadOption.VERTEX_LABEL;
-        int label = find(LoadOption.LABEL_COLUMN, options.get(labelOption) == null ? List.of("label") : List.of());
+        int label = options.get(labelOption) == null
+                ? find(LoadOption.LABEL_COLUMN, "label")
+                : named(LoadOption.LABEL_COLUMN);
         if (label != Layout.NONE) {
             layout.labelCells.add(label);
             layout.presumedLabels = options.get(LoadOption.LABEL_COLUMN) == null ? ConcurrentHashMap.newKeySet() : null;
@@ -114,13 +156,12 @@ final class PlainHeader {
     }
 
     private Parsed withProperties(Layout layout, Set<Integer> taken) {
-        Map<String, TextType> given = options.get(LoadOption.TYPES, new LoadOption.ColumnTypes(Map.of()))
-                .byName();
+
         List<Untyped> untyped = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (int cell = 0; cell < names.size(); cell++) {
             String key = names.get(cell);
-            TextType type = given.getOrDefault(key.toLowerCase(Locale.ROOT), declaredType(header.get(cell)));
+            TextType type = chosenType(cell);
             if (key.isEmpty()) {
                 layout.nameless.add(cell);
             } else if (!seen.add(key)) {
@@ -139,7 +180,7 @@ final class PlainHeader {
     }
 
     private Column.Id id(int cell) {
-        TextType declared = declaredType(header.get(cell));
+        TextType declared = chosenType(cell);
         IdType type = declared == null
                 ? options.get(LoadOption.ID_TYPE, IdType.AUTO)
                 : LoadOption.choose(IdType.class, declared.toString());
@@ -150,20 +191,53 @@ final class PlainHeader {
         return TextType.find(StringUtils.substringAfterLast(name, ':'));
     }
 
-    /** The column that an option names or, in a file without it, one with a usual name. */
-    private int find(LoadOption<String> option, List<String> usualNames) {
-        String given = options.get(option);
-        int cell = given == null ? Layout.NONE : indexOf(List.of(simplified(given)));
-        return cell != Layout.NONE ? cell : indexOf(usualNames);
+    /** The type that the option gives a column, or else its header. */
+    private @Nullable TextType chosenType(int cell) {
+        Map<String, TextType> given = options.get(LoadOption.TYPES, new LoadOption.ColumnTypes(Map.of()))
+                .byName();
+        return given.keySet().stream()
+                .filter(name -> simplified(name).equals(simpleNames.get(cell)))
+                .findFirst()
+                .map(given::get)
+                .orElse(declaredType(header.get(cell)));
     }
 
-    private int indexOf(List<String> candidates) {
-        List<String> simple = names.stream().map(PlainHeader::simplified).toList();
-        return candidates.stream()
-                .mapToInt(simple::indexOf)
-                .filter(cell -> cell >= 0)
-                .findFirst()
-                .orElse(Layout.NONE);
+    /** Where several columns could be an end, those whose names go together are preferred. */
+    private List<Ends> possibleEnds() {
+        List<Ends> all = new ArrayList<>();
+        for (int from : candidates(LoadOption.FROM_COLUMN, END_NAMES.keySet())) {
+            for (int to : candidates(
+                    LoadOption.TO_COLUMN,
+                    END_NAMES.values().stream().flatMap(List::stream).toList())) {
+                all.add(new Ends(from, to));
+            }
+        }
+        List<Ends> paired = all.stream()
+                .filter(ends -> END_NAMES
+                        .getOrDefault(simpleNames.get(ends.from()), List.of())
+                        .contains(simpleNames.get(ends.to())))
+                .toList();
+        return paired.isEmpty() ? all : paired;
+    }
+
+    /** The column that an option names or, in a file without it, those with a usual name. */
+    private List<Integer> candidates(LoadOption<String> option, Collection<String> usualNames) {
+        int given = named(option);
+        return given != Layout.NONE
+                ? List.of(given)
+                : IntStream.range(0, names.size())
+                        .filter(cell -> usualNames.contains(simpleNames.get(cell)))
+                        .boxed()
+                        .toList();
+    }
+
+    private int find(LoadOption<String> option, String usualName) {
+        return candidates(option, List.of(usualName)).stream().findFirst().orElse(Layout.NONE);
+    }
+
+    private int named(LoadOption<String> option) {
+        String given = options.get(option);
+        return given == null ? Layout.NONE : simpleNames.indexOf(simplified(given));
     }
 
     static String simplified(String name) {

@@ -55,9 +55,9 @@ final class RowReader {
                 target.edge(id, edgeLabel(), required(layout.from, row), required(layout.to, row), values);
             }
         } catch (RejectedException e) {
-            reject(row, layout.cellOf(e.part()), e, target);
+            reject(row, layout.cellOf(e.part()), e.describe(layout.adviceOnRepeats), target);
         } catch (IllegalArgumentException e) {
-            reject(row, cell, e, target);
+            reject(row, cell, String.valueOf(e.getMessage()), target);
         }
     }
 
@@ -197,11 +197,10 @@ final class RowReader {
         return id;
     }
 
-    private void reject(Row row, int badCell, RuntimeException cause, Target target) {
+    private void reject(Row row, int badCell, String cause, Target target) {
         String column = badCell == Layout.NONE
                 ? null
                 : ((badCell + 1) + " " + TextType.quote(layout.names.get(badCell))).replace(" \"\"", "");
-        target.reject(new BadRow(
-                table.file().toString(), row.line(), column, String.valueOf(cause.getMessage()), row.toString()));
+        target.reject(new BadRow(table.file().toString(), row.line(), column, cause, row.toString()));
     }
 }

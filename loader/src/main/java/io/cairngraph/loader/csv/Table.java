@@ -25,21 +25,30 @@ import org.jspecify.annotations.Nullable;
  * A file of delimited text: where its rows start, and what separates their cells.
  *
  * @param skippedLines the comments and blank lines above the first row
+ * @param lastSkipped the line just above the first row; empty if there is none
  */
-record Table(InputFile file, char delimiter, int skippedLines) {
+record Table(InputFile file, char delimiter, char quote, int skippedLines, String lastSkipped) {
     /** The longest cell, and so also how far a quote that is never closed is followed. */
     private static final int LONGEST_CELL = 1 << 26;
 
     private static final int LONGEST_FIRST_LINE = 1 << 20;
     private static final String SEPARATOR_HINT = "sep=";
+    /** After this and further comments comes a line that gives the matrix's size, and would pass for an edge. */
+    private static final String MATRIX_MARKET = "%%MatrixMarket matrix coordinate";
+
     private static final Pattern ERROR_VALUE = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
 
     static Table of(InputFile file, LoadOptions options) {
         try (BufferedReader reader = file.text(read -> {})) {
             Character delimiter = options.get(LoadOption.DELIMITER);
+            char quote = options.get(LoadOption.QUOTE, '"');
             int skipped = 0;
+            String lastSkipped = "";
+            boolean sizeFollows = false;
             String line = startOfLine(reader);
-            for (; line != null && isPreamble(line); line = startOfLine(reader)) {
+            for (; line != null && (sizeFollows || isPreamble(line)); line = startOfLine(reader)) {
+                sizeFollows = line.startsWith(MATRIX_MARKET) || (sizeFollows && isPreamble(line));
+                lastSkipped = line;
                 if (delimiter == null && isSeparatorHint(line)) {
                     delimiter = line.charAt(SEPARATOR_HINT.length());
                 }
@@ -49,7 +58,10 @@ record Table(InputFile file, char delimiter, int skippedLines) {
                 throw new LoadException(file + " is not " + file.encoding()
                         + " text. Unpack an archive, save a spreadsheet as CSV, or pass --encoding UTF-16LE.");
             }
-            return new Table(file, delimiter != null ? delimiter : delimiterOf(line == null ? "" : line), skipped);
+            if (delimiter == null) {
+                delimiter = delimiterOf(line == null ? "" : line.replace(quote, '"'));
+            }
+            return new Table(file, delimiter, quote, skipped, lastSkipped);
         } catch (IOException e) {
             throw file.unreadable(e);
         }
@@ -98,7 +110,20 @@ record Table(InputFile file, char delimiter, int skippedLines) {
     }
 
     Table withDelimiter(char other) {
-        return new Table(file, other, skippedLines);
+        return new Table(file, other, quote, skippedLines, lastSkipped);
+    }
+
+    /** A file that is written like this one, and has nothing above its rows. */
+    Table likewise(InputFile other) {
+        return new Table(other, delimiter, quote, 0, "");
+    }
+
+    /** The cells of a comment just above the first row, which may be a header in disguise. */
+    List<String> commentedCells() {
+        String bare = StringUtils.stripStart(lastSkipped, "#% ");
+        return Stream.of(StringUtils.splitPreserveAllTokens(bare, delimiter))
+                .map(String::strip)
+                .toList();
     }
 
     /** Empty if the file has no row. */
@@ -108,11 +133,22 @@ record Table(InputFile file, char delimiter, int skippedLines) {
         return cells;
     }
 
+    /** Whether the file has spaces around the cells of its first row. */
+    boolean hasSpacesAround(List<String> firstRow) {
+        try {
+            return !firstRow.equals(firstRow(false));
+        } catch (LoadException spaceAfterQuote) {
+            return true;
+        }
+    }
+
     /** Visits the rows that are not blank, the first too, until the visitor returns false. */
     void forEachRow(boolean trims, LongConsumer progress, Predicate<Row> visitor) {
         Row current = new Row(delimiter, trims);
         try (CsvReader<Row> reader = CsvReader.builder()
                 .fieldSeparator(delimiter)
+                .quoteCharacter(quote)
+                .trimWhitespacesAroundQuotes(trims)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
@@ -130,7 +166,8 @@ record Table(InputFile file, char delimiter, int skippedLines) {
             throw new LoadException(
                     file + " line " + current.line() + " is not well-formed CSV: "
                             + ExceptionUtils.getRootCause(e).getMessage()
-                            + ". A cell that holds a quote must be quoted, with each quote in it doubled.",
+                            + ". A cell that holds a quote must be quoted, with each quote in it doubled."
+                            + " If the file quotes no cells, pass --quote none.",
                     e);
         }
     }

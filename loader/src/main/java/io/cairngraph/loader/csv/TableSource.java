@@ -37,6 +37,11 @@ final class TableSource implements Source {
     }
 
     @Override
+    public boolean hasTextIds() {
+        return true;
+    }
+
+    @Override
     public boolean mergesRepeatedIds() {
         return layout.mergesRepeatedIds;
     }

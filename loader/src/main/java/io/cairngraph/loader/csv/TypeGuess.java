@@ -29,8 +29,14 @@ final class TypeGuess {
         if (row.isEmpty(cell) || isText()) {
             return;
         }
-        boolean sawEarlier = sawValue;
+        narrow(row, cell);
+        if (isText() && (sawValue || LOOKS_TYPED.matcher(row.text(cell)).lookingAt())) {
+            reason = " (line " + row.line() + " has " + TextType.quote(row.text(cell)) + ")";
+        }
         sawValue = true;
+    }
+
+    private void narrow(Row row, int cell) {
         long number = row.printedLong(cell);
         if (number != Row.NOT_A_NUMBER) {
             see(number);
@@ -50,9 +56,6 @@ final class TypeGuess {
         decimal = decimal && isExactDouble(text);
         bool = bool && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
         date = date && isDate(text);
-        if (isText() && (sawEarlier || LOOKS_TYPED.matcher(text).lookingAt())) {
-            reason = " (line " + row.line() + " has " + TextType.quote(text) + ")";
-        }
     }
 
     private void see(long number) {

@@ -67,6 +67,11 @@ public final class GraphMlSource implements Source {
     }
 
     @Override
+    public boolean hasTextIds() {
+        return true;
+    }
+
+    @Override
     public void readVertices(Target target) {
         read(target);
     }
@@ -169,7 +174,9 @@ public final class GraphMlSource implements Source {
         if (item.edge() == edgePass) {
             try {
                 load(item, target);
-            } catch (RejectedException | IllegalArgumentException e) {
+            } catch (RejectedException e) {
+                reject(item, e.describe(item.edge() ? ADVICE_ON_REPEATED_EDGE_IDS : null), target);
+            } catch (IllegalArgumentException e) {
                 reject(item, String.valueOf(e.getMessage()), target);
             }
         }
@@ -240,6 +247,10 @@ public final class GraphMlSource implements Source {
         IdType idType = exact != null ? LoadOption.choose(IdType.class, exact) : item.edge() ? IdType.STRING : usual;
         if (item.edge()) {
             String id = item.attributes().get("id");
+            if (id != null && options.is(LoadOption.GENERATE_IDS)) {
+                values.add(Value.single("id", idType.parse(id)));
+                id = null;
+            }
             target.edge(
                     id == null ? null : idType.parse(id),
                     labels.isEmpty() ? null : labels.get(0),

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 import org.apache.tinkerpop.shaded.jackson.core.JsonLocation;
 import org.apache.tinkerpop.shaded.jackson.core.JsonParser;
@@ -26,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  * object, or as TinkerGraph's lists of vertices and edges. Holds one edge at a time, however many a vertex has.
  */
 public final class GraphSonSource implements Source {
+    /** Besides those that hold further elements. Any other would be dropped unnoticed. */
+    private static final Set<String> MEMBERS = Set.of(
+            "id", "label", "type", "properties", "inV", "outV", "inVLabel", "outVLabel", GraphSonWriter.WRITER_FIELD);
+
     private final InputFile file;
     private TypedValues values;
     private boolean edgePass;
@@ -95,7 +100,11 @@ public final class GraphSonSource implements Source {
                 case "outE", "inE" -> incidentEdges(parser, name.equals("outE"), members, awaitingId, target);
                 case "@class" ->
                     throw malformed(start, "GraphSON 1 with embedded Java classes is not read. Export as GraphSON 3");
-                default -> members.put(name, Json.read(parser));
+                case "@type" -> parser.skipChildren();
+                default -> {
+                    checkMember(name, start);
+                    members.put(name, Json.read(parser));
+                }
             }
         }
         if (GraphSonWriter.WRITER.equals(members.get(GraphSonWriter.WRITER_FIELD))) {
@@ -104,6 +113,18 @@ public final class GraphSonSource implements Source {
         awaitingId.forEach(Runnable::run);
         if (!wrapper) {
             element(members, start, target);
+        } else if (!members.isEmpty()) {
+            throw malformed(
+                    start,
+                    "an object that lists elements has "
+                            + TextType.quote(members.keySet().iterator().next()) + " too");
+        }
+    }
+
+    private void checkMember(Object name, JsonLocation start) {
+        if (!MEMBERS.contains(name)) {
+            throw malformed(
+                    start, "an element cannot have the member " + TextType.quote(name) + ". Convert other JSON to CSV");
         }
     }
 
@@ -150,6 +171,7 @@ public final class GraphSonSource implements Source {
                 }
                 JsonLocation start = parser.currentTokenLocation();
                 Map<?, ?> edge = Json.object(Json.read(parser));
+                edge.keySet().forEach(member -> checkMember(member, start));
                 Runnable load = () -> guarded(start, edge, target, () -> {
                     Object here = vertex.get("id");
                     edge(edge, label, out ? here : edge.get("outV"), out ? edge.get("inV") : here, target);

@@ -41,6 +41,8 @@ public final class LoadOption<T> {
             character("delimiter", "What separates cells, if the first row does not tell: a character, tab or space.");
     public static final LoadOption<Character> ARRAY_DELIMITER =
             character("array-delimiter", "What separates the items in a cell. The default is a semicolon.");
+    public static final LoadOption<Character> QUOTE =
+            character("quote", "What encloses a cell: a character, or none. The default is a double quote.");
     public static final LoadOption<Boolean> NO_HEADER =
             flag("no-header", "The first row is data: the files are edge lists, or lists of vertex ids.");
     public static final LoadOption<String> VERTEX_LABEL =
@@ -57,8 +59,9 @@ public final class LoadOption<T> {
             text("from-column", "NAME", "The column of edges' sources in plain CSV, if not from, source or src.");
     public static final LoadOption<String> TO_COLUMN =
             text("to-column", "NAME", "The column of edges' targets in plain CSV, if not to, target or dst.");
-    public static final LoadOption<Boolean> GENERATE_IDS =
-            flag("generate-ids", "Load plain CSV that has no column of ids as vertices with generated ids.");
+    public static final LoadOption<Boolean> GENERATE_IDS = flag(
+            "generate-ids",
+            "For plain CSV without a column of ids, and for edges of plain CSV and GraphML, whose id becomes a property.");
     public static final LoadOption<IdType> ID_TYPE = choice(
             "id-type",
             IdType.class,
@@ -140,6 +143,8 @@ public final class LoadOption<T> {
         Function<String, Character> parser = text -> switch (text) {
             case "tab", "TAB", "\\t" -> '\t';
             case "space" -> ' ';
+            // Unicode sets this one aside, so that no text has it.
+            case "none" -> Character.MAX_VALUE;
             default -> TextType.character(text);
         };
         return new LoadOption<>(name, "CHAR", Character.class, parser, description);

@@ -6,6 +6,8 @@ import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSo
 
 /** Something to load. A load reads the vertices of all its sources, and then their edges. */
 public interface Source {
+    /** For formats whose writers often number their edges without making the numbers unique. */
+    String ADVICE_ON_REPEATED_EDGE_IDS = "To keep the edges' ids as a property instead, pass --generate-ids";
     /** What becomes of an edge with an end that matches no vertex. */
     enum MissingEnds {
         REJECT,
@@ -26,6 +28,11 @@ public interface Source {
 
     /** Whether rows with one id add up to one element. Otherwise all but the first are bad rows. */
     default boolean mergesRepeatedIds() {
+        return false;
+    }
+
+    /** Whether the format cannot tell 7 from "7", so that either stands for the one that the graph has. */
+    default boolean hasTextIds() {
         return false;
     }
 

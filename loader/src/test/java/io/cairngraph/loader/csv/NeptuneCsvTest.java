@@ -97,4 +97,12 @@ class NeptuneCsvTest extends LoadFixture {
     void refusesWhatItWouldHaveToGuess(String lines, String message) {
         assertRefused(loader, file("x.csv", lines.replace('/', '\n'))).hasMessageContaining(message);
     }
+
+    @Test
+    void dropsSpacesAroundQuotedCellsToo() {
+        loader.load(
+                file("v.csv", "~id, name:String, \"tags:String[]\" , ~label\n\"v1\" , \"Ada, A.\", \"a;b\", person\n"));
+        assertThat(g.V("v1").hasLabel("person").values("name").toList()).containsExactly("Ada, A.");
+        assertThat(g.V("v1").values("tags").toList()).containsExactly("a", "b");
+    }
 }

@@ -43,7 +43,7 @@ class PlainCsvTest extends LoadFixture {
             0.12345678901234567890123, string
             12E3, string
             true FALSE, boolean
-            true 1, string
+            true 1, string (line 3
             2020-01-02 2020-01-02T03:04:05+02:00, datetime
             01/02/2020, string
             """)
@@ -57,8 +57,9 @@ class PlainCsvTest extends LoadFixture {
 
         assertThat(summary.toString()).contains("t.csv: x " + type);
         assertThat(g.V().values("x").toList())
-                .containsExactlyInAnyOrderElementsOf(
-                        texts.stream().map(TextType.named(type)::parse).toList());
+                .containsExactlyInAnyOrderElementsOf(texts.stream()
+                        .map(TextType.named(type.split(" ", -1)[0])::parse)
+                        .toList());
     }
 
     @ParameterizedTest
@@ -236,10 +237,66 @@ class PlainCsvTest extends LoadFixture {
             id,name/1,"Al/2,Bo       | line 2 is not well-formed CSV
             id,name/1,"A"l           | line 2 is not well-formed CSV
             id,name,name/1,a,b       | "name" twice
+            source,target,from,to/1,2,3,4 | --from-column
+            '#,id,name/1,100,Al'     | line 1 looks like a header
+            '# target source/1 2'    | line 1 looks like a header
+            0 1 {}/1 2 {}            | data=False
             id,,x/1,a,b              | column 2: "a" is in a column that has no name
             id,name/1,a/id,name/2,b  | line 3: the row repeats the header
             """)
     void refusesWhatItWouldHaveToGuess(String lines, String message) {
         assertRefused(loader, file("x.csv", lines.replace('/', '\n'))).hasMessageContaining(message);
+    }
+
+    @Test
+    void readsQuotesAsTextWhenTold() {
+        Path titles = file("film.tsv", "id\ttitle\n1\t\"Weird\" Al\n2\t\"Heroes\"\n");
+        assertRefused(loader, titles).hasMessageContaining("--quote none");
+        loader.withText(LoadOption.QUOTE, "none").load(titles);
+        loader.withText(LoadOption.QUOTE, "'").load(file("film.csv", "id;title\n3;'A, B, C; D'\n"));
+        assertThat(g.V().values("title").toList()).containsExactly("\"Weird\" Al", "\"Heroes\"", "A, B, C; D");
+    }
+
+    @Test
+    void appliesGivenTypesToIdsAndToNamesInAnotherSpelling() {
+        loader.withText(LoadOption.TYPES, "id=string,zip_code=string").load(file("a.csv", "id,Zip Code\n1,78719\n"));
+        assertThat(g.V().id().toList()).containsExactly("1");
+        assertThat(valuesOf("1")).isEqualTo(Map.of("Zip Code", "78719"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"source,source_id,target_id\nweb,1,2", "id,source,destination\ne,1,2", "from,dst\n1,2"})
+    void takesTheEndsFromColumnsThatBelongTogether(String text) {
+        loader.load(file("edges.csv", text));
+        assertThat(g.V(1).out().id().toList()).containsExactly(2L);
+    }
+
+    @Test
+    void doesNotLoadEdgesAsVerticesWhenOnlyOneEndIsNamed() {
+        assertRefused(loader.with(LoadOption.FROM_COLUMN, "buyer"), file("a.csv", "id,buyer,seller\n1,2,3\n"))
+                .hasMessageContaining("--to-column");
+    }
+
+    @Test
+    void doesNotTakeAPrefixedNameForNeo4jsLabel() {
+        loader.load(file("term.csv", "id,rdfs:label,rdf:type\n1,Ada,Person\n"));
+        assertThat(valuesOf(1)).isEqualTo(Map.of("rdfs:label", "Ada", "rdf:type", "Person"));
+    }
+
+    @Test
+    void passesOverTheSizeLineOfAMatrixMarketFile() {
+        file("in/graph.mtx", "%%MatrixMarket matrix coordinate pattern general\n% note\n3 3 2\n1 2\n2 3\n");
+        assertThat(loader.load(folder.resolve("in")).edges()).isEqualTo(2);
+    }
+
+    @Test
+    void saysWhatToDoWhereEachTableCountsItsIdsFromOne() {
+        Path people = file("person.csv", "id\n1\n2\n");
+        assertRefused(loader, people, file("city.csv", "id\n1\n")).hasMessageContaining("id:ID(");
+        Path knows = file("knows.csv", "id,from,to\n1,1,2\n");
+        Path likes = file("likes.csv", "id,from,to\n1,2,1\n");
+        assertRefused(loader, people, knows, likes).hasMessageContaining("--generate-ids");
+        loader.with(LoadOption.GENERATE_IDS, true).load(people, knows, likes);
+        assertThat(g.V(1).bothE().values("id").toList()).containsExactly(1, 1);
     }
 }

@@ -22,6 +22,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,6 +120,16 @@ public final class BulkLoad implements AutoCloseable {
     public int findEnd(Object id) {
         Object canonical = Ids.canonical(id);
         return canonical == null ? -1 : vertices.findEnd(canonical);
+    }
+
+    /** The id, unless the graph has no such element but one whose id is spelt the same, as 7 and "7" are: then that one's. */
+    public Object asStored(ElementKind kind, Object id) {
+        boolean vertex = kind == ElementKind.VERTEX;
+        Object canonical = (vertex ? vertices.hadVertices() : edges.hadEdges()) ? Ids.canonical(id) : null;
+        Object twin = canonical == null ? null : LoadContext.twinOf(canonical);
+        Predicate<Object> isStored =
+                each -> vertex ? existing.findVertexExactly(each) >= 0 : existing.findEdgeExactly(each) != null;
+        return canonical != null && twin != null && isStored.test(twin) && !isStored.test(canonical) ? twin : id;
     }
 
     /** False if each edge must be checked against those before it. */

@@ -41,6 +41,10 @@ final class EdgeLoad {
         this.versions = new Versions(context.scratch);
     }
 
+    boolean hadEdges() {
+        return hadEdges;
+    }
+
     Outcome add(
             @Nullable Object supplied,
             @Nullable String labelName,

@@ -116,6 +116,15 @@ final class LoadContext {
         return Objects.requireNonNull(Ids.canonical(id));
     }
 
+    /** The text of an id that is none, or the number or UUID that a text spells. */
+    static @Nullable Object twinOf(Object id) {
+        if (!(id instanceof String text)) {
+            return id.toString();
+        }
+        Object spelled = Ids.spelledBy(text);
+        return spelled != null && spelled.toString().equalsIgnoreCase(text) ? spelled : null;
+    }
+
     /** Whether an element that the graph has already is to be updated; false if it is to be left alone. */
     boolean updates(ElementKind kind, Object id) {
         if (settings.onExisting() == OnExisting.FAIL) {
@@ -128,8 +137,7 @@ final class LoadContext {
     }
 
     static RejectedException repeated(ElementKind kind, Object id) {
-        return new RejectedException(
-                RejectedException.ID, "an earlier " + kind + " of this load has the id " + quote(id) + " too");
+        return RejectedException.repeatedId("an earlier " + kind + " of this load has the id " + quote(id) + " too");
     }
 
     static RejectedException generatedAlready(Object id) {

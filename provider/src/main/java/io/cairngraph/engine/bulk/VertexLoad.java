@@ -3,7 +3,6 @@ package io.cairngraph.engine.bulk;
 import com.carrotsearch.hppc.IntHashSet;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
-import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Occurrence;
@@ -70,21 +69,13 @@ final class VertexLoad {
     /** As {@link #find}. Text files do not say whether 7 is a number, so an end also matches the id that is spelt the same. */
     int findEnd(Object id) {
         int vertex = find(id);
-        Object twin = vertex < 0 ? twinOf(id) : null;
+        Object twin = vertex < 0 ? LoadContext.twinOf(id) : null;
         return twin == null ? vertex : find(twin);
     }
 
     /** As {@link #findEnd}, but negative also where only the store could tell. It changes nothing, so threads may share it. */
     int knownEnd(Object id) {
         return hadVertices ? (int) ordinals.getId(id) : findEnd(id);
-    }
-
-    private static @Nullable Object twinOf(Object id) {
-        if (!(id instanceof String text)) {
-            return id.toString();
-        }
-        Object spelled = Ids.spelledBy(text);
-        return spelled != null && spelled.toString().equalsIgnoreCase(text) ? spelled : null;
     }
 
     Outcome add(@Nullable Object supplied, List<String> labels, List<Value> values, boolean mergeRepeats) {
