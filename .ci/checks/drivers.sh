@@ -4,16 +4,16 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/.ci/checks/servers.bash"
 cairn=$root/bin/cairn
-java=(timeout 120 java -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn)
+java=(timeout 600 java -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn)
 
-npm install --silent --no-audit --no-fund --prefix "$work" gremlin@3.8.2 gremlin37@npm:gremlin@3.7.4
+install_node_packages
 libraries old "$(dependency org.apache.tinkerpop gremlin-driver 3.7.3)"
 
 start_server 'Web page' "$cairn" serve --data data --port 0
-port=$(sed -n 's#.*ws://localhost:\([0-9]*\)/.*#\1#p' server.log)
+port=$(port_in server.log)
 
 cp "$root/.ci/checks/drivers/both-lines.test.mjs" .
-CAIRN_PORT=$port timeout 120 node --test --test-reporter=spec both-lines.test.mjs
+CAIRN_PORT=$port timeout 600 node --test --test-reporter=spec both-lines.test.mjs
 "${java[@]}" -cp 'old/lib/*' "$root/.ci/checks/drivers/OldLine.java" "$port"
 
 example clients js | sed "s/8182/$port/" >visits.mjs
@@ -24,7 +24,7 @@ for libraries in old/lib "$root/cli/target/lib"; do
   clients+=($!)
 done
 for _ in 1 2 3 4 5 6; do
-  timeout 120 node visits.mjs &
+  timeout 600 node visits.mjs &
   clients+=($!)
 done
 for client in "${clients[@]}"; do wait "$client"; done

@@ -13,7 +13,7 @@ check_demo() {
 }
 
 echo "-- A clone runs the demo ($SECONDS s)"
-git clone -q "file://$root" clone
+git -c advice.detachedHead=false clone -q "file://$root" clone
 check_demo clone/bin/cairn
 
 echo "-- The build makes the archive ($SECONDS s)"
@@ -29,15 +29,13 @@ tar -xzf clone/cli/target/cairn-[0-9]*.tar.gz -C 'unpacked here' --strip-compone
 rm -rf clone
 ln -s "$work/unpacked here/bin/cairn" cairn
 
-# The JDK that builds, and the newest of JAVA_25_HOME or those installed.
-jdks=("$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")")
+# The JDK that builds, and a JDK 25.
+jdks=("${JAVA_HOME:-$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")}")
 newer=(${JAVA_25_HOME:+"$JAVA_25_HOME"} /usr/lib/jvm/*-25-*)
 if ((${#newer[@]} > 0)); then jdks+=("${newer[0]}"); else echo "SKIPPED: Java 25. Set JAVA_25_HOME."; fi
 for jdk in "${jdks[@]}"; do
-  echo "-- The archive runs on a JRE cut from $jdk ($SECONDS s)"
-  rm -rf jre
-  "$jdk/bin/jlink" --add-modules java.se,jdk.management,jdk.unsupported --output jre
-  cairn=(env "JAVA_HOME=$work/jre" "$work/cairn")
+  echo "-- The archive runs on $jdk, with only the modules of a JRE ($SECONDS s)"
+  cairn=(env "JAVA_HOME=$jdk" CAIRN_JAVA_OPTIONS=--limit-modules=java.se,jdk.management,jdk.unsupported "$work/cairn")
   check_demo "${cairn[@]}"
   echo "println 'routes ' + g.V().has('code','AUS').outE('route').filter { it.get().value('dist') < 100 }.count().next()" >script.groovy
   expect 'routes 1' "$("${cairn[@]}" console --data data --execute script.groovy)"

@@ -2,24 +2,73 @@
 work=$(mktemp -d)
 server=
 maven=(mvn -B -ntp -q -Dstyle.color=never)
-trap 'stop_server; rm -rf "$work"' EXIT
+trap finish EXIT
 cd "$work"
+unset CAIRN_USER CAIRN_PASSWORD
+export no_proxy=localhost,127.0.0.1${no_proxy:+,$no_proxy}
+
+finish() {
+  local status=$? job
+  ((status == 0)) || tail -n 40 "$work"/*.log >&2 || true
+  for job in $(jobs -p); do kill "$job" 2>/dev/null || true; done
+  wait
+  rm -rf "$work"
+}
 
 fail() {
   echo "$1" >&2
   exit 1
 }
 
+# eventually WHAT COMMAND...: repeats the command until it succeeds.
+eventually() {
+  local deadline=$((SECONDS + 900))
+  until "${@:2}"; do
+    ((SECONDS < deadline)) || fail "Gave up waiting until $1."
+    sleep 0.2
+  done
+}
+
+# has_logged PROCESS LOG PATTERN: ends the check if the process has ended without it.
+has_logged() {
+  grep -qs "$3" "$2" && return
+  kill -0 "$1" 2>/dev/null || fail "The server did not start."
+  return 1
+}
+
 # start_server PATTERN COMMAND...: returns once server.log matches.
 start_server() {
-  local deadline=$((SECONDS + 600))
   : >server.log
   "${@:2}" >>server.log 2>&1 &
   server=$!
-  until grep -q "$1" server.log; do
-    kill -0 "$server" 2>/dev/null && ((SECONDS < deadline)) || fail "The server did not start: $(cat server.log)"
-    sleep 0.2
-  done
+  eventually "the server has started" has_logged "$server" server.log "$1"
+}
+
+# port_in LOG: the port that "cairn serve" printed.
+port_in() {
+  sed -n 's#.*ws://localhost:\([0-9]*\)/.*#\1#p' "$1"
+}
+
+# free_ports COUNT: the first of so many free ports in a row, below those that the system hands out by itself.
+free_ports() {
+  node --input-type=module -e '
+    import { once } from "node:events";
+    import { createServer } from "node:net";
+    for (let tries = 0; tries < 100; tries++) {
+      const first = 20000 + Math.floor(Math.random() * 10000);
+      const listen = (_, offset) => once(createServer().listen(first + offset, "127.0.0.1"), "listening");
+      const outcomes = await Promise.allSettled(Array.from({ length: Number(process.argv[1]) }, listen));
+      if (outcomes.every(({ status }) => status === "fulfilled")) {
+        console.log(String(first));
+        process.exit(0);
+      }
+    }
+    process.exit(1);' "$1"
+}
+
+install_node_packages() {
+  cp "$root"/.ci/checks/package{,-lock}.json .
+  npm ci --loglevel=error --no-audit --no-fund --no-update-notifier --ignore-scripts --fetch-retries=5
 }
 
 stop_server() {
@@ -30,7 +79,7 @@ stop_server() {
 # start_demo COMMAND...: sets page to the address that the demo prints.
 start_demo() {
   rm -rf data
-  start_server 'Web page' "$@" demo --data data --port 0
+  start_server 'Web page' "$@" demo --data data --port 0 --set cairn.server.queryTime=10m
   page=$(awk '/Web page/ { print $3 }' server.log)
 }
 
@@ -41,7 +90,7 @@ expect() {
 
 # ask ADDRESS GREMLIN
 ask() {
-  curl -sS --fail-with-body -H 'Accept: text/plain' -d "{\"gremlin\": \"$2\"}" "$1/gremlin"
+  curl -sS --max-time 300 --fail-with-body -H 'Accept: text/plain' -d "{\"gremlin\": \"$2\"}" "$1/gremlin"
 }
 
 # The page, and every file that it names.

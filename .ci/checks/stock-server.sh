@@ -9,9 +9,9 @@ if [[ $root/cli/target/cairn-cli.jar -nt $root/cli/target/cairn-plugin.jar ]]; t
   (cd "$root" && "${maven[@]}" -pl cli -am -Dmaven.test.skip=true package)
 fi
 libraries stock "$(dependency org.apache.tinkerpop gremlin-server 3.8.1)$(dependency org.slf4j slf4j-simple 1.7.25)"
-cd stock
+mv stock/lib .
 tar -xzf "$root"/cli/target/cairn-plugin-*.tar.gz
-port=$(node -e "const s = net.createServer().listen(0, 'localhost', () => { console.log(String(s.address().port)); s.close(); })")
+port=$(free_ports 1)
 address=http://localhost:$port
 
 # With the class path of gremlin-server.sh, which is not in Maven Central.

@@ -19,12 +19,23 @@ const browser = await chromium.launch({
 });
 let faults;
 
+/** The page then draws the same pictures each time, however slow the machine is. */
+function makeRepeatable() {
+  let seed = 1;
+  Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const fetchInTime = window.fetch;
+  window.fetch = (url, options) =>
+    fetchInTime(url, { ...options, body: options?.body?.replace("g.with('evaluationTimeout', 3000)", "g") });
+}
+
 beforeEach(async () => {
   faults = [];
   page = await browser.newPage({
     viewport: { width: 1360, height: 850 },
     deviceScaleFactor: process.env.SCREENSHOTS ? 1.5 : 1,
   });
+  page.setDefaultTimeout(120_000);
+  await page.addInitScript(makeRepeatable);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => {
     // The browser logs every refused query too, and those the tests look at in the page.

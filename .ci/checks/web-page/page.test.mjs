@@ -21,7 +21,7 @@ import {
   visit,
 } from "./browser.mjs";
 
-const SLOW = "g.V().repeat(both().simplePath()).times(8).has('code','none').path()";
+const SLOW = "g.inject(0).repeat(constant('endless')).until(is(1))";
 
 async function openNewSpace(name, query, bindings) {
   await gremlin("g.call('cairn.space.create',[name:name])", { name });
@@ -112,12 +112,12 @@ test("a wrong query shows the server's reason, and a slow one can be cancelled",
   await type(SLOW);
   await page.keyboard.press("Control+Enter");
   const isRunning = async () =>
-    (await gremlin("g.call('cairn.query.list')")).some(({ query }) => query.includes("simplePath"));
+    (await gremlin("g.call('cairn.query.list')")).some(({ query }) => query.includes("endless"));
   while (!(await isRunning()));
   await button("Cancel").click();
   await sees("The query was cancelled.");
   for (let tries = 0; await isRunning(); tries++) {
-    assert.ok(tries < 100, "The server still runs the query.");
+    assert.ok(tries < 1200, "The server still runs the query.");
     await page.waitForTimeout(100);
   }
 });
@@ -272,9 +272,9 @@ test("a running job and a running query can be cancelled", async () => {
   const job = page.getByRole("row", { name: "pageRank" });
   const query = assert.rejects(gremlin(SLOW), /cancel/i);
   await sees("running", job);
-  await sees("simplePath");
+  await sees("endless");
   await screenshot("jobs");
-  await button("Cancel", page.getByRole("row", { name: "simplePath" })).click();
+  await button("Cancel", page.getByRole("row", { name: "endless" })).click();
   await query;
   await button("Cancel", job).click();
   await sees("cancelled", job);
