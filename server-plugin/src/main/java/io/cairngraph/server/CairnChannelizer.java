@@ -20,7 +20,10 @@ public final class CairnChannelizer extends AbstractChannelizer {
             throw new IllegalArgumentException("Set graphManager to " + CairnGraphManager.class.getName() + ".");
         }
         super.init(executor);
-        endpoints = manager.runtime().listen(ServerAddress.of(settings));
+        endpoints = manager.runtime().endpoints();
+        if (!(settings instanceof CairnServer.Prepared)) {
+            manager.runtime().announce(ServerAddress.of(settings));
+        }
     }
 
     @Override

@@ -2,16 +2,15 @@ package io.cairngraph.server;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.server.settings.ServerSettings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import io.netty.channel.Channel;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.tinkerpop.gremlin.server.GremlinServer;
 import org.apache.tinkerpop.gremlin.server.Settings;
 
@@ -54,6 +53,8 @@ public final class CairnServer implements AutoCloseable {
             Settings stock = stockSettings(settings, runtime);
             server = new GremlinServer(stock);
             server.start().join();
+            stock.port = boundPort(server);
+            runtime.announce(ServerAddress.of(stock));
             return new CairnServer(runtime, server, ServerAddress.of(stock));
         } catch (Exception e) {
             runtime.close();
@@ -71,7 +72,7 @@ public final class CairnServer implements AutoCloseable {
         Settings stock = new Prepared(runtime);
         stock.graphManager = CairnGraphManager.class.getName();
         stock.host = settings.host();
-        stock.port = settings.port() != 0 ? settings.port() : freePort(settings.host());
+        stock.port = settings.port();
         stock.threadPoolWorker = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
         if (!settings.keyStore().isEmpty()) {
             stock.ssl = new Settings.SslSettings();
@@ -82,13 +83,10 @@ public final class CairnServer implements AutoCloseable {
         return stock;
     }
 
-    /** Gremlin Server does not tell which port it was given. */
-    private static int freePort(String host) {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(host))) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Gremlin Server does not tell which port it was given, and one that was found free beforehand may be taken. */
+    static int boundPort(GremlinServer server) throws IllegalAccessException {
+        Channel listener = (Channel) FieldUtils.readField(server, "serverSocketChannel", true);
+        return ((InetSocketAddress) listener.localAddress()).getPort();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Netty idles for two seconds before its threads end; nothing fails.
@@ -108,10 +106,6 @@ public final class CairnServer implements AutoCloseable {
     /** The graph of a space, or of the default one for {@code g}. The server closes it. */
     public CairnGraph graph(String space) {
         return runtime.graph(space);
-    }
-
-    public boolean loginRequired() {
-        return runtime.loginRequired();
     }
 
     /** Blocks until {@link #close}. On SIGTERM the server drains and closes by itself, and this never returns. */

@@ -78,7 +78,7 @@ final class ServerRuntime implements AutoCloseable {
         closers.push(audit::close);
         JsonLog slowLog = new JsonLog(settings.folder(), "slow-queries");
         closers.push(slowLog::close);
-        Dispatcher dispatcher = new Dispatcher(settings.limits());
+        Dispatcher dispatcher = new Dispatcher(settings);
         closers.push(dispatcher::close);
         dispatcher.every(USER_REFRESH, users::refresh);
 
@@ -101,8 +101,11 @@ final class ServerRuntime implements AutoCloseable {
                 new QueryRunner(settings, spaces, dispatcher, audit, slowLog));
     }
 
-    Endpoints listen(URI address) {
+    void announce(URI address) {
         ServerAddress.announce(backend.settings().folder(), address);
+    }
+
+    Endpoints endpoints() {
         return new Endpoints(backend);
     }
 
@@ -112,10 +115,6 @@ final class ServerRuntime implements AutoCloseable {
 
     List<String> spaceNames() {
         return backend.spaces().names();
-    }
-
-    boolean loginRequired() {
-        return backend.users().loginRequired();
     }
 
     void drain() {

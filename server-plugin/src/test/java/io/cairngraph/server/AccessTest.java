@@ -49,6 +49,11 @@ class AccessTest {
         create("keeper", "admin", "default");
         Stream.of(Role.READER, Role.WRITER, Role.OWNER).forEach(role -> create("" + role, "" + role, "default"));
         admin("g.addV('person').property(id, 'ann').property('name', 'ann').addE('knows').to(V('ann'))");
+        admin("""
+                g.call('cairn.index.create', [type: 'text', name: 'text', label: 'person', keys: ['name']]);
+                g.call('cairn.index.create', [type: 'geo', name: 'geo', label: 'person', keys: ['home']]);
+                g.call('cairn.index.create', [type: 'vector', name: 'vector', label: 'person', keys: ['taste'], dimensions: 2])""");
+        admin("g.V('ann').property('home', 'POINT(0 0)').property('taste', [1, 0])");
     }
 
     @AfterAll
@@ -103,6 +108,14 @@ class AccessTest {
                         "owner",
                         "g.call('cairn.index.create', " + index + ")",
                         "g.call('cairn.index.drop', [name: 'i#'])"),
+                Arguments.of("reader", "g", "g.call('cairn.search.text', [index: 'text', query: 'ann']).next()"),
+                Arguments.of("reader", "g", "g.V().call('cairn.search.geo', [index: 'geo', near: [1, 1]]).next()"),
+                Arguments.of("reader", "g", "g.call('cairn.search.vector', [index: 'vector', vector: [1, 1]]).next()"),
+                Arguments.of(
+                        "writer",
+                        "g",
+                        "g.call('cairn.search.text', [index: 'text', query: 'ann']).select('element').property('seen', #)"),
+                Arguments.of("owner", "g", "g.call('cairn.index.create', [type: 'text', label: 'u', keys: ['k']])"),
                 Arguments.of("reader", "g", "g.call('cairn.job.list')"),
                 Arguments.of("reader", "g", "g.call('cairn.algo.wcc')"),
                 Arguments.of("reader", "g", "g.withComputer().V().pageRank().count()"),
@@ -141,7 +154,7 @@ class AccessTest {
 
     /** The least user who may call a service, by the first pattern that its name matches. */
     private static final List<Map.Entry<String, String>> SERVICE_ROLES = List.of(
-            Map.entry("reader", "(algo|query|transaction)\\..*|stats|schema|schema.export|user.password"),
+            Map.entry("reader", "(algo|search|query|transaction)\\..*|stats|schema|schema.export|user.password"),
             Map.entry("reader", "(index|job|space).list|job.(status|wait)|feed.(read|status)"),
             Map.entry("owner", "(index|schema|label|key)\\..*|job.cancel|sweep"),
             Map.entry("admin", "(user|space)\\..*|restore"),
@@ -237,7 +250,7 @@ class AccessTest {
     @Test
     void usersSeeAndCancelOnlyTheirOwnQueriesUnlessTheyAdministerTheSpace() {
         var endless = CLIENTS.get("writer").submit(TestServer.ENDLESS).all();
-        String ids = "g.call('cairn.query.list').where(select('user').is('writer')).select('id')";
+        String ids = "g.call('cairn.query.list').where(select('query').is(startingWith('g.inject(0)'))).select('id')";
         await("it runs", () -> !admin(ids).isEmpty());
         String cancel = "g.call('cairn.query.cancel', [id: " + admin(ids).get(0) + "])";
 

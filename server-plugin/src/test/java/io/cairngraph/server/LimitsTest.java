@@ -89,13 +89,20 @@ class LimitsTest {
     }
 
     @Test
-    void aClientCanShortenTheQueryTimeButNotLiftIt() {
+    void aClientCanShortenTheQueryTime() {
+        start();
+        String impatient = ENDLESS.replace("g.", "g.with('evaluationTimeout', 50).");
+
+        assertRefused(598, "after 50 ms", () -> run(server.client(), impatient));
+    }
+
+    @Test
+    void aClientCannotLiftTheQueryTime() {
         start("queryTime=300ms");
         Client client = server.client();
         GraphTraversalSource g = server.traversal();
 
         assertRefused(598, "after 300 ms", () -> run(client, "g.addV(); " + ENDLESS));
-        assertRefused(598, "after 50 ms", () -> run(client, ENDLESS.replace("g.", "g.with('evaluationTimeout', 50).")));
         for (long lifted : new long[] {0, Long.MAX_VALUE}) {
             assertRefused(
                     598,
@@ -123,7 +130,7 @@ class LimitsTest {
 
     @Test
     void queryMemory() {
-        start("queryMemory=32m", "queryTime=2m");
+        start("queryMemory=32m");
         String hoard = "g.inject('x').repeat(constant('" + "x".repeat(2_000) + "').concat('y')).emit().fold()";
 
         assertThat(server.post(hoard).body()).contains("queryMemory");
@@ -199,7 +206,7 @@ class LimitsTest {
 
     @Test
     void aSlowReaderHoldsUpNobodyElse() throws IOException {
-        start("runningQueries=20");
+        start("runningQueries=40");
         try (RawSocket stalled = new RawSocket(server.server.port())) {
             for (int i = 0; i < 100; i++) {
                 stalled.send(request(ENDLESS_RESULTS));
@@ -256,9 +263,9 @@ class LimitsTest {
 
     @Test
     void theSlowLogSuggestsAnIndexAndLeavesOutParameters() {
-        start("slowQueryTime=50ms");
+        start("slowQueryTime=1ms");
         server.results("g.addV('person').property('name', 'ann')");
-        String slow = "g.with('evaluationTimeout', 400).V().has('name', neq(name)).repeat(constant(1)).until(is(2))";
+        String slow = "g.V().has('name', neq(name)).repeat(constant(1)).times(30000)";
         server.http("POST", "/", "{\"gremlin\": \"" + slow + "\", \"bindings\": {\"name\": \"private\"}}");
 
         await("it is logged", () -> server.log("slow-queries").contains(slow));

@@ -7,15 +7,20 @@ import static io.cairngraph.server.TestServer.assertRefused;
 import static io.cairngraph.server.TestServer.await;
 import static io.cairngraph.server.TestServer.basic;
 import static io.cairngraph.server.TestServer.run;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.driver.Client;
+import org.apache.tinkerpop.gremlin.util.Tokens;
+import org.apache.tinkerpop.gremlin.util.message.RequestMessage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +44,31 @@ class LoginTest {
             assertThat(requests.stream().map(results -> results.join().one().getInt()))
                     .containsExactly(0, 1, 2);
             assertRefused(401, "Wrong user name or password", () -> run(server.client("nobody"), "g.V()"));
+        }
+    }
+
+    @Test
+    void aLargeFirstRequestDoesNotKeepTheLoginFromBeingRead() throws IOException {
+        String credentials = Base64.getEncoder().encodeToString(("\0admin\0" + PASSWORD).getBytes(UTF_8));
+        var large =
+                request("g.inject(text).length()").addArg(Tokens.ARGS_BINDINGS, Map.of("text", "x".repeat(5 << 20)));
+        try (TestServer server = startWithAdmin();
+                RawSocket socket = new RawSocket(server.server.port())) {
+            assertThat(status(socket.ask(large))).isEqualTo(407);
+            socket.send(large);
+            assertThat(socket.ask(large).getStatus().getMessage()).contains("Log in");
+
+            socket.send(RequestMessage.build(Tokens.OPS_AUTHENTICATION).addArg(Tokens.ARGS_SASL, credentials));
+
+            assertThat(List.of(status(socket.read()), status(socket.read()))).containsOnly(200);
+        }
+    }
+
+    @Test
+    void aSpaceWithoutARoleIsAMistake() {
+        try (TestServer server = startWithAdmin()) {
+            String create = "g.call('cairn.user.create', [name: 'ann', password: 'long enough', space: 'sales'])";
+            assertRefused(597, "role", () -> run(server.client("admin"), create));
         }
     }
 
@@ -137,7 +167,7 @@ class LoginTest {
 
             assertThat(server.log("audit"))
                     .contains("\"login\"", "login failed", "user created", "password changed", "cairn.index.create");
-            assertThat(server.log("slow-queries")).contains("cairn.user.create");
+            await("the slow log has it", () -> server.log("slow-queries").contains("cairn.user.create"));
             assertThat(server.log("audit")
                             + server.log("slow-queries")
                             + Files.readString(data.resolve("server/users.json")))

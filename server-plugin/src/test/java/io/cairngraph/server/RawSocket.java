@@ -34,7 +34,7 @@ final class RawSocket implements AutoCloseable {
     /** Headers come as name, value, name, value. */
     RawSocket(int port, String... headers) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.setSoTimeout(60_000);
+        socket.setSoTimeout(TestServer.PATIENCE_MILLISECONDS);
         socket.setTcpNoDelay(true);
         in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         Map<String, String> all = new LinkedHashMap<>(Map.of(

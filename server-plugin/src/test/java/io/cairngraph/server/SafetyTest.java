@@ -152,7 +152,7 @@ class SafetyTest {
     void aDroppedConnectionRollsBackAndItsSessionCannotCommitTheRest() throws IOException {
         try (RawSocket socket = new RawSocket(port)) {
             socket.ask(inSession("dropped", "g.addV('abandoned')"));
-            assertThat(server.metric("cairn_open_transactions")).isOne();
+            await("it is the only one", () -> server.metric("cairn_open_transactions") == 1);
         }
         await("the transaction is gone", () -> server.metric("cairn_open_transactions") == 0);
         try (RawSocket again = new RawSocket(port)) {

@@ -14,8 +14,8 @@ final class SoakServer {
     private SoakServer() {}
 
     public static void main(String[] arguments) throws IOException {
-        try (CairnServer server = CairnServer.start(TestServer.configuration(
-                Path.of(arguments[0]), "cairn.sync=true", "cairn.memory=64m", "transactionIdleTime=20s"))) {
+        try (CairnServer server = CairnServer.start(
+                TestServer.configuration(Path.of(arguments[0]), "cairn.sync=true", "cairn.memory=64m"))) {
             System.out.println(server.port());
             while (System.in.read() >= 0) {
                 System.out.println(TestServer.JSON.writeValueAsString(sample()));

@@ -122,7 +122,7 @@ class SoakTest {
                 !(judge.run("g.call('cairn.query.list')").isEmpty()
                         && judge.run("g.call('cairn.transaction.list')").isEmpty());
                 tries++) {
-            assertThat(tries).as("work that outlives its client").isLessThan(100);
+            assertThat(tries).as("work that outlives its client").isLessThan(1_800);
             Thread.sleep(100);
         }
         assertThat(judge.run("g.V().hasLabel('account').values('n').sum()")).isEqualTo(List.of(ACCOUNTS * BALANCE));

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cairngraph.CairnGraph;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,9 +32,7 @@ class StockServerTest {
                 "graph",
                 Files.writeString(folder.resolve("cairn.properties"), properties)
                         .toString());
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            settings.port = free.getLocalPort();
-        }
+        settings.port = 0;
         return settings;
     }
 
@@ -46,7 +42,7 @@ class StockServerTest {
         settings.channelizer = WsAndHttpChannelizer.class.getName();
         GremlinServer server = new GremlinServer(settings);
         server.start().join();
-        try (RawSocket socket = new RawSocket(settings.port)) {
+        try (RawSocket socket = new RawSocket(CairnServer.boundPort(server))) {
             assertThat(socket.ask(request("g.addV('kept').label()")).getResult().getData())
                     .isEqualTo(List.of("kept"));
             assertThat(status(socket.ask(request("1+1")))).isEqualTo(597);

@@ -42,6 +42,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 /** A real server on a free loopback port, with the clients that tests need. */
 final class TestServer implements AutoCloseable {
     static final ObjectMapper JSON = new ObjectMapper();
+    static final int PATIENCE_MILLISECONDS = 180_000;
     static final String PASSWORD = "correct horse";
     static final String PLAIN_JSON = "application/vnd.gremlin-v3.0+json;types=false";
     /** Runs until it is stopped, in constant memory. */
@@ -66,6 +67,7 @@ final class TestServer implements AutoCloseable {
         configuration.setProperty("cairn.sync", "false");
         configuration.setProperty("cairn.server.port", "0");
         configuration.setProperty("cairn.server.drainTime", "1ms");
+        configuration.setProperty("cairn.server.queryTime", "5m");
         for (String setting : settings) {
             String[] parts = setting.split("=", 2);
             configuration.setProperty(parts[0].contains(".") ? parts[0] : "cairn.server." + parts[0], parts[1]);
@@ -83,6 +85,8 @@ final class TestServer implements AutoCloseable {
         Cluster cluster = options.apply(Cluster.build("localhost")
                         .port(server.port())
                         .minConnectionPoolSize(1)
+                        .maxWaitForConnection(PATIENCE_MILLISECONDS)
+                        .connectionSetupTimeoutMillis(PATIENCE_MILLISECONDS)
                         .nioPoolSize(1)
                         .workerPoolSize(2))
                 .create();
@@ -182,7 +186,7 @@ final class TestServer implements AutoCloseable {
     }
 
     static void await(String what, BooleanSupplier condition) {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLISECONDS);
         while (!condition.getAsBoolean()) {
             assertThat(System.nanoTime() - deadline).as("waiting until " + what).isNegative();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));

@@ -47,6 +47,11 @@ public final class ServiceRules {
         return ruleOf(service).role.includes(Role.OWNER);
     }
 
+    /** Whether a second call does no more than the first did. */
+    public static boolean isRepeatable(String service) {
+        return !isAdministration(service) || service.equals("cairn.index.create");
+    }
+
     public static boolean allows(User user, String space, String service) {
         Rule rule = ruleOf(service);
         Grant grant = user.grantIn(space);

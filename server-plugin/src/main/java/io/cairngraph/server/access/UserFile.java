@@ -4,13 +4,13 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Map;
@@ -70,10 +70,7 @@ final class UserFile extends UserStore {
                 // A temporary file is readable by its owner alone.
                 Path next = Files.createTempFile(folder, "users", ".tmp");
                 Files.write(next, encode(users), WRITE, SYNC);
-                Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-                try (FileChannel directory = FileChannel.open(folder)) {
-                    directory.force(true);
-                }
+                Folders.rename(next, file);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

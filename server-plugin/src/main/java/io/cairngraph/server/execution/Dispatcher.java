@@ -1,8 +1,10 @@
 package io.cairngraph.server.execution;
 
+import io.cairngraph.Settings;
 import io.cairngraph.UnavailableException;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.Limits;
+import io.cairngraph.server.settings.ServerSettings;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -39,9 +41,12 @@ public final class Dispatcher implements AutoCloseable {
     private final ScheduledExecutorService timers =
             Executors.newScheduledThreadPool(TIMER_THREADS, threads("cairn-watchdog-"));
 
-    public Dispatcher(Limits limits) {
-        this.limits = limits;
-        sessions = new Sessions(limits, threads("cairn-session-"), running);
+    public Dispatcher(ServerSettings settings) {
+        this.limits = settings.limits();
+        SessionLedger ledger = new SessionLedger(
+                settings.folder().resolve("transactions"),
+                Settings.of(settings.graph()).sync());
+        sessions = new Sessions(limits, threads("cairn-session-"), running, ledger);
         workers = new ThreadPoolExecutor(
                 0, limits.runningQueries(), 1, TimeUnit.MINUTES, new SynchronousQueue<>(), threads("cairn-query-"));
         MemoryGuard memory = new MemoryGuard(limits.queryMemory());

@@ -3,6 +3,7 @@ package io.cairngraph.server.execution;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.server.access.Grant;
 import io.cairngraph.server.access.User;
+import io.cairngraph.server.query.Query;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 
 /** The calling thread's transaction in one space, under one user's grant. */
@@ -10,6 +11,7 @@ final class OpenTransaction {
     private final CairnGraph graph;
     private final String space;
     private final RoleAccess access;
+    private boolean mayHaveWrites;
 
     OpenTransaction(CairnGraph graph, String space, RoleAccess access) {
         this.graph = graph;
@@ -19,7 +21,8 @@ final class OpenTransaction {
     }
 
     /** The graph's own source: adding a strategy to it would cost more than a small query does. */
-    GraphTraversalSource sourceFor(RunningQuery running) {
+    GraphTraversalSource sourceFor(RunningQuery running, Query query) {
+        mayHaveWrites |= query.outline().mayWrite();
         access.workFor(running);
         return graph.traversal();
     }
@@ -40,8 +43,13 @@ final class OpenTransaction {
         return access.grant().equals(user.grantIn(space));
     }
 
+    boolean mayHaveWrites() {
+        return mayHaveWrites;
+    }
+
     void commit() {
-        if (graph.tx().isOpen()) {
+        // Closing a graph takes its transactions away, and only the attempt to commit tells of that.
+        if (mayHaveWrites || graph.tx().isOpen()) {
             graph.tx().commit();
         }
     }

@@ -2,6 +2,7 @@ package io.cairngraph.server.execution;
 
 import io.cairngraph.ConflictException;
 import io.cairngraph.server.access.ServiceRules;
+import io.cairngraph.server.access.User;
 import io.cairngraph.server.monitor.Exposition;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.monitor.RequestMetrics;
@@ -97,7 +98,7 @@ public final class QueryRunner {
         if (session == null) {
             dispatcher.running().refuseIfDraining();
         } else if (request.message().getOp().equals(Tokens.OPS_CLOSE)) {
-            rollBack(session);
+            session.rollBack();
             return;
         }
         Query query = queries.of(
@@ -141,6 +142,16 @@ public final class QueryRunner {
                 return;
             } catch (RuntimeException failure) {
                 conflict = ExceptionUtils.indexOfType(failure, ConflictException.class) >= 0;
+                String service = running.lastingService();
+                if (conflict && service != null) {
+                    throw new RequestException(
+                            ResponseStatusCode.SERVER_ERROR,
+                            "The request met a conflict and was rolled back, but whatever %s did stays, so it was not run again. %s"
+                                    .formatted(
+                                            service,
+                                            ExceptionUtils.getRootCause(failure).getMessage()),
+                            failure);
+                }
                 if (!conflict || attempt == ATTEMPTS || !request.reply().retract()) {
                     throw failure;
                 }
@@ -161,12 +172,15 @@ public final class QueryRunner {
         OpenTransaction transaction =
                 spaces.open(running.space(), request.caller().user(), audit);
         try {
-            GraphTraversalSource g = transaction.sourceFor(running);
+            GraphTraversalSource g = transaction.sourceFor(running, query);
             results.send(
                     key == null
                             ? query.start(g)
                             : receipts.once(key, request.caller(), query, transaction, () -> query.start(g)));
-            end(transaction, query, running);
+            running.shield();
+            if (query.outline().ending() != Ending.ROLLBACK) {
+                transaction.commit();
+            }
         } finally {
             transaction.rollback();
         }
@@ -179,25 +193,15 @@ public final class QueryRunner {
             throw RequestException.invalid("An idempotency key needs a request with no session.");
         }
         if (outline.ending() == Ending.ROLLBACK) {
-            rollBack(session);
+            session.rollBack();
         }
-        OpenTransaction transaction = session.transaction();
-        if (transaction != null && !transaction.space().equals(running.space())) {
-            throw RequestException.invalid(
-                    "The transaction is in the space " + transaction.space() + "; it cannot span two.");
-        }
-        if (transaction != null && !transaction.stillAllows(request.caller().user())) {
-            session.abort("its user's role changed");
-            transaction = null;
-        }
-        session.refuseIfRolledBack(outline.ending() != Ending.NONE);
-        if (transaction == null) {
-            transaction = spaces.open(running.space(), request.caller().user(), audit);
-            session.hold(transaction);
+        OpenTransaction transaction = transactionOf(session, request.caller().user(), query, running.space());
+        if (outline.mayWrite() && !transaction.mayHaveWrites()) {
+            running.uninterrupted(session::beforeFirstWrite);
         }
         boolean done = false;
         try {
-            results.send(query.start(transaction.sourceFor(running)));
+            results.send(query.start(transaction.sourceFor(running, query)));
             running.shield();
             done = true;
         } finally {
@@ -205,26 +209,32 @@ public final class QueryRunner {
                 session.abort("one of its writes failed part-way");
             }
         }
-        if (outline.ending() != Ending.NONE) {
-            session.take();
-            try {
-                end(transaction, query, running);
-            } finally {
-                transaction.rollback();
+        if (outline.ending() == Ending.COMMIT) {
+            session.commit(failure -> Failures.explain(failure, limits.queryMemory()));
+        } else if (outline.ending() == Ending.ROLLBACK) {
+            session.rollBack();
+        }
+    }
+
+    /** The session's transaction if it can go on, or a new one if its client has ended the last. */
+    private OpenTransaction transactionOf(Session session, User user, Query query, String space) {
+        OpenTransaction open = session.transaction();
+        if (open != null) {
+            if (!open.space().equals(space)) {
+                throw RequestException.invalid(
+                        "The transaction is in the space " + open.space() + "; it cannot span two.");
+            } else if (!open.stillAllows(user)) {
+                session.abort("its user's role changed");
+            } else if (open.graph().engine().isClosed()) {
+                session.abort("its space was dropped or replaced");
+            } else {
+                return open;
             }
         }
-    }
-
-    private static void end(OpenTransaction transaction, Query query, RunningQuery running) {
-        running.shield();
-        if (query.outline().ending() != Ending.ROLLBACK) {
-            transaction.commit();
-        }
-    }
-
-    private static void rollBack(Session session) {
-        session.abort("the client asked");
-        session.forgetRollback();
+        session.refuseIfLost(query);
+        OpenTransaction fresh = spaces.open(space, user, audit);
+        session.hold(fresh);
+        return fresh;
     }
 
     private void record(RunningQuery running, ResponseStatusCode status) {

@@ -7,6 +7,7 @@ import io.cairngraph.engine.Transaction;
 import io.cairngraph.engine.Variables;
 import io.cairngraph.server.access.Logins;
 import io.cairngraph.server.access.Role;
+import io.cairngraph.server.access.ServiceRules;
 import io.cairngraph.server.query.Query;
 import io.cairngraph.server.query.RequestException;
 import io.netty.buffer.ByteBuf;
@@ -60,6 +61,12 @@ final class Receipts {
     Iterator<?> once(Object key, Caller caller, Query query, OpenTransaction open, Supplier<Iterator<?>> run) {
         if (!query.outline().mayWrite() || !open.grant().role().includes(Role.WRITER)) {
             return run.get();
+        }
+        for (String service : query.outline().services()) {
+            if (!ServiceRules.isRepeatable(service)) {
+                throw RequestException.invalid(
+                        service + " works outside the transaction, so an idempotency key cannot cover it.");
+            }
         }
         String name = PREFIX + Logins.sha256(caller.user().name() + ":" + key);
         // The grant is part of the request, so that results are not shown again to a user who has since been narrowed.

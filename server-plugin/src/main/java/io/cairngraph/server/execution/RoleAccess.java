@@ -85,7 +85,8 @@ final class RoleAccess implements Access {
 
     @Override
     public void checkService(String name, Map<?, ?> parameters) {
-        Caller caller = Objects.requireNonNull(running).caller();
+        RunningQuery query = Objects.requireNonNull(running);
+        Caller caller = query.caller();
         boolean allowed = ServiceRules.allows(caller.user(), space, name);
         if (ServiceRules.isAdministration(name)) {
             Map<String, Object> facts = new LinkedHashMap<>();
@@ -101,6 +102,9 @@ final class RoleAccess implements Access {
         }
         if (Boolean.TRUE.equals(parameters.get("detach")) && !grant.role().includes(Role.OWNER)) {
             throw RequestException.forbidden("A detached job has no time limit, so it needs the owner role.");
+        }
+        if (!ServiceRules.isRepeatable(name)) {
+            query.noteLastingService(name);
         }
     }
 

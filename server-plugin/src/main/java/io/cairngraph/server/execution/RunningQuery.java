@@ -29,6 +29,7 @@ public final class RunningQuery {
     private volatile @Nullable RequestException cancellation;
     private volatile boolean administration;
     private boolean shielded;
+    private volatile @Nullable String lastingService;
 
     RunningQuery(long id, Request request, @Nullable Session session, Duration allowed) {
         this.id = id;
@@ -113,6 +114,16 @@ public final class RunningQuery {
         } finally {
             unshield();
         }
+    }
+
+    void noteLastingService(String name) {
+        lastingService = name;
+    }
+
+    /** A service that the query has called and that no rollback undoes, if there is one. */
+    @Nullable
+    String lastingService() {
+        return lastingService;
     }
 
     boolean isAdministration() {

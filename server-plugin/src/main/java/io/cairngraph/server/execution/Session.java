@@ -1,9 +1,12 @@
 package io.cairngraph.server.execution;
 
+import io.cairngraph.server.query.Query;
 import io.cairngraph.server.query.RequestException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session {
     private final long id;
+    private final String key;
     private final Caller owner;
+    private final SessionLedger ledger;
     private final long started = System.nanoTime();
 
     // Owned by Sessions, under its lock.
@@ -22,13 +27,13 @@ public final class Session {
     private volatile long lastUsed = started;
     private volatile @Nullable OpenTransaction transaction;
     private volatile @Nullable String doom;
-    private @Nullable String rolledBack;
 
-    Session(long id, Caller owner, ExecutorService thread, @Nullable String rolledBack) {
+    Session(long id, String key, Caller owner, ExecutorService thread, SessionLedger ledger) {
         this.id = id;
         this.owner = owner;
         this.thread = thread;
-        this.rolledBack = rolledBack;
+        this.key = key;
+        this.ledger = ledger;
     }
 
     /** From any thread: the transaction is rolled back at the next {@link #settle}. */
@@ -49,34 +54,33 @@ public final class Session {
     void abort(String reason) {
         OpenTransaction open = take();
         if (open != null) {
-            rolledBack = reason;
+            ledger.rolledBack(key, reason);
             open.rollback();
         }
     }
 
-    /**
-     * Refuses a request if the server has rolled the transaction back.
-     *
-     * @param ending the request ends the transaction, so the next one starts afresh
-     */
-    void refuseIfRolledBack(boolean ending) {
-        String reason = rolledBack;
-        if (ending) {
-            rolledBack = null;
-        }
+    /** As the client asks. */
+    void rollBack() {
+        abort("the client asked");
+        ledger.ended(key);
+    }
+
+    /** Refuses a query that would go on with a transaction that is gone. A refused commit ends that transaction. */
+    void refuseIfLost(Query query) {
+        String reason = ledger.whyRolledBack(key);
         if (reason != null) {
-            throw RequestException.temporary("The transaction was rolled back because " + reason
-                    + (ending ? ". Run it again." : ". Call rollback(), then run it again."));
+            boolean commits = query.outline().ending() == Query.Ending.COMMIT;
+            RequestException refusal = RequestException.temporary("The transaction was rolled back because " + reason
+                    + (commits ? ". Run it again." : ". Call rollback(), then run it again."));
+            if (commits) {
+                ledger.commitFailed(key, refusal);
+            }
+            throw refusal;
         }
-    }
-
-    void forgetRollback() {
-        rolledBack = null;
-    }
-
-    @Nullable
-    String rolledBack() {
-        return rolledBack;
+        RequestException again = query.isEmpty() ? ledger.failedCommit(key) : null;
+        if (again != null) {
+            throw again;
+        }
     }
 
     @Nullable
@@ -85,12 +89,31 @@ public final class Session {
     }
 
     void hold(OpenTransaction open) {
+        ledger.opened(key);
         transaction = open;
     }
 
-    /** Hands the transaction to a caller who will end it. */
-    @Nullable
-    OpenTransaction take() {
+    void beforeFirstWrite() {
+        ledger.makeDurable();
+    }
+
+    /** Ends the transaction, one way or the other. A failure is thrown as {@code explain} words it. */
+    void commit(Function<Throwable, RequestException> explain) {
+        OpenTransaction open = Objects.requireNonNull(take());
+        try {
+            ledger.committing(key);
+            open.commit();
+        } catch (RuntimeException | Error e) {
+            RequestException failure = explain.apply(e);
+            ledger.commitFailed(key, failure);
+            throw failure;
+        } finally {
+            open.rollback();
+        }
+        ledger.ended(key);
+    }
+
+    private @Nullable OpenTransaction take() {
         OpenTransaction open = transaction;
         transaction = null;
         return open;

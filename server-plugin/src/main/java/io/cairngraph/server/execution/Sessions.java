@@ -1,7 +1,7 @@
 package io.cairngraph.server.execution;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import io.cairngraph.server.access.Logins;
+import io.cairngraph.server.access.User;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.Limits;
 import java.util.HashMap;
@@ -17,19 +17,16 @@ import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 public final class Sessions {
     private static final int LONGEST_NAME = 256;
 
-    private record Key(String user, String name) {}
-
     private final Limits limits;
     private final ThreadFactory threads;
     private final RunningQueries running;
-    private final Map<Key, Session> sessions = new HashMap<>();
-    /** Why sessions were rolled back, until their clients learn of it, perhaps over a new connection. */
-    private final Cache<Key, String> rolledBack =
-            Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
+    private final SessionLedger ledger;
+    private final Map<String, Session> sessions = new HashMap<>();
 
     private long lastId;
 
-    Sessions(Limits limits, ThreadFactory threads, RunningQueries running) {
+    Sessions(Limits limits, ThreadFactory threads, RunningQueries running, SessionLedger ledger) {
+        this.ledger = ledger;
         this.limits = limits;
         this.threads = threads;
         this.running = running;
@@ -37,7 +34,14 @@ public final class Sessions {
 
     /** Queues work on the session's thread, or throws the reason why not. */
     synchronized void submit(String name, Caller caller, Consumer<Session> work) {
-        Key key = new Key(caller.user().name(), name);
+        if (name.length() > LONGEST_NAME) {
+            throw RequestException.invalid("A session's name has at most " + LONGEST_NAME + " characters.");
+        }
+        // A transaction from before the server's first user stays the same one after its client has logged in.
+        String anonymous = keyOf(User.ANONYMOUS, name);
+        String key = sessions.containsKey(anonymous) || ledger.whyRolledBack(anonymous) != null
+                ? anonymous
+                : keyOf(caller.user(), name);
         Session session = sessions.get(key);
         if (session == null) {
             session = open(key, caller);
@@ -47,27 +51,24 @@ public final class Sessions {
         enqueue(key, session, work);
     }
 
-    private Session open(Key key, Caller caller) {
+    private static String keyOf(User user, String name) {
+        return Logins.sha256(user.name() + ":" + name);
+    }
+
+    private Session open(String key, Caller caller) {
         running.refuseIfDraining();
-        if (key.name().length() > LONGEST_NAME) {
-            throw RequestException.invalid("A session's name has at most " + LONGEST_NAME + " characters.");
-        }
         if (sessions.size() >= limits.openTransactions()) {
             throw RequestException.overLimit(
                     ResponseStatusCode.TOO_MANY_REQUESTS,
                     limits.openTransactions() + " transactions are open",
                     "openTransactions");
         }
-        Session session = new Session(
-                ++lastId,
-                caller,
-                Executors.newSingleThreadExecutor(threads),
-                rolledBack.asMap().remove(key));
+        Session session = new Session(++lastId, key, caller, Executors.newSingleThreadExecutor(threads), ledger);
         sessions.put(key, session);
         return session;
     }
 
-    private void enqueue(Key key, Session session, Consumer<Session> work) {
+    private void enqueue(String key, Session session, Consumer<Session> work) {
         session.pending++;
         session.thread.execute(() -> {
             try {
@@ -80,21 +81,17 @@ public final class Sessions {
         });
     }
 
-    private synchronized void release(Key key, Session session) {
+    private synchronized void release(String key, Session session) {
         if (--session.pending == 0 && session.transaction() == null) {
             sessions.remove(key);
             session.thread.shutdown();
-            String reason = session.rolledBack();
-            if (reason != null) {
-                rolledBack.put(key, reason);
-            }
         }
     }
 
     /** Rolls back the chosen transactions, stopping what they run. The reason follows the word "because". */
     public synchronized int rollBack(Predicate<Session> chosen, String reason) {
         int count = 0;
-        for (Map.Entry<Key, Session> entry : sessions.entrySet()) {
+        for (Map.Entry<String, Session> entry : sessions.entrySet()) {
             Session session = entry.getValue();
             if (chosen.test(session)) {
                 count++;

@@ -149,6 +149,11 @@ final class BytecodeQuery implements Query {
     }
 
     @Override
+    public boolean isEmpty() {
+        return bytecode.getStepInstructions().isEmpty();
+    }
+
+    @Override
     public String text() {
         return bytecode.toString();
     }

@@ -15,6 +15,9 @@ public sealed interface Query permits BytecodeQuery, ScriptQuery {
 
     Outline outline();
 
+    /** Whether it has no traversal, and at most ends a transaction. */
+    boolean isEmpty();
+
     /** One of the server's options, if {@code g.with()} gave it. */
     @Nullable
     Object option(String name);

@@ -54,6 +54,11 @@ record ScriptQuery(Script script, Map<String, Object> parameters) implements Que
     }
 
     @Override
+    public boolean isEmpty() {
+        return script.statements().isEmpty();
+    }
+
+    @Override
     public String text() {
         return script.text();
     }

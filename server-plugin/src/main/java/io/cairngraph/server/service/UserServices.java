@@ -67,7 +67,7 @@ public record UserServices(Users users, JsonLog audit) {
     }
 
     private static void create(UserAdministration actor, Arguments arguments) {
-        boolean granted = arguments.optional("role", String.class).isPresent();
+        boolean granted = arguments.has("space") || GRANT.keySet().stream().anyMatch(arguments::has);
         actor.create(
                 name(arguments), password(arguments), granted ? Map.of(space(arguments), grant(arguments)) : Map.of());
     }

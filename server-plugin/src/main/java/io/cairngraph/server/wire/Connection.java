@@ -30,6 +30,7 @@ final class Connection implements Caller.Link {
     private final Queue<Runnable> waiting = new ArrayDeque<>();
     private int width = 1;
     private int running;
+    private boolean awaitingCredentials;
     private volatile Driver driver = new Driver("");
 
     Connection(Channel channel, Dispatcher dispatcher) {
@@ -99,8 +100,20 @@ final class Connection implements Caller.Link {
         return unansweredBytes.get() == 0;
     }
 
+    /** The answer to a challenge lies behind the requests that wait for it, so reading must go on until it comes. */
+    void awaitCredentials(boolean awaiting) {
+        awaitingCredentials = awaiting;
+        updateReading();
+    }
+
+    /** Whether more waits than back pressure would have let in. */
+    boolean isOverfull(int requestSize) {
+        return unansweredBytes.get() > MOST_WAITING_BYTES + requestSize;
+    }
+
     void updateReading() {
-        channel.config().setAutoRead(channel.isWritable() && unansweredBytes.get() <= MOST_WAITING_BYTES);
+        boolean room = awaitingCredentials || unansweredBytes.get() <= MOST_WAITING_BYTES;
+        channel.config().setAutoRead(channel.isWritable() && room);
     }
 
     /** Waits for a write if the client has fallen behind. */

@@ -4,15 +4,16 @@ import io.cairngraph.server.access.ServerFiles;
 import io.cairngraph.server.access.User;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.query.RequestException;
+import io.cairngraph.store.Folders;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -45,11 +46,7 @@ record HttpFiles(ServerFiles files, JsonLog audit) {
         } else if (method.equals("GET")) {
             send(exchange, path, offset);
         } else if (method.equals("DELETE")) {
-            try (Stream<Path> tree = Files.walk(path)) {
-                for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(entry);
-                }
-            }
+            Folders.delete(path);
             exchange.sendStatus(HttpResponseStatus.OK, "Deleted.");
         } else {
             exchange.sendStatus(HttpResponseStatus.METHOD_NOT_ALLOWED, "Use GET, PUT or DELETE.");
@@ -80,7 +77,7 @@ record HttpFiles(ServerFiles files, JsonLog audit) {
                 exchange.send(HttpExchange.json(
                         HttpResponseStatus.OK,
                         tree.filter(Files::isRegularFile)
-                                .map(file -> path.relativize(file).toString())
+                                .map(file -> path.relativize(file).toString().replace(File.separatorChar, '/'))
                                 .sorted()
                                 .toList()));
             }

@@ -100,6 +100,11 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
             dispatch(new Request(request.message(), new Caller(user, connection), request.reply()));
             return;
         }
+        if (!checkingPassword && connection.isOverfull(formats.limits().requestSize())) {
+            request.reply()
+                    .fail(new RequestException(ResponseStatusCode.TOO_MANY_REQUESTS, "Log in before sending more."));
+            return;
+        }
         deferred.add(request);
         if (deferred.size() > 1) {
             return;
@@ -110,6 +115,7 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
             logIn(() -> backend.logins().logInBasic(header, connection.address(), false));
         } else if (loggedIn == null) {
             request.reply().challenge();
+            connection.awaitCredentials(true);
         } else {
             // The Java driver cannot answer a second challenge, but it does open a new connection.
             refuseDeferred(new RequestException(
@@ -123,6 +129,7 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
 
     private void logIn(Supplier<User> check) {
         checkingPassword = true;
+        connection.awaitCredentials(false);
         connection.execute(
                 () -> {
                     Runnable outcome;
