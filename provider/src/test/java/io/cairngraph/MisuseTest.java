@@ -11,7 +11,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.apache.tinkerpop.gremlin.structure.Direction;
@@ -20,8 +23,11 @@ import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Careless use must end in an exception or nothing at all: never a crash, and never a native handle left over. */
 @Timeout(60)
@@ -65,6 +71,41 @@ class MisuseTest extends WithGraph {
             }
         }
         assertThat(seen).hasSize(SPOKES);
+    }
+
+    static Stream<Named<Function<GraphTraversalSource, Iterator<?>>>> walks() {
+        return Stream.of(
+                Named.of("vertices()", g -> g.getGraph().vertices()),
+                Named.of("edges()", g -> g.getGraph().edges()),
+                Named.of("vertices(OUT)", g -> g.V("hub").next().vertices(Direction.OUT)),
+                Named.of("edges(OUT)", g -> g.V("hub").next().edges(Direction.OUT)),
+                Named.of("V()", g -> g.V()),
+                Named.of("E()", g -> g.E()),
+                Named.of("out()", g -> g.V("hub").out()),
+                Named.of("outE()", g -> g.V("hub").outE()),
+                Named.of("id()", g -> g.V("hub").out().id()),
+                Named.of("elementMap()", g -> g.V().elementMap()),
+                Named.of("an index", g -> g.V().has("spoke", "number", P.gte(0))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("walks")
+    void anIteratorThatOutlivesACommitMakesUpNoIds(Function<GraphTraversalSource, Iterator<?>> walk) {
+        g.V().hasLabel("spoke").drop().iterate();
+        Vertex hub = g.V("hub").next();
+        for (int i = 0; i < SPOKES; i++) {
+            hub.addEdge("to", graph.addVertex(T.label, "spoke", T.id, "spoke" + i, "number", i));
+        }
+        g.tx().commit();
+        IteratorUtils.count(walk.apply(g));
+        Iterator<?> elements = walk.apply(g);
+        elements.next();
+        elements.next();
+
+        g.V().hasLabel("spoke").drop().iterate();
+        g.tx().commit();
+
+        elements.forEachRemaining(element -> assertThat(element).asString().containsPattern("spoke\\d|\\[hub]|=hub"));
     }
 
     @Test

@@ -161,7 +161,7 @@ public abstract class BaseGraph implements Graph {
             });
         }
         VertexScan scan = new VertexScan(source, VertexScan.rangesOf(engine.catalog(), scanned(ElementKind.VERTEX)));
-        return Pull.of(() -> {
+        return surviving(() -> {
             int vertex = scan.next();
             return vertex < 0 ? null : vertex(current(), vertex);
         });
@@ -178,7 +178,25 @@ public abstract class BaseGraph implements Graph {
             });
         }
         EdgeScan scan = new EdgeScan(source, scanned(ElementKind.EDGE));
-        return Pull.of(() -> scan.next() ? edge(current(), scan.key(), scan.row(), scan.readAt()) : null);
+        return surviving(() -> scan.next() ? edge(current(), scan.key(), scan.row(), scan.readAt()) : null);
+    }
+
+    /** What a source gives until it gives null. After a commit, some of what it had read ahead may be gone, with its id. */
+    final <E extends Element> Iterator<E> surviving(Supplier<@Nullable E> source) {
+        Transaction first = current();
+        return Pull.of(() -> {
+            E element = source.get();
+            while (element != null && first.isEnded() && !exists(element)) {
+                element = source.get();
+            }
+            return element;
+        });
+    }
+
+    private boolean exists(Element element) {
+        return element instanceof CairnEdge edge
+                ? edge.rowIn(current()) != null
+                : current().vertex(((CairnVertex) element).ordinal()) != null;
     }
 
     private List<Label> scanned(ElementKind kind) {

@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty;
@@ -169,14 +170,14 @@ public final class CairnVertex extends CairnElement implements Vertex {
                 (cursor, position) -> graph.vertex(graph.current(), cursor.targets[position]));
     }
 
-    private <E> Iterator<E> walk(
+    private <E extends Element> Iterator<E> walk(
             Direction direction,
             @Nullable String[] labels,
             boolean withRows,
             BiFunction<EdgeCursor, Integer, E> element) {
         EdgeCursor cursor = new EdgeCursor(graph.source(), withRows);
         cursor.open(ordinal, new Hop(direction, labels));
-        return Pull.of(() -> {
+        return graph.surviving(() -> {
             int position = cursor.next();
             return position < 0 ? null : element.apply(cursor, position);
         });

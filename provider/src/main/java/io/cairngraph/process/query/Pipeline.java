@@ -126,6 +126,7 @@ public final class Pipeline {
             }
             start.vertex = vertex.ordinal();
         }
+        run.first = null;
         result.operator.reset();
         return true;
     }
@@ -133,7 +134,15 @@ public final class Pipeline {
     /** The next result, or null at the end. */
     public @Nullable Object next() {
         run.transaction = run.graph.current();
-        return result.operator.next() ? result.current.object(run) : null;
+        if (run.first == null) {
+            run.first = run.transaction;
+        }
+        while (result.operator.next()) {
+            if (!run.isGone(result.current)) {
+                return result.current.object(run);
+            }
+        }
+        return null;
     }
 
     /** How many traversers the last result stands for. */

@@ -88,7 +88,7 @@ final class Reads {
 
     static Value id(Run run, Slot slot) {
         if (slot.kind == Slot.Kind.VERTEX) {
-            return () -> run.transaction.idOf(slot.vertex);
+            return () -> run.isGone(slot) ? null : run.transaction.idOf(slot.vertex);
         }
         return () -> EdgeRows.id(run.catalog.ids(), run.catalog.label(slot.type), slot.edgeKey(), slot.row);
     }
@@ -101,6 +101,9 @@ final class Reads {
         Consumer<BiConsumer<String, Object>> each = eachProperty(run, slot, names);
         Value id = id(run, slot);
         return () -> {
+            if (run.isGone(slot)) {
+                return null;
+            }
             Map<Object, @Nullable Object> map = new LinkedHashMap<>();
             if (withId) {
                 map.put(T.id, id.get());
@@ -125,6 +128,9 @@ final class Reads {
         Consumer<BiConsumer<String, Object>> each = eachProperty(run, slot, names);
         Value id = id(run, slot);
         return () -> {
+            if (run.isGone(slot)) {
+                return null;
+            }
             Map<Object, @Nullable Object> map = new LinkedHashMap<>();
             map.put(T.id, id.get());
             map.put(T.label, labelOf(run, slot).name());

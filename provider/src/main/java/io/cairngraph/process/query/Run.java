@@ -32,6 +32,10 @@ final class Run implements Supplier<Transaction> {
     @SuppressWarnings("NullAway.Init")
     Transaction transaction;
 
+    /** The transaction of the first pull since the start. */
+    @Nullable
+    Transaction first;
+
     /** The operator that can divide the pipeline's scan among twins. */
     @Nullable
     Gathering<?> gathering;
@@ -90,6 +94,17 @@ final class Run implements Supplier<Transaction> {
     @Override
     public Transaction get() {
         return transaction;
+    }
+
+    /** Whether an element that was read ahead before a commit is now gone, and its id with it. */
+    boolean isGone(Slot slot) {
+        return first != null
+                && first.isEnded()
+                && switch (slot.kind) {
+                    case VERTEX -> transaction.vertex(slot.vertex) == null;
+                    case EDGE -> transaction.edgeRow(slot.edgeKey(), slot.row, slot.readAt) == null;
+                    case VALUE -> false;
+                };
     }
 
     /** For another thread, in the same transaction. */
