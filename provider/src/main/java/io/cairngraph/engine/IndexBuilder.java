@@ -13,6 +13,7 @@ import io.cairngraph.codec.Fields;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,10 +83,11 @@ public final class IndexBuilder {
     /** Whether there was such an index. It takes one commit, whatever the size, and ends a build that is under way. */
     public boolean drop(String name) {
         engine.catchUp();
+        // First, or a build that is waiting or is resumed could define it afterwards, and a new request could join
+        // that.
+        boolean cancelled = engine.jobs().cancelAll(CREATE, job -> name.equals(nameOf(requestOf(job))));
         Optional<IndexDefinition> index = catalog.indexes().named(name).filter(found -> !found.isInternal());
         if (index.isPresent()) {
-            // Otherwise a resumed build could define it again, or a new request could join one that is bound to fail.
-            engine.jobs().cancelAll(CREATE, "name", name);
             engine.jobs()
                     .submit(
                             DROP,
@@ -93,7 +95,7 @@ public final class IndexBuilder {
                             Map.of("index", index.get().id()))
                     .await();
         }
-        return index.isPresent();
+        return cancelled || index.isPresent();
     }
 
     /** Throws if no index can be like this, whatever the graph holds. Returns its options, with their defaults. */
@@ -145,36 +147,36 @@ public final class IndexBuilder {
     private Job submit(Request request) {
         String name =
                 existing(catalog.indexes(), request).map(IndexDefinition::name).orElseGet(() -> nameOf(request));
-        return engine.jobs()
-                .submit(
-                        CREATE,
-                        "Create the index " + name,
-                        Map.of(
-                                "label",
-                                request.label().id(),
-                                "keys",
-                                request.keyIds(),
-                                "unique",
-                                request.unique(),
-                                "type",
-                                request.type().name(),
-                                "options",
-                                new TreeMap<>(request.options()),
-                                "name",
-                                name));
+        Map<String, Object> parameters = new HashMap<>(Map.of(
+                "label", request.label().id(),
+                "keys", request.keyIds(),
+                "unique", request.unique(),
+                "type", request.type().name(),
+                "options", new TreeMap<>(request.options())));
+        // A default name is left out, since it follows a rename of the label or a key.
+        if (!name.equals(defaultName(request))) {
+            parameters.put("name", name);
+        }
+        return engine.jobs().submit(CREATE, "Create the index " + name, parameters);
     }
 
-    private Map<String, Object> create(Job job) {
+    private Request requestOf(Job job) {
         List<?> keyIds = job.parameter("keys", List.class);
-        Request request = new Request(
+        return new Request(
                 catalog.label(job.parameter("label", Integer.class)),
                 keyIds.stream().map(Integer.class::cast).toList(),
                 job.parameter("unique", Boolean.class),
-                job.parameter("name", String.class),
+                job.optionalParameter("name", String.class).orElse(null),
                 IndexType.valueOf(job.parameter("type", String.class)),
                 Fields.of(job.parameter("options", Map.class)).values());
-        job.whileHolding(engine.lockOf(request.label()), () -> build(job, request));
-        return Map.of("name", nameOf(request));
+    }
+
+    private Map<String, Object> create(Job job) {
+        Request request = requestOf(job);
+        return Map.of(
+                "name",
+                job.whileHolding(engine.lockOf(request.label()), () -> build(job, request))
+                        .name());
     }
 
     /** The caller holds the label's lock. A build that fails or is cancelled leaves nothing. */
@@ -220,9 +222,10 @@ public final class IndexBuilder {
     }
 
     private String nameOf(Request request) {
-        if (request.name() != null) {
-            return request.name();
-        }
+        return request.name() != null ? request.name() : defaultName(request);
+    }
+
+    private String defaultName(Request request) {
         Label label = request.label();
         String name = IndexDefinition.defaultName(
                 request.type(),

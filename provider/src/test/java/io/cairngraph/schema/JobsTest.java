@@ -16,7 +16,6 @@ import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestFiles;
 import io.cairngraph.TestGraphs;
-import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.job.Job;
 import java.io.IOException;
@@ -144,21 +143,58 @@ class JobsTest {
         store.pauseAt(Keys.EDGE, 1);
         JobHandle dropping = graph.schema().edgeLabel("sells").startDropping();
         store.awaitPause();
-        graph.engine()
-                .jobs()
-                .cancelAll(
-                        "label.drop",
-                        "label",
-                        graph.engine()
-                                .catalog()
-                                .label(ElementKind.EDGE, "sells")
-                                .id());
+        graph.engine().jobs().cancelAll("label.drop", job -> true);
 
         assertThatThrownBy(afterAKill(dropping)::await).isInstanceOf(CancellationException.class);
 
         g.V("shop").addE("sells").to(__.V(1)).iterate();
         g.tx().commit();
         assertThat(g.E().count().next()).isEqualTo(ITEMS + 1);
+    }
+
+    @Test
+    void droppingAnIndexEndsABuildThatHasYetToBegin() {
+        JobHandle first = pausedAtSecondBatch(() -> graph.schema().startIndex(BY_TAG));
+        JobHandle waiting = graph.schema().startIndex(Index.onVertices("item", "code"));
+
+        assertThat(g.call("cairn.index.drop", Map.of("name", "item(code)"))
+                        .select("dropped")
+                        .next())
+                .isEqualTo(true);
+        store.resume();
+        first.await();
+
+        assertThatThrownBy(waiting::await).isInstanceOf(CancellationException.class);
+        assertThat(graph.schema().indexes()).map(Index::name).containsExactly("item(tag)");
+    }
+
+    @Test
+    void aBuildGoesOnAfterItsLabelWasRenamed() throws IOException {
+        JobHandle build = pausedAtSecondBatch(() -> graph.schema().startIndex(BY_TAG));
+        graph.schema().vertexLabel("item").renameTo("article");
+
+        assertThat(afterAKill(build).await().result()).containsEntry("name", "article(tag)");
+
+        assertThat(g.call("cairn.index.list").select("state").toList()).containsExactly("ready");
+    }
+
+    @Test
+    void waitingForARemovalByItsIdShowsItsResult() {
+        assertThat(g.V().count().next()).isEqualTo(ITEMS + 1);
+        Object id = g.call("cairn.label.empty", Map.of("label", "item", "wait", false))
+                .select("id")
+                .next();
+
+        g.call("cairn.job.wait", Map.of("id", id)).iterate();
+
+        assertThat(g.V().count().next()).isEqualTo(1);
+    }
+
+    @Test
+    void aLabelOfTheOtherKindIsPointedOut() {
+        assertThatThrownBy(() ->
+                        g.call("cairn.label.empty", Map.of("label", "sells")).iterate())
+                .hasMessage("This graph has no vertex label sells, only the edge label of that name.");
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +27,10 @@ public final class Job {
     private volatile long total;
     private volatile boolean cancelled;
     private volatile boolean closing;
+
+    /** Whether an earlier run may have left something to undo, which needs the lock that this run has yet to take. */
+    private volatile boolean mayOweUndo;
+
     private volatile @Nullable JobStatus outcome;
     private volatile @Nullable Throwable failure;
 
@@ -58,6 +63,10 @@ public final class Job {
         return type.cast(Objects.requireNonNull(origin.parameters().get(name), name));
     }
 
+    public <V> Optional<V> optionalParameter(String name, Class<V> type) {
+        return Optional.ofNullable(type.cast(origin.parameters().get(name)));
+    }
+
     /** Begins a named part of the work, with nothing done of an estimated total, which is 0 if unknown. */
     public void stage(String name, long estimatedTotal) {
         done.set(0);
@@ -76,7 +85,7 @@ public final class Job {
 
     /** Whether the job must stop but will be resumed, so that it should undo nothing. */
     public boolean isSuspending() {
-        return closing && !cancelled;
+        return closing && (!cancelled || mayOweUndo);
     }
 
     /** Throws {@link CancellationException} if the job {@linkplain #isStopping must stop}. */
@@ -88,14 +97,19 @@ public final class Job {
         }
     }
 
-    /** Does work under a lock, and can be stopped while it waits for that. */
+    /** Does work under a lock. It can be stopped while it waits for that, but a resumed job is cancelled only within it. */
     public <R> R whileHolding(JobLock lock, Supplier<R> work) {
         return lock.holding(
                 () -> {
                     stage("waiting for another job", 0);
-                    checkStopping();
+                    if (closing || !mayOweUndo) {
+                        checkStopping();
+                    }
                 },
-                work);
+                () -> {
+                    mayOweUndo = false;
+                    return work.get();
+                });
     }
 
     /** Does work, and undoes it if it fails or is cancelled, but not if it will be resumed. */
@@ -180,6 +194,10 @@ public final class Job {
                 && !isStopping()
                 && origin.status().kind().equals(kind)
                 && origin.parameters().equals(parameters);
+    }
+
+    void resume() {
+        mayOweUndo = true;
     }
 
     void cancel() {

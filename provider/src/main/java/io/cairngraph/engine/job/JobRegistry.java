@@ -25,6 +25,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.jspecify.annotations.Nullable;
@@ -168,6 +169,7 @@ public final class JobRegistry {
             job.mirror(record);
             Work work = resumable.get(record.status().kind());
             if (record.resumable() && work != null) {
+                job.resume();
                 launch(job, work, lease);
                 launched = true;
             } else {
@@ -251,12 +253,14 @@ public final class JobRegistry {
         return job.status();
     }
 
-    /** Tells the background jobs of a kind that have a parameter's value to stop, and waits for none. */
-    public synchronized void cancelAll(String kind, String parameter, Object value) {
+    /** Tells some running jobs of a kind to stop, and waits for none. Says whether there were any. */
+    public synchronized boolean cancelAll(String kind, Predicate<Job> chosen) {
         refresh();
-        background.values().stream()
-                .filter(job -> job.status().kind().equals(kind) && value.equals(job.parameter(parameter, Object.class)))
-                .forEach(this::cancel);
+        List<Job> jobs = background.values().stream()
+                .filter(job -> !job.hasEnded() && job.status().kind().equals(kind) && chosen.test(job))
+                .toList();
+        jobs.forEach(this::cancel);
+        return !jobs.isEmpty();
     }
 
     /** The request is stored, so that a job which a kill cuts short while it stops is not taken up again. */

@@ -33,9 +33,10 @@ public final class IndexServices {
         registry.registerService(new StartService(
                 "cairn.index.drop", Map.of("name", "the index's name"), true, (graph, arguments) -> {
                     String name = arguments.required("name", String.class);
-                    boolean dropped =
-                            visible(graph).anyMatch(index -> index.name().equals(name))
-                                    && graph.engine().indexBuilder().drop(name);
+                    boolean dropped = (!graph.access().hidesAnything()
+                                    || visible(graph)
+                                            .anyMatch(index -> index.name().equals(name)))
+                            && graph.engine().indexBuilder().drop(name);
                     return IteratorUtils.of(Map.of("name", name, "dropped", dropped));
                 }));
         registry.registerService(new StartService(

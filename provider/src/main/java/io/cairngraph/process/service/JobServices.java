@@ -36,7 +36,7 @@ public final class JobServices {
         }));
         registry.registerService(new StartService("cairn.job.wait", ID, false, (graph, arguments) -> {
             Job job = graph.engine().jobs().get(arguments.whole("id"));
-            return one(graph, job.awaitEnd());
+            return one(graph, showing(graph, job.awaitEnd()));
         }));
         registerJob(registry, "cairn.clear", engine -> engine.removals().clear());
         registerJob(registry, "cairn.compact", engine -> engine.removals().compact());
@@ -54,9 +54,13 @@ public final class JobServices {
         return one(graph, waits ? await(graph, job) : job.status());
     }
 
-    /** As {@link Job#await}. Whoever waits for a removal should not go on seeing what it removed. */
+    /** As {@link Job#await}, for the calling thread's transaction too. */
     public static JobStatus await(BaseGraph graph, Job job) {
-        JobStatus status = job.await();
+        return showing(graph, job.await());
+    }
+
+    /** Whoever waits for a removal should not go on seeing what it removed. */
+    private static JobStatus showing(BaseGraph graph, JobStatus status) {
         if (Removals.removesElements(status.kind())) {
             graph.tx().renew();
         }
