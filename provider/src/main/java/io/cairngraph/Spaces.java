@@ -161,7 +161,6 @@ public final class Spaces implements AutoCloseable {
     public synchronized Backup restore(Backups backups, OptionalInt number, String name, boolean overwrite) {
         checkOpen();
         refreshNames();
-        checkDistinct(name);
         if (names.contains(name)) {
             if (!overwrite) {
                 throw home.taken(name);
@@ -180,7 +179,6 @@ public final class Spaces implements AutoCloseable {
         if (open != null) {
             return open;
         }
-        checkDistinct(name);
         SpaceHome.OpenSpace space = home.open(name, memory, settings.sync(), partitions);
         Configuration own = new BaseConfiguration();
         ConfigurationUtils.copy(configuration, own);
@@ -198,16 +196,6 @@ public final class Spaces implements AutoCloseable {
         }
         graphs.put(name, graph);
         return graph;
-    }
-
-    /** Some file systems would give both names one folder. */
-    private void checkDistinct(String name) {
-        for (String other : names) {
-            if (other.equalsIgnoreCase(name) && !names.contains(name)) {
-                throw new IllegalArgumentException(
-                        "The space " + other + " exists, and names must differ by more than case.");
-            }
-        }
     }
 
     private void release(String name, SpaceHome.OpenSpace space) {

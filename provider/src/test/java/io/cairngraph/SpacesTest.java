@@ -62,6 +62,14 @@ class SpacesTest {
     }
 
     @Test
+    void aSpaceThatIsOpenedAloneMustAlsoDifferByMoreThanCase() {
+        TestGraphs.open(folder, Settings.SPACE, "orders").close();
+
+        assertThatThrownBy(() -> TestGraphs.open(folder, Settings.SPACE, "Orders"))
+                .hasMessageContaining("The space orders exists");
+    }
+
+    @Test
     void servicesCreateListAndDrop() {
         try (Spaces spaces = open()) {
             GraphTraversalSource g = spaces.get("default").traversal();

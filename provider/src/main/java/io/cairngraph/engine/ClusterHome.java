@@ -49,7 +49,7 @@ public final class ClusterHome implements SpaceHome {
 
     @Override
     public OpenSpace open(String name, Memory memory, boolean sync, OptionalInt partitions) {
-        DataFolder.checkSpaceName(name);
+        checkName(name);
         Store store = cluster.open(name);
         try {
             SpaceHeader.initialize(store, partitions.orElse(1));
@@ -69,7 +69,7 @@ public final class ClusterHome implements SpaceHome {
 
     @Override
     public void install(String name, boolean overwrite, FolderAction fill) {
-        DataFolder.checkSpaceName(name);
+        checkName(name);
         try {
             Path files = Folders.createScratch(scratch);
             try {

@@ -119,6 +119,7 @@ public final class DataFolder implements SpaceHome {
 
     @Override
     public OpenSpace open(String name, Memory memory, boolean sync, OptionalInt partitions) {
+        checkName(name);
         Path directory = spaceDirectory(name);
         Path lockFile = beside(directory, LOCK);
         FileChannel lock = lock(lockFile);
@@ -170,6 +171,7 @@ public final class DataFolder implements SpaceHome {
 
     @Override
     public void install(String name, boolean overwrite, FolderAction fill) {
+        checkName(name);
         whileLocked(name, directory -> {
             if (Files.exists(directory) && !overwrite) {
                 throw taken(name);

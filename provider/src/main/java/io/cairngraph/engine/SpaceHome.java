@@ -54,6 +54,18 @@ public interface SpaceHome extends AutoCloseable {
      */
     void install(String name, boolean overwrite, FolderAction fill);
 
+    /** Throws unless a space has this name or may be given it. Some file systems would give two cases one folder. */
+    default void checkName(String name) {
+        DataFolder.checkSpaceName(name);
+        List<String> names = spaceNames();
+        for (String other : names) {
+            if (other.equalsIgnoreCase(name) && !names.contains(name)) {
+                throw new IllegalArgumentException(
+                        "The space " + other + " exists, and names must differ by more than case.");
+            }
+        }
+    }
+
     /** The refusal to overwrite a space. */
     default IllegalStateException taken(String name) {
         return new IllegalStateException(
