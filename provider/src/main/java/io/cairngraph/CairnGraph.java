@@ -12,7 +12,6 @@ import io.cairngraph.process.service.Services;
 import io.cairngraph.store.NativeLibrary;
 import io.cairngraph.structure.BaseGraph;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.tinkerpop.gremlin.process.computer.GraphComputer;
@@ -46,7 +45,8 @@ public final class CairnGraph extends BaseGraph {
     private final ServiceRegistry services;
     private final String place;
     private final Runnable release;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final Object closing = new Object();
+    private boolean closed;
 
     /** @param release gives up the engine, and whatever else only this graph uses */
     CairnGraph(Engine engine, Configuration configuration, Settings settings, Runnable release) {
@@ -145,10 +145,17 @@ public final class CairnGraph extends BaseGraph {
         return new CairnGraph(this, transaction);
     }
 
-    /** Ends the calling thread's transaction as {@code tx().close()} does, and rolls back all others. */
+    /**
+     * Ends the calling thread's transaction as {@code tx().close()} does, and rolls back all others. When it
+     * returns the folder is free, also if another thread was closing the graph.
+     */
     @Override
     public void close() {
-        if (closed.compareAndSet(false, true)) {
+        synchronized (closing) {
+            if (closed) {
+                return;
+            }
+            closed = true;
             try {
                 tx().close();
             } finally {

@@ -91,32 +91,26 @@ final class FailingStore extends ForwardingStore {
         return super.newSortedFile();
     }
 
-    private final class FailingSnapshot implements Snapshot {
-        private final Snapshot snapshot;
+    private final class FailingSnapshot extends ForwardingSnapshot {
 
         FailingSnapshot(Snapshot snapshot) {
-            this.snapshot = snapshot;
-        }
-
-        @Override
-        public long number() {
-            return snapshot.number();
+            super(snapshot);
         }
 
         @Override
         public byte[] get(byte[] key) {
             read();
-            return snapshot.get(key);
+            return super.get(key);
         }
 
         @Override
         public boolean scan(KeyRange range, Visitor visitor) {
-            return scan(visitor, used -> snapshot.scan(range, used));
+            return scan(visitor, used -> super.scan(range, used));
         }
 
         @Override
         public boolean scanBackward(KeyRange range, Visitor visitor) {
-            return scan(visitor, used -> snapshot.scanBackward(range, used));
+            return scan(visitor, used -> super.scanBackward(range, used));
         }
 
         private boolean scan(Visitor visitor, Predicate<Visitor> scan) {
@@ -131,11 +125,6 @@ final class FailingStore extends ForwardingStore {
                 throw new StorageException(MESSAGE + " at the end of an empty range");
             }
             throw new StorageException(MESSAGE);
-        }
-
-        @Override
-        public void close() {
-            snapshot.close();
         }
     }
 }

@@ -44,6 +44,10 @@ class FixtureTest {
     private void check(Path zip) throws IOException {
         unzip(zip);
         Path folder = root.resolve(FixtureMaker.FOLDER);
+        try (CairnGraph other = TestGraphs.open(folder, Settings.SPACE, "other")) {
+            assertThat(other.traversal().V().label().toList()).containsExactly("only");
+            assertThat(other.schema().isStrict()).isTrue();
+        }
         try (CairnGraph graph = TestGraphs.open(folder)) {
             graph.engine().sweeper().stop();
             assertThat(FixtureMaker.describe(graph))
@@ -65,10 +69,6 @@ class FixtureTest {
             g.tx().commit();
             graph.jobs().startSweeping().await();
             TestGraphs.assertSound(graph);
-        }
-        try (CairnGraph other = TestGraphs.open(folder, Settings.SPACE, "other")) {
-            assertThat(other.traversal().V().label().toList()).containsExactly("only");
-            assertThat(other.schema().isStrict()).isTrue();
         }
     }
 

@@ -29,6 +29,9 @@ public final class Keys {
     /** A kind of system key: the commit up to which the change feed has been discarded. */
     public static final int FEED_FLOOR = 19;
 
+    /** A kind of system key: the latest time by which readers have judged expiry. */
+    public static final int CLOCK = 20;
+
     /** A kind of system key: a request to cancel a job, for whichever process runs or resumes it. */
     public static final int JOB_CANCELLED = 31;
 

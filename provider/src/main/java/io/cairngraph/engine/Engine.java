@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 
 /** One open space: its store, its catalog and its cache, kept in step with each other. */
 public final class Engine implements AutoCloseable {
@@ -63,6 +65,7 @@ public final class Engine implements AutoCloseable {
         synchronized (catchUpLock) {
             searchIndexes.open(applied.number());
         }
+        sweeper.clockMark.recover();
         jobs.open();
         sweeper.start();
     }
@@ -129,7 +132,9 @@ public final class Engine implements AutoCloseable {
         catchUp();
         Label label = catalog.label(kind, name);
         if (label == null) {
-            throw new IllegalArgumentException("This graph has no " + kind + " label " + name + ".");
+            ElementKind other = ElementKind.of(kind == ElementKind.VERTEX);
+            throw new IllegalArgumentException("This graph has no " + kind + " label " + name
+                    + (catalog.label(other, name) == null ? "." : ", only the " + other + " label of that name."));
         }
         return label;
     }
@@ -156,6 +161,9 @@ public final class Engine implements AutoCloseable {
             long now = known.isEmpty() ? 0 : clock.now();
             // An old TTL must not meet a time from after its change, nor a snapshot the rules of a later one.
             if (known.since <= snapshot.number() && known == expiry) {
+                if (filters && now > 0) {
+                    sweeper.clockMark.noteUse();
+                }
                 return new Transaction(this, snapshot, access, known, now, filters);
             }
             snapshot.close();
@@ -176,9 +184,26 @@ public final class Engine implements AutoCloseable {
         return snapshot;
     }
 
+    /** As {@link Store#commit}. */
     public void commit(Commit commit) throws GuardViolation {
-        if (store.commit(commit) > applied.number()) {
-            replaySeen();
+        follow(store.commit(commit));
+    }
+
+    /** As {@link Store#ingest}. */
+    public void ingest(List<Store.SortedFile> files, Function<Snapshot, Commit> prepare) {
+        follow(store.ingest(files, prepare));
+    }
+
+    /** Never fails: the commit is durable, and a caller who saw an error would repeat it. */
+    private void follow(long committed) {
+        try {
+            if (committed > applied.number()) {
+                replaySeen();
+            }
+        } catch (TraversalInterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException | OutOfMemoryError leftForTheNextReader) {
+            // Whoever takes the next snapshot replays again, and reports what is still wrong.
         }
     }
 
@@ -227,13 +252,13 @@ public final class Engine implements AutoCloseable {
                     searchIndexes.apply(change);
                     outdated = outdated || expiry.isOutdatedBy(change.writes());
                 }
-                patched = true;
             }
             if (outdated) {
                 expiry = new Expiry(catalog, newest);
             }
+            patched = changes != null;
         } finally {
-            // Also after a failure, such as a full heap, that may have left a commit half applied.
+            // Also after any failure, since the same commits will be replayed again.
             if (!patched) {
                 cache.reset(newest.number());
                 searchIndexes.skipTo(newest.number());
@@ -273,9 +298,12 @@ public final class Engine implements AutoCloseable {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             try (store) {
-                sweeper.stop();
+                boolean wasSweeping = sweeper.stop();
                 jobs.close();
                 searchIndexes.close();
+                if (wasSweeping) {
+                    sweeper.clockMark.store();
+                }
                 catalog.ordinals().giveBackUnused();
             } catch (UnavailableException clusterIsAway) {
                 // The ordinals stay unused, as after a crash.

@@ -27,7 +27,7 @@ public final class EngineClock {
         return Math.abs(seen);
     }
 
-    /** Only before the clock is shared. */
+    /** Only while the space is being opened. */
     void startAfter(long time) {
         latest.set(time + 1);
     }

@@ -80,7 +80,7 @@ public final class Feed {
         });
     }
 
-    /** For the commit of a bulk load, whose elements get no entries. */
+    /** For the commit of a bulk load or a repair, whose elements get no entries. */
     public void noteLoad(Commit commit) {
         note(Operation.LOAD, null).accept(commit);
     }

@@ -8,7 +8,6 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Sortable;
-import io.cairngraph.codec.Stamps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -62,11 +61,6 @@ public final class IndexEntries {
     public static byte[] values(IndexDefinition index, byte[] entry) {
         int locator = index.label().kind() == ElementKind.VERTEX ? Keys.VID_LENGTH : Keys.EDGE_LOCATOR_LENGTH;
         return Arrays.copyOfRange(entry, Keys.INDEX_PREFIX_LENGTH, entry.length - locator);
-    }
-
-    /** Whether an entry's stored value may stand where {@link Footprint} now gives the expected one. */
-    public static boolean valueIsSound(byte[] stored, byte[] expected) {
-        return Stamps.isSound(stored, expected);
     }
 
     private static List<byte[]> encodeAll(@Nullable Object read) {

@@ -26,7 +26,10 @@ final class Obstacles {
         if (present != null && !newest.hasExpired(present)) {
             throw ConflictException.over("an id whose " + present.label().kind() + " was renewed just as it expired");
         }
-        if (present != null) {
+        // A vertex that was condemned has given up its id, though its empty row stays until its edges are swept.
+        if (present != null
+                && !(present instanceof StoredElement.OfVertex vertex
+                        && newest.expiry.isCondemned(vertex.record().ordinal()))) {
             add(present);
         }
     }

@@ -15,7 +15,6 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,27 +30,32 @@ public final class Sweeper {
 
     private static final ScheduledThreadPoolExecutor THREADS = Daemons.scheduler("cairn-sweeper", 2);
 
+    final ClockMark clockMark;
+
     private final Engine engine;
     private final JobLock lock;
-    private @Nullable ScheduledFuture<?> ticking;
+    private List<ScheduledFuture<?>> ticking = List.of();
     private volatile long nextSweep;
     private volatile long notBefore;
 
     Sweeper(Engine engine) {
         this.engine = engine;
+        this.clockMark = new ClockMark(engine);
         this.lock = new JobLock(engine.store(), "sweep", engine::catchUp);
     }
 
     synchronized void start() {
         nextSweep = engine.clock().now() + LEAST_PAUSE;
-        ticking = THREADS.scheduleWithFixedDelay(this::tick, 1, 1, TimeUnit.SECONDS);
+        ticking = List.of(
+                THREADS.scheduleWithFixedDelay(this::tick, 1, 1, TimeUnit.SECONDS), clockMark.storeEverySecond());
     }
 
-    /** Ends the sweeps that come by themselves. */
-    public synchronized void stop() {
-        if (ticking != null) {
-            ticking.cancel(false);
-        }
+    /** Ends the sweeps and the clock's marks that come by themselves, and says whether they were still on. */
+    public synchronized boolean stop() {
+        boolean wasOn = !ticking.isEmpty();
+        ticking.forEach(task -> task.cancel(false));
+        ticking = List.of();
+        return wasOn;
     }
 
     /** Sweeps on the calling thread. When it returns, nothing is stored that had expired when it was called. */
@@ -60,6 +64,11 @@ public final class Sweeper {
         if (!engine.expiry().isEmpty()) {
             engine.jobs().run("sweep", "Sweep", this::sweep);
         }
+    }
+
+    /** As {@link #sweepNow}, but leaves the change feed alone. */
+    void sweepExpired() {
+        engine.jobs().run("sweep", "Sweep", job -> sweep(job, Lifetime::isActive));
     }
 
     public Job startSweep() {

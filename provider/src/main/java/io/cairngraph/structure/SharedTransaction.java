@@ -84,11 +84,19 @@ final class SharedTransaction extends Transactions {
         }
     }
 
+    /** Does nothing once it has ended, so that a handler's rollback does not hide why a commit failed. */
+    @Override
+    public void rollback() {
+        boolean wasOpen = isOpen();
+        transaction.close();
+        if (wasOpen) {
+            fireOnRollback();
+        }
+    }
+
     @Override
     protected void doClose() {
-        if (isOpen()) {
-            rollback();
-        }
+        rollback();
         listeners.clear();
     }
 

@@ -5,7 +5,7 @@ public final class Condemnation {
     private Condemnation() {}
 
     public static void drop(Engine engine, Object id) {
-        try (Transaction transaction = engine.begin(Access.UNRESTRICTED)) {
+        try (Transaction transaction = engine.beginUnfiltered()) {
             transaction.edit(editor -> editor.dropVertex(transaction.findVertex(id)));
             transaction.ensureBuffer().condemns = true;
             transaction.commit();

@@ -16,6 +16,7 @@ import io.cairngraph.WithGraph;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Stamps;
+import io.cairngraph.engine.Condemnation;
 import io.cairngraph.engine.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
@@ -176,6 +177,20 @@ class TtlTest extends WithGraph {
         assertThat(g.V().has("visit", "token", 7).id().toList()).containsExactly("a");
         assertThat(g.E("edge").inV().values("token").toList()).containsExactly(7);
         assertThat(g.V("a").in().count().next()).isEqualTo(2);
+    }
+
+    @Test
+    void takingTheIdOfAnExpiredSupernodeDoesNotWaitForItsEdgesToBeSwept() {
+        Vertex star = graph.addVertex(T.label, "visit", T.id, "star");
+        star.addEdge("saw", star);
+        visits().setTtl(Ttl.afterLastWrite(HOUR));
+        pass(HOUR.multipliedBy(2));
+        graph.addVertex(T.id, "star");
+
+        Condemnation.drop(graph.engine(), "star");
+        pass(Duration.ZERO);
+
+        assertThat(g.V("star").label().toList()).containsExactly("vertex");
     }
 
     @Test

@@ -197,8 +197,7 @@ public final class BulkLoad implements AutoCloseable {
         sort.finish(files, progress);
         if (!files.files().isEmpty()) {
             context.claims.vacate(engine);
-            engine.store().ingest(files.files(), this::prepare);
-            engine.catchUp();
+            engine.ingest(files.files(), this::prepare);
             engine.searchIndexes().awaitCurrent();
         }
     }
