@@ -37,7 +37,7 @@ public record GraphChange(
         DROP,
         /** An element whose TTL had ended was removed from the store. */
         EXPIRE,
-        /** A bulk load changed any number of elements, which have no entries. */
+        /** A bulk load or a repair changed any number of elements, which have no entries. */
         LOAD,
         /** Every element was dropped. */
         CLEAR,

@@ -50,6 +50,11 @@ public final class Sequence {
         return next == end ? limit : next;
     }
 
+    /** Above every number that is leased. Unlike {@link #mark} it never waits, so it may be asked while commits are held up. */
+    public long limit() {
+        return leasedUpTo.get();
+    }
+
     /** Makes every process leave its lease, so that whatever is drawn from now on is not below {@link #mark}. */
     public synchronized void overtake() {
         next = end;

@@ -75,7 +75,7 @@ final class Derivation implements Footprint.Sink {
         this.discards = discards;
         this.findings = findings;
         this.expected = expected;
-        this.sequenceMark = catalog.sequence().mark();
+        this.sequenceMark = catalog.sequence().limit();
         Indexes whole = new Indexes(subject.indexes().all().stream()
                 .filter(index -> index.state() == IndexDefinition.State.READY && !index.isSearch())
                 .toList());

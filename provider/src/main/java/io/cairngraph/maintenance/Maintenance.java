@@ -50,10 +50,18 @@ public final class Maintenance {
             Violation damage = new Violation(Kind.DAMAGED_FILE, String.valueOf(e.getMessage()));
             return new Verification(0, 0, List.of(damage), Map.of(Kind.DAMAGED_FILE, 1L));
         }
-        return onNewest(
-                subject -> Verifier.run(subject, Set.of(), engine.memory().queryBytes())
-                        .withSearch(engine.searchIndexes())
-                        .result());
+        while (true) {
+            long rules = engine.catalog().rules().version();
+            Verification found = onNewest(
+                    subject -> Verifier.run(subject, Set.of(), engine.memory().queryBytes())
+                            .withSearch(engine.searchIndexes())
+                            .result());
+            // A dropped key or a new default changes how the snapshot's rows read, but not its counters.
+            engine.catchUp();
+            if (found.isSound() || rules == engine.catalog().rules().version()) {
+                return found;
+            }
+        }
     }
 
     /**
@@ -68,7 +76,7 @@ public final class Maintenance {
         if (before.counts().keySet().stream().noneMatch(kind -> remedies.contains(kind.remedy()))) {
             return new Repair(before, before);
         }
-        engine.store().ingest(List.of(), fenced -> {
+        engine.ingest(List.of(), fenced -> {
             Writes fixes = onNewest(
                     subject -> Verifier.run(subject, remedies, engine.memory().queryBytes())
                             .fixes());
@@ -80,9 +88,9 @@ public final class Maintenance {
             engine.catalog().indexes().all().stream()
                     .filter(IndexDefinition::isSearch)
                     .forEach(index -> commit.writes().delete(SearchMarks.stateKey(index)));
+            engine.feed().noteLoad(commit);
             return commit;
         });
-        engine.catchUp();
         return new Repair(before, verify());
     }
 

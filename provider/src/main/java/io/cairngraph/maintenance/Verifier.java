@@ -10,6 +10,7 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.codec.Stamps;
 import io.cairngraph.codec.Values;
 import io.cairngraph.engine.SearchIndexes;
 import io.cairngraph.engine.SearchModule;
@@ -197,7 +198,9 @@ final class Verifier {
     }
 
     private static boolean isSound(Snapshot.Entry entry, byte[] proper) {
-        return Keys.type(entry.key()) == Keys.INDEX || Arrays.equals(proper, comparedValue(entry));
+        return Keys.type(entry.key()) == Keys.INDEX
+                ? Stamps.isSound(entry.value(), proper)
+                : Arrays.equals(proper, comparedValue(entry));
     }
 
     private void superfluous(byte[] key, byte[] value) {

@@ -5,28 +5,39 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.ForwardingSnapshot;
+import io.cairngraph.ForwardingStore;
+import io.cairngraph.GraphChange;
 import io.cairngraph.Index;
 import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.StorageException;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.Threads;
+import io.cairngraph.Ttl;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Sortable;
+import io.cairngraph.codec.Stamps;
 import io.cairngraph.maintenance.Violation.Kind;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Snapshot.Visitor;
+import io.cairngraph.store.Store;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
@@ -36,6 +47,7 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -172,6 +184,81 @@ class VerifyTest {
     }
 
     @Test
+    void aWrongTimeInAnIndexEntryIsFoundButOneFromBeforeTheTtlIsNot() {
+        graph.engine().sweeper().stop();
+        graph.schema().vertexLabel("person").setTtl(Ttl.afterLastWrite(Duration.ofDays(1)));
+        List<byte[]> entries = keys(Keys.INDEX, key -> key[4] == 1);
+        plant(entries.get(0), Stamps.encode(1, 0));
+        plant(entries.get(1), GARBAGE);
+        plant(entries.get(2), Stamps.encode(0, 0));
+
+        found(Map.of(Kind.INDEX_ENTRY, 2L));
+
+        assertThat(maintenance.repair(false).after().violations()).isEmpty();
+        graph.tx().rollback();
+        assertThat(graph.traversal().V().has("person", "email", P.gte("e")).toList())
+                .hasSize(PEOPLE);
+    }
+
+    @Test
+    void aRepairIsInTheFeed() {
+        graph.feed().enable(Duration.ofDays(1));
+        plant(layout().tag(3, 1), GARBAGE);
+        verify();
+
+        maintenance.repair(true);
+
+        assertThat(graph.feed().read(null, 10)).map(GraphChange::operation).containsExactly(GraphChange.Operation.LOAD);
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aRepairEndsThoughAWriterNeedsNewRanksMeanwhile() throws InterruptedException {
+        plant(keys(Keys.VERTEX_ID, ANY).get(0), null);
+        verify();
+        Thread writer = new Thread(
+                () -> graph.vertices().next().addEdge("knows", graph.vertices().next()));
+        reopenThrough(real -> new ForwardingStore(real) {
+            @Override
+            public long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare) {
+                return super.ingest(files, newest -> {
+                    writer.start();
+                    while (writer.getState() != Thread.State.WAITING) {
+                        LockSupport.parkNanos(1_000_000);
+                    }
+                    return prepare.apply(newest);
+                });
+            }
+        });
+
+        assertThat(maintenance.repair(false).after().violations()).isEmpty();
+        writer.join();
+    }
+
+    @Test
+    void aKeyThatIsDroppedMeanwhileRaisesNoFalseAlarm() {
+        Thread verifier = Thread.currentThread();
+        AtomicBoolean armed = new AtomicBoolean();
+        reopenThrough(real -> new ForwardingStore(real) {
+            @Override
+            public Snapshot snapshot() {
+                return new ForwardingSnapshot(super.snapshot()) {
+                    @Override
+                    public boolean scan(KeyRange range, Visitor visitor) {
+                        if (verifier.equals(Thread.currentThread()) && armed.getAndSet(false)) {
+                            graph.schema().vertexLabel("person").dropKey("tag");
+                        }
+                        return super.scan(range, visitor);
+                    }
+                };
+            }
+        });
+        armed.set(true);
+
+        assertThat(maintenance.verify().violations()).isEmpty();
+    }
+
+    @Test
     void anUnreadableRowIsAnErrorToReadersAndGoesOnlyWhenToldTo() {
         plant(layout().tag(3, 1), GARBAGE);
 
@@ -281,6 +368,12 @@ class VerifyTest {
                 }
             }
         });
+    }
+
+    private void reopenThrough(UnaryOperator<Store> wrapper) {
+        graph.close();
+        graph = TestGraphs.openThrough(folder, wrapper);
+        maintenance = graph.maintenance();
     }
 
     private void assertDiscarding(int vertices, int edges) {
