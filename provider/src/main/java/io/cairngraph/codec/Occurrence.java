@@ -19,6 +19,10 @@ public record Occurrence(int keyId, long sequence, Object value, Map<Integer, Ob
         return new Occurrence(keyId, sequence, Values.copy(value), meta.isEmpty() ? Map.of() : Values.copy(meta));
     }
 
+    public static Occurrence inRow(int keyId, Object value) {
+        return new Occurrence(keyId, 0, value, Map.of());
+    }
+
     public static Occurrence decode(byte[] key, byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         Object value = Objects.requireNonNull(Values.read(in));

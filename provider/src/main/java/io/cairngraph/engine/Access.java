@@ -32,9 +32,11 @@ public interface Access {
 
     /** Whether an index may be used and named: its label and all of its keys are seen. */
     default boolean sees(Catalog catalog, IndexDefinition index) {
-        return sees(index.label())
-                && index.keyIds().stream()
-                        .allMatch(keyId -> Reserved.isEnd(keyId) || sees(index.label(), catalog.keyName(keyId)));
+        return !hidesAnything()
+                || (sees(index.label())
+                        && index.keyIds().stream()
+                                .allMatch(
+                                        keyId -> Reserved.isEnd(keyId) || sees(index.label(), catalog.keyName(keyId))));
     }
 
     /** The key is null when the element itself is added or dropped. */

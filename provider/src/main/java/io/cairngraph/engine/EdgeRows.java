@@ -8,6 +8,7 @@ import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,9 @@ public final class EdgeRows {
 
     /** The values of all of the user's keys, in the form that a vertex gives its own. */
     static List<Occurrence> properties(Label label, byte[] row) {
-        return VertexRecord.asProperties(decode(label, row));
+        List<Occurrence> properties = new ArrayList<>();
+        decode(label, row).forEach((keyId, value) -> VertexRecord.addUnlessReserved(properties, keyId, value));
+        return properties;
     }
 
     public static @Nullable Object value(Label label, byte[] row, int keyId) {

@@ -118,7 +118,7 @@ public final class VertexEdit {
         RowBuilder builder = new RowBuilder(catalog, label);
         row.forEach((keyId, value) -> {
             if (!builder.put(keyId, value, keyId == Reserved.ID ? Integer.MAX_VALUE : LARGEST_IN_ROW)) {
-                keep(new Occurrence(keyId, 0, value, Map.of()));
+                keep(Occurrence.inRow(keyId, value));
             }
         });
         if (!occurrences.isEmpty()) {
@@ -129,7 +129,7 @@ public final class VertexEdit {
 
     private @Nullable Occurrence findEqual(int keyId, Object value) {
         if (Objects.deepEquals(row.get(keyId), value)) {
-            return new Occurrence(keyId, 0, value, Map.of());
+            return Occurrence.inRow(keyId, value);
         }
         for (Occurrence occurrence : occurrences) {
             if (occurrence.keyId() == keyId && Objects.deepEquals(occurrence.value(), value)) {
@@ -142,7 +142,7 @@ public final class VertexEdit {
     private void moveOutOfRow(int keyId) {
         Object value = row.remove(keyId);
         if (value != null) {
-            keep(new Occurrence(keyId, 0, value, Map.of()));
+            keep(Occurrence.inRow(keyId, value));
         }
     }
 

@@ -13,7 +13,6 @@ import io.cairngraph.store.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a vertex. Immutable. A key's values are either all in the row or all among the occurrences. */
@@ -94,7 +93,7 @@ public final class VertexRecord {
     public List<Occurrence> properties(int keyId) {
         Object inRow = label.rows().read(row, keyId);
         if (inRow != null) {
-            return List.of(new Occurrence(keyId, 0, inRow, Map.of()));
+            return List.of(Occurrence.inRow(keyId, inRow));
         }
         return occurrences.isEmpty()
                 ? List.of()
@@ -103,26 +102,23 @@ public final class VertexRecord {
 
     /** The values of all of the user's keys, as {@link #properties(int)}. */
     public List<Occurrence> properties() {
-        List<Occurrence> all = asProperties(label.rows().readAll(row));
+        List<Occurrence> all = new ArrayList<>(label.rows().size() + occurrences.size());
+        label.rows().forEachValue(row, (keyId, value) -> addUnlessReserved(all, keyId, value));
         all.addAll(occurrences());
         return all;
     }
 
-    static List<Occurrence> asProperties(Map<Integer, Object> values) {
-        List<Occurrence> properties = new ArrayList<>();
-        values.forEach((keyId, value) -> {
-            if (keyId >= Reserved.FIRST_USER_KEY) {
-                properties.add(new Occurrence(keyId, 0, value, Map.of()));
-            }
-        });
-        return properties;
+    static void addUnlessReserved(List<Occurrence> properties, int keyId, Object value) {
+        if (keyId >= Reserved.FIRST_USER_KEY) {
+            properties.add(Occurrence.inRow(keyId, value));
+        }
     }
 
     /** The present state of a value that was read earlier; null if it has been removed or replaced. */
     public @Nullable Occurrence current(Occurrence earlier) {
         Object inRow = earlier.sequence() == 0 ? label.rows().read(row, earlier.keyId()) : null;
         Occurrence found = inRow != null
-                ? new Occurrence(earlier.keyId(), 0, inRow, Map.of())
+                ? Occurrence.inRow(earlier.keyId(), inRow)
                 : occurrences().find(earlier);
         // Sequence 0 passes to whichever value replaces this one, so only the value tells them apart.
         boolean same = found != null

@@ -36,6 +36,7 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
     private transient Traversal.@Nullable Admin<S, E> plain;
 
     private transient @Nullable MutableMetrics metrics;
+    private boolean counted;
     private boolean started;
     private boolean running;
 
@@ -49,7 +50,7 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
     }
 
     /** Replaces the steps that a pipeline covers, from a position on. */
-    static void replace(
+    static CairnStep<?, ?> replace(
             Traversal.Admin<?, ?> traversal, int position, BaseGraph graph, Input input, Pipeline pipeline) {
         List<Step<?, ?>> covered = new ArrayList<>(Steps.of(traversal).subList(position, position + pipeline.length()));
         CairnStep<?, ?> step = new CairnStep<>(traversal, graph, covered, input, pipeline);
@@ -58,6 +59,12 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
             traversal.removeStep(position + i);
         }
         traversal.addStep(position, step);
+        return step;
+    }
+
+    /** Where the next step only counts, each start stands for all of its results, by its bulk. */
+    void setCounted(boolean onlyCounted) {
+        counted = onlyCounted;
     }
 
     /** Does without the exception that marks the end, which costs as much as a small query. */
@@ -106,6 +113,11 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
             if (!running) {
                 plain = plainSteps();
                 plain.addStart(head);
+            } else if (counted && head != null) {
+                long count = rows.count();
+                if (count > 0) {
+                    return withBulk(head.split(), head.bulk() * count);
+                }
             }
         }
     }
@@ -115,9 +127,13 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
         if (head == null || rows.reduces()) {
             return getTraversal().getTraverserGenerator().generate((E) result, (Step<E, ?>) this, rows.bulk());
         }
-        Traverser.Admin<E> split = head.split((E) result, (Step<S, E>) this);
-        split.setBulk(head.bulk() * rows.bulk());
-        return split;
+        return withBulk(head.split((E) result, (Step<S, E>) this), head.bulk() * rows.bulk());
+    }
+
+    @SuppressWarnings("unchecked")
+    private Traverser.Admin<E> withBulk(Traverser.Admin<?> traverser, long bulk) {
+        traverser.setBulk(bulk);
+        return (Traverser.Admin<E>) traverser;
     }
 
     private Pipeline pipeline() {

@@ -22,7 +22,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.filter.FilterStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.HasStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.NotStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.OrStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.filter.PathFilterStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.TraversalFilterStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.WhereTraversalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CallStep;
@@ -36,6 +35,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.NoOpBarrierStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.OrderGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.ProjectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.SackStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalFlatMapStep;
@@ -113,12 +113,19 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
             Input input = inputOf(traversal, position);
             Pipeline pipeline =
                     input == Input.NONE && fuses && traversal.isRoot() ? selfContained(graph, root, rest) : null;
+            boolean counted = false;
             if (pipeline == null) {
-                int length = fuses ? openLength(rest, input, seesEveryMove(root, Steps.of(root))) : sourceLength(rest);
+                boolean oneMove = hasSack(root) || seesEveryMove(Steps.of(root));
+                int length = fuses ? openLength(rest, input, oneMove) : sourceLength(rest);
                 pipeline = Pipeline.compile(graph, root::getSideEffects, rest.subList(0, length), input);
+                counted = fuses
+                        && !oneMove
+                        && input == Input.EACH_START
+                        && pipeline.length() < rest.size()
+                        && rest.get(pipeline.length()).getClass() == CountGlobalStep.class;
             }
-            if (pipeline.length() > (steps.get(position) instanceof GraphStep ? 0 : 1)) {
-                CairnStep.replace(traversal, position, graph, input, pipeline);
+            if (pipeline.length() > (counted || steps.get(position) instanceof GraphStep ? 0 : 1)) {
+                CairnStep.replace(traversal, position, graph, input, pipeline).setCounted(counted);
             }
         }
     }
@@ -137,32 +144,40 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
                 : Input.EACH_START;
     }
 
-    /** The longest run from the start, unless the steps after it need the labels or the path that it keeps to itself. */
+    /** The longest run from the start, unless the steps after it need the labels, the path or the sack that it keeps to itself. */
     private static @Nullable Pipeline selfContained(
             BaseGraph graph, Traversal.Admin<?, ?> root, List<Step<?, ?>> steps) {
         Pipeline pipeline = Pipeline.compile(graph, root::getSideEffects, steps, Input.NONE);
         List<Step<?, ?>> after = steps.subList(pipeline.length(), steps.size());
-        boolean hidesLabels = Steps.any(
-                steps.subList(0, pipeline.length()), step -> !step.getLabels().isEmpty());
-        boolean needed = seesEveryMove(root, after) || (hidesLabels && Steps.any(after, CompileStrategy::readsLabels));
+        boolean hidesLabels = Steps.haveLabels(steps.subList(0, pipeline.length()));
+        boolean needed = seesEveryMove(after)
+                || (hasSack(root) && Steps.any(after, CompileStrategy::readsSack))
+                || (hidesLabels && Steps.any(after, CompileStrategy::readsLabels));
         return needed ? null : pipeline;
     }
 
-    /** Paths and sacks change with each move, and what is written between two moves changes what the second finds. */
-    private static boolean seesEveryMove(Traversal.Admin<?, ?> root, List<Step<?, ?>> steps) {
-        return root.getSideEffects().getSackInitialValue() != null
-                || Steps.any(steps, step -> {
-                    Set<TraverserRequirement> needs = step instanceof TraversalParent
-                                    && !(step instanceof PathProcessor)
-                                    && !(step instanceof TreeStep)
-                                    && !(step instanceof TreeSideEffectStep)
-                                    && !(step instanceof CallStep)
-                            ? Set.of()
-                            : step.getRequirements();
-                    return step instanceof Mutating
-                            || needs.contains(TraverserRequirement.PATH)
-                            || needs.contains(TraverserRequirement.ONE_BULK);
-                });
+    private static boolean hasSack(Traversal.Admin<?, ?> root) {
+        return root.getSideEffects().getSackInitialValue() != null;
+    }
+
+    private static boolean readsSack(Step<?, ?> step) {
+        return step instanceof SackStep || step instanceof LambdaHolder || step instanceof CallStep;
+    }
+
+    /** Paths change with each move, and what is written between two moves changes what the second finds. */
+    private static boolean seesEveryMove(List<Step<?, ?>> steps) {
+        return Steps.any(steps, step -> {
+            Set<TraverserRequirement> needs = step instanceof TraversalParent
+                            && !(step instanceof PathProcessor)
+                            && !(step instanceof TreeStep)
+                            && !(step instanceof TreeSideEffectStep)
+                            && !(step instanceof CallStep)
+                    ? Set.of()
+                    : step.getRequirements();
+            return step instanceof Mutating
+                    || needs.contains(TraverserRequirement.PATH)
+                    || needs.contains(TraverserRequirement.ONE_BULK);
+        });
     }
 
     private static boolean readsLabels(Step<?, ?> step) {
@@ -184,10 +199,7 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
             // A barrier among several starts merges them, which a run that takes them one by one cannot do.
             boolean needed =
                     (step instanceof NoOpBarrierStep || step instanceof RepeatStep) && input == Input.EACH_START;
-            if ((oneMove && !stays)
-                    || needed
-                    || belongsToParent(step)
-                    || Steps.any(List.of(step), CompileStrategy::seesHistory)) {
+            if ((oneMove && !stays) || needed || belongsToParent(step) || Steps.readPath(List.of(step))) {
                 break;
             }
         }
@@ -199,10 +211,6 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
         return step instanceof RepeatStep.RepeatEndStep
                 || step instanceof ComputerAwareStep.EndStep
                 || step instanceof WhereTraversalStep.WhereEndStep;
-    }
-
-    private static boolean seesHistory(Step<?, ?> step) {
-        return step instanceof PathStep || step instanceof PathFilterStep;
     }
 
     private static int sourceLength(List<Step<?, ?>> steps) {

@@ -47,8 +47,7 @@ public final class WholeTraversalStrategy extends AbstractTraversalStrategy<Trav
     public void apply(Traversal.Admin<?, ?> traversal) {
         if (!traversal.isRoot()
                 || !GraphStep.isStartStep(traversal.getStartStep())
-                || !(traversal.getStrategies() instanceof CairnStrategies strategies && strategies.areStock())
-                || traversal.getSideEffects().getSackInitialValue() != null) {
+                || !(traversal.getStrategies() instanceof CairnStrategies strategies && strategies.areStock())) {
             return;
         }
         BaseGraph graph = CompileStrategy.graphOf(traversal);

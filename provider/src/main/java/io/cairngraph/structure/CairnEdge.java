@@ -1,6 +1,7 @@
 package io.cairngraph.structure;
 
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.EdgeRows;
 import io.cairngraph.engine.Editor;
@@ -87,7 +88,21 @@ public final class CairnEdge extends CairnElement implements Edge {
     }
 
     @Override
+    public <V> Property<V> property(String name) {
+        Transaction transaction = graph().current();
+        byte[] present = rowIn(transaction);
+        int keyId = transaction.catalog().keyId(name);
+        Object value =
+                present == null || keyId == Reserved.UNKNOWN ? null : transaction.edgeValue(type(), present, keyId);
+        return value == null ? Property.empty() : new CairnProperty<>(this, name, value);
+    }
+
+    @Override
     public <V> Iterator<Property<V>> properties(@Nullable String... keys) {
+        if (keys.length == 1 && keys[0] != null) {
+            Property<V> only = property(keys[0]);
+            return only.isPresent() ? IteratorUtils.of(only) : Collections.emptyIterator();
+        }
         Transaction transaction = graph().current();
         byte[] present = rowIn(transaction);
         Label label = type();

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Property;
@@ -32,12 +33,16 @@ abstract class CairnElement implements Element {
             Map<Integer, Object> values, IntPredicate shown, @Nullable String... keys) {
         Catalog catalog = graph().engine().catalog();
         List<Property<V>> properties = new ArrayList<>();
-        for (int keyId : keys.length > 0
-                ? keyIds(keys)
-                : values.keySet().stream().mapToInt(Integer::intValue).toArray()) {
-            Object value = values.get(keyId);
+        BiConsumer<Integer, @Nullable Object> add = (keyId, value) -> {
             if (value != null && keyId >= Reserved.FIRST_USER_KEY && shown.test(keyId)) {
                 properties.add(new CairnProperty<>(this, catalog.keyName(keyId), value));
+            }
+        };
+        if (keys.length == 0) {
+            values.forEach(add);
+        } else {
+            for (int keyId : keyIds(keys)) {
+                add.accept(keyId, values.get(keyId));
             }
         }
         return properties.iterator();

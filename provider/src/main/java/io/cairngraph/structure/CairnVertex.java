@@ -3,6 +3,8 @@ package io.cairngraph.structure;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Declaration;
 import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.Reserved;
+import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.engine.EdgeCursor;
 import io.cairngraph.engine.Editor;
@@ -14,12 +16,10 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Edge;
-import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty;
@@ -102,6 +102,21 @@ public final class CairnVertex extends CairnElement implements Vertex {
         edit(editor -> editor.removeProperties(ordinal, key), this);
     }
 
+    /** Takes the value that the cache has decoded, if the vertex has all of its values in its row. */
+    @Override
+    public <V> VertexProperty<V> property(String key) {
+        Transaction transaction = graph.current();
+        VertexRecord record = transaction.vertex(ordinal);
+        if (record == null || !record.occurrences().isEmpty()) {
+            return Vertex.super.property(key);
+        }
+        int keyId = transaction.catalog().keyId(key);
+        Object value = keyId == Reserved.UNKNOWN ? null : transaction.value(ordinal, keyId);
+        return value == null
+                ? VertexProperty.empty()
+                : new CairnVertexProperty<>(this, key, Occurrence.inRow(keyId, value), record);
+    }
+
     @Override
     public <V> Iterator<VertexProperty<V>> properties(@Nullable String... keys) {
         Transaction transaction = graph.current();
@@ -153,34 +168,36 @@ public final class CairnVertex extends CairnElement implements Vertex {
 
     @Override
     public Iterator<Edge> edges(Direction direction, @Nullable String... labels) {
-        return walk(
-                direction,
-                labels,
-                true,
-                (cursor, position) ->
-                        graph.edge(graph.current(), cursor.keyAt(position), cursor.rows[position], cursor.readAt));
+        EdgeCursor cursor = walk(direction, labels, true);
+        return graph.surviving(() -> {
+            int at = cursor.next();
+            if (at < 0) {
+                return null;
+            }
+            CairnVertex other = graph.vertex(graph.current(), cursor.targets[at]);
+            boolean out = cursor.signedType() > 0;
+            return (out ? this : other).edgeTo(out ? other : this, cursor.keyAt(at), cursor.rows[at], cursor.readAt);
+        });
+    }
+
+    /** As {@link BaseGraph#edge}, where there are handles on the ends already. For Cairn's own modules. */
+    public CairnEdge edgeTo(CairnVertex target, EdgeKey key, byte[] row, long readAt) {
+        return new CairnEdge(this, target, key, row, readAt);
     }
 
     @Override
     public Iterator<Vertex> vertices(Direction direction, @Nullable String... labels) {
-        return walk(
-                direction,
-                labels,
-                false,
-                (cursor, position) -> graph.vertex(graph.current(), cursor.targets[position]));
+        EdgeCursor cursor = walk(direction, labels, false);
+        return graph.surviving(() -> {
+            int at = cursor.next();
+            return at < 0 ? null : graph.vertex(graph.current(), cursor.targets[at]);
+        });
     }
 
-    private <E extends Element> Iterator<E> walk(
-            Direction direction,
-            @Nullable String[] labels,
-            boolean withRows,
-            BiFunction<EdgeCursor, Integer, E> element) {
+    private EdgeCursor walk(Direction direction, @Nullable String[] labels, boolean withRows) {
         EdgeCursor cursor = new EdgeCursor(graph.source(), withRows);
         cursor.open(ordinal, new Hop(direction, labels));
-        return graph.surviving(() -> {
-            int position = cursor.next();
-            return position < 0 ? null : element.apply(cursor, position);
-        });
+        return cursor;
     }
 
     @Override

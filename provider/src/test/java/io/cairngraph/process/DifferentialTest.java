@@ -30,7 +30,11 @@ import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversal
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.GValueReductionStrategy;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.Property;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.apache.tinkerpop.gremlin.structure.VertexProperty;
 import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerGraph;
+import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -91,6 +95,8 @@ class DifferentialTest {
                     graph = peer;
                     peer = writer;
                 }
+                graph.vertices().forEachRemaining(DifferentialTest::readsOneKeyAsItReadsAll);
+                graph.edges().forEachRemaining(DifferentialTest::readsOneKeyAsItReadsAll);
                 for (int query = 0; query < QUERIES_PER_ROUND; ) {
                     query += compare(traversals.next(), graph, model, "seed " + seed + ", round " + round) ? 1 : 0;
                 }
@@ -101,6 +107,21 @@ class DifferentialTest {
             graph.close();
             peer.close();
         }
+    }
+
+    private static void readsOneKeyAsItReadsAll(Element element) {
+        List<? extends Property<Object>> all = IteratorUtils.list(element.properties());
+        for (String key : RandomData.KEYS) {
+            List<? extends Property<Object>> found =
+                    all.stream().filter(each -> each.key().equals(key)).toList();
+            if (found.size() < 2) {
+                assertThat(element.property(key)).isEqualTo(found.isEmpty() ? empty(element) : found.get(0));
+            }
+        }
+    }
+
+    private static Property<?> empty(Element element) {
+        return element instanceof Vertex ? VertexProperty.empty() : Property.empty();
     }
 
     private CairnGraph maintain(CairnGraph graph, RandomData data, int partitions) {

@@ -10,8 +10,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.process.traversal.Operator;
 import org.apache.tinkerpop.gremlin.process.traversal.Order;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.Pick;
 import org.apache.tinkerpop.gremlin.process.traversal.Pop;
 import org.apache.tinkerpop.gremlin.process.traversal.Scope;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversal;
@@ -39,6 +41,7 @@ final class RandomTraversals {
     private final RandomData data;
     private final List<String> labels = new ArrayList<>();
     private int hops;
+    private boolean hasSack;
 
     RandomTraversals(RandomData data) {
         this.data = data;
@@ -61,6 +64,8 @@ final class RandomTraversals {
                 ? new Object[0]
                 : Stream.generate(data::vertexId).limit(1 + data.below(2)).toArray();
         boolean injected = data.oneIn(12);
+        boolean sacked = data.oneIn(8);
+        hasSack = sacked;
         Part all = filters(edges, 1);
         if (edges && data.oneIn(2)) {
             all = all.then(ending(true));
@@ -75,12 +80,15 @@ final class RandomTraversals {
             all = all.then(data.oneIn(5) ? edgeHop(1).then(ending(true)) : ending(false));
         }
         Part rest = all;
-        return g -> rest.apply(any(
-                injected
-                        ? (edges
-                                ? g.V("v0").barrier().E()
-                                : g.V("v0").sideEffect(__.id()).V(ids))
-                        : edges ? g.E() : g.V(ids)));
+        return source -> {
+            GraphTraversalSource g = sacked ? source.withSack(1L) : source;
+            return rest.apply(any(
+                    injected
+                            ? (edges
+                                    ? g.V("v0").barrier().E()
+                                    : g.V("v0").sideEffect(__.id()).V(ids))
+                            : edges ? g.E() : g.V(ids)));
+        };
     }
 
     private String[] edgeLabels() {
@@ -150,7 +158,10 @@ final class RandomTraversals {
     private Part hop() {
         Part end =
                 data.of(List.of(part(GraphTraversal::otherV), part(GraphTraversal::inV), part(GraphTraversal::outV)));
-        return (data.oneIn(3) ? edgeHop(0).then(end) : plainHop()).then(data.oneIn(2) ? filters(false, 0) : t -> t);
+        Operator change = data.of(List.of(Operator.sum, Operator.max, Operator.assign));
+        Part weigh = hasSack ? part(t -> t.sack(change).by("i")) : t -> t;
+        return (data.oneIn(3) ? edgeHop(0).then(weigh).then(end) : plainHop().then(weigh))
+                .then(data.oneIn(2) ? filters(false, 0) : t -> t);
     }
 
     private Part totalOrder() {
@@ -163,7 +174,7 @@ final class RandomTraversals {
 
     @SuppressWarnings("unchecked") // TinkerPop's varargs are not marked safe.
     private Part topLevel() {
-        int choice = data.below(16);
+        int choice = data.below(20);
         String label = labels.isEmpty() ? null : data.of(labels);
         if (choice < 2) {
             String name = "l" + labels.size();
@@ -191,6 +202,8 @@ final class RandomTraversals {
                 ? plainHop().then(totalOrder())
                 : edgeHop(0).then(totalOrder()).then(part(GraphTraversal::otherV));
         String side = "side" + hops;
+        Part test = filter(false, 1);
+        Supplier<P<Object>> option = data.predicate("i");
         return switch (choice) {
             case 7 -> part(t -> t.union(first.child(), second.child(), __.identity()));
             case 8 -> part(t -> t.coalesce(first.child(), second.child()));
@@ -201,6 +214,17 @@ final class RandomTraversals {
                         : part(t -> t.map(first.child().order().by(T.id)));
             case 11, 12 -> repeat(first);
             case 13 -> part(t -> first.apply(t.aggregate(side)).where(P.without(side)));
+            case 14 -> part(t -> t.optional(first.child()));
+            case 15 -> part(t -> t.choose(test.child(), first.child(), second.child()));
+            case 16 ->
+                part(t -> t.choose(__.values("i"))
+                        .option(1, first.child())
+                        .option(option.get(), second.child())
+                        .option(Pick.unproductive, __.out("none")));
+            case 17 ->
+                part(t -> t.choose(T.label)
+                        .option(RandomData.VERTEX_LABELS.get(0), first.child())
+                        .option(Pick.none, second.child()));
             default -> first;
         };
     }
@@ -245,6 +269,10 @@ final class RandomTraversals {
                 part(t -> t.label().fold()),
                 part(t -> t.valueMap(true, "i", "many")),
                 part(GraphTraversal::valueMap),
+                part(t -> t.valueMap(true, "i", "s").by(__.unfold())),
+                part(t -> t.tree().by(single).by(T.label)),
+                part(t -> t.union(onward.child().count(), walk.child().count())),
+                part(t -> onward.apply(t.fold().unfold()).count()),
                 part(t -> t.elementMap("s", "n")),
                 part(t -> t.values("i").sum()),
                 part(t -> t.values("i").mean()),
@@ -280,6 +308,16 @@ final class RandomTraversals {
                     .times(limit)
                     .id()));
             endings.add(part(t -> t.repeat(step.child()).emit().times(2).dedup().id()));
+            // On distinct rows, since TinkerPop lets equal ones share the limit of an optional().
+            Part best = step.then(totalOrder());
+            endings.add(part(t -> t.dedup().optional(best.child()).id()));
+        }
+        if (hasSack) {
+            endings.addAll(Collections.nCopies(20, part(GraphTraversal::sack)));
+            endings.addAll(Collections.nCopies(
+                    10, part(t -> t.where(__.sack().is(P.gt(1))).path())));
+            endings.addAll(Collections.nCopies(
+                    10, part(t -> t.sideEffect(__.id()).sack().sum())));
         }
         if (label != null) {
             endings.addAll(Collections.nCopies(

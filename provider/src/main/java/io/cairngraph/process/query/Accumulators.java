@@ -5,10 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.Tree;
 import org.apache.tinkerpop.gremlin.util.NumberHelper;
 import org.jspecify.annotations.Nullable;
 
-/** {@code count()}, {@code sum()}, {@code min()}, {@code max()}, {@code mean()}, {@code fold()} and {@code group()}. */
+/** {@code count()}, {@code sum()}, {@code min()}, {@code max()}, {@code mean()}, {@code fold()}, {@code tree()} and {@code group()}. */
 final class Accumulators {
     private Accumulators() {}
 
@@ -193,6 +194,45 @@ final class Accumulators {
         @Override
         public void absorb(Accumulator other) {
             items.addAll(((Fold) other).items);
+        }
+    }
+
+    static final class Paths implements Accumulator {
+        private static final int NODE_BYTES = 160;
+
+        private final PathValues paths;
+        private final Budget budget;
+        private final Tree<Object> root = new Tree<>();
+
+        Paths(PathValues paths, Budget budget) {
+            this.paths = paths;
+            this.budget = budget;
+        }
+
+        @Override
+        public void addAll(Operator rows) {
+            while (rows.next()) {
+                Tree<Object> node = root;
+                for (Trail step : paths.steps()) {
+                    Object object = paths.objectOf(step);
+                    node = object == null ? node : node.computeIfAbsent(object, this::newNode);
+                }
+            }
+        }
+
+        private Tree<Object> newNode(Object object) {
+            budget.add(NODE_BYTES + Sizes.of(object));
+            return new Tree<>();
+        }
+
+        @Override
+        public Object result() {
+            return root;
+        }
+
+        @Override
+        public void absorb(Accumulator other) {
+            root.addTree(((Paths) other).root);
         }
     }
 

@@ -1,8 +1,10 @@
 package io.cairngraph.process.query;
 
 import java.util.List;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Runs child pipelines on each row: {@code union()}, {@code coalesce()}, {@code local()}, {@code map()}, {@code flatMap()}. */
+/** Runs child pipelines on each row: all of them, the first that gives anything, or a chosen one. */
 final class Branch extends Stage {
     final Slot output;
     final Slot path = new Slot(Slot.Kind.VALUE);
@@ -10,6 +12,7 @@ final class Branch extends Stage {
     private final Bulk inputBulk;
     private final Shape[] children;
     private final boolean firstThatGives;
+    private @Nullable IntSupplier chooser;
     private int child;
     private boolean gave;
 
@@ -23,16 +26,21 @@ final class Branch extends Stage {
         this.output = new Slot(children.stream().allMatch(each -> each.current.kind == kind) ? kind : Slot.Kind.VALUE);
     }
 
+    /** Runs only one child for each row, the one with the number that this gives. */
+    void chooseBy(IntSupplier newChooser) {
+        chooser = newChooser;
+    }
+
     @Override
     boolean next() {
         while (child == children.length || !children[child].operator.next()) {
-            if (child >= children.length - 1 || (gave && firstThatGives)) {
+            if (child >= children.length - 1 || (gave && firstThatGives) || chooser != null) {
                 run.tick();
                 child = children.length;
                 if (!input.next()) {
                     return false;
                 }
-                child = -1;
+                child = chooser == null ? -1 : chooser.getAsInt() - 1;
                 gave = false;
             }
             children[++child].operator.reset();

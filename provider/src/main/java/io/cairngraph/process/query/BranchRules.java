@@ -6,191 +6,157 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.Pick;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
-import org.apache.tinkerpop.gremlin.process.traversal.lambda.LoopTraversal;
-import org.apache.tinkerpop.gremlin.process.traversal.lambda.TrueTraversal;
-import org.apache.tinkerpop.gremlin.process.traversal.step.Barrier;
+import org.apache.tinkerpop.gremlin.process.traversal.lambda.PredicateTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
+import org.apache.tinkerpop.gremlin.process.traversal.step.branch.ChooseStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.LocalStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.branch.OptionalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.UnionStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.filter.FilterStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.filter.PathFilterStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CoalesceStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.map.LoopsStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.map.NoOpBarrierStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.HasNextStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalFlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalMapStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
 import org.jspecify.annotations.Nullable;
 
-/** Steps whose children move the rows on: {@code union()}, {@code coalesce()}, {@code local()} and {@code repeat()}. */
+/** Steps that hand each row to one or more child traversals, and go on with what those give. */
 final class BranchRules {
-    private static final int MAX_UNROLLED = 8;
-
     private BranchRules() {}
 
     static void register(Map<Class<?>, Compiler.Rule> rules) {
-        for (Class<?> type : List.of(
-                UnionStep.class,
-                LocalStep.class,
-                CoalesceStep.class,
-                TraversalFlatMapStep.class,
-                TraversalMapStep.class)) {
-            rules.put(type, BranchRules::branch);
-        }
-        rules.put(RepeatStep.class, BranchRules::repeat);
+        rules.put(UnionStep.class, BranchRules::union);
+        rules.put(ChooseStep.class, BranchRules::choose);
+        rules.put(OptionalStep.class, BranchRules::optional);
+        rules.put(LocalStep.class, BranchRules::local);
+        rules.put(CoalesceStep.class, BranchRules::takeObjects);
+        rules.put(TraversalFlatMapStep.class, BranchRules::takeObjects);
+        rules.put(TraversalMapStep.class, BranchRules::takeObjects);
     }
 
-    private static int branch(Position at, Shape shape) throws Unsupported {
-        Step<?, ?> step = at.step();
-        boolean union = step instanceof UnionStep;
-        // These two hand on their children's traversers; the others take only the objects.
-        boolean keepsHistory = union || step instanceof LocalStep;
-        Unsupported.unless(!(step instanceof UnionStep<?, ?> starting && starting.isStart()));
+    private static int union(Position at, Shape shape) throws Unsupported {
+        UnionStep<?, ?> step = (UnionStep<?, ?>) at.step();
+        Unsupported.unless(!step.isStart());
         HopRules.mergeRows(at, shape);
-        Demand demand = step instanceof TraversalMapStep ? Demand.SOME : at.demand(1);
+        handOn(shape, children(at, shape, step.getGlobalChildren(), Reach.ROW), false);
+        return 1;
+    }
+
+    private static int choose(Position at, Shape shape) throws Unsupported {
+        ChooseStep<?, ?, ?> step = (ChooseStep<?, ?, ?>) at.step();
+        HopRules.mergeRows(at, shape);
+        List<Traversal.Admin<?, ?>> options = new ArrayList<>();
+        List<Predicate<Object>> tests = new ArrayList<>();
+        for (var option : step.getTraversalOptions()) {
+            Object test = option.getValue0() instanceof PredicateTraversal<?> key ? key.getPredicate() : null;
+            Unsupported.unless(test instanceof P);
+            tests.add(FilterRules.predicate((P<?>) Unsupported.unlessPresent(test), shape.run));
+            options.add(option.getValue1());
+        }
+        IntSupplier chooser;
+        if (step.getChooseSemantics() == ChooseStep.ChooseSemantics.IF_THEN) {
+            List<Step<?, ?>> steps = Steps.of(step.getBranchTraversal());
+            Unsupported.unless(step.getBranchTraversal().getEndStep() instanceof HasNextStep && options.size() == 2);
+            BooleanSupplier holds = FilterRules.gives(at.compiler(), steps.subList(0, steps.size() - 1), shape);
+            chooser = () -> holds.getAsBoolean() ? 0 : 1;
+        } else {
+            options.add(step.getTraversalPickOptions()
+                    .getOrDefault(Pick.none, List.of())
+                    .get(0));
+            options.add(step.getTraversalPickOptions()
+                    .getOrDefault(Pick.unproductive, List.of())
+                    .get(0));
+            Value choice = Modulators.firstOf(at.compiler(), step.getBranchTraversal(), shape);
+            chooser = () -> optionFor(choice.get(), tests);
+        }
+        handOn(shape, children(at, shape, options, Reach.ROW), false).chooseBy(chooser);
+        return 1;
+    }
+
+    /** After the options that have a test come those for {@code none} and {@code unproductive}. */
+    private static int optionFor(@Nullable Object choice, List<Predicate<Object>> tests) {
+        if (choice == null || choice instanceof Pick) {
+            return choice == null || choice == Pick.unproductive ? tests.size() + 1 : tests.size();
+        }
+        int option = 0;
+        while (option < tests.size() && !tests.get(option).test(choice)) {
+            option++;
+        }
+        return option;
+    }
+
+    private static int optional(Position at, Shape shape) throws Unsupported {
+        HopRules.mergeRows(at, shape);
+        List<Shape> children = children(at, shape, ((OptionalStep<?>) at.step()).getLocalChildren(), Reach.STREAM);
+        // TinkerPop asks the child before it has a start, and a reducing one answers.
+        Unsupported.unless(!children.get(0).reduced);
+        children.add(shape.child(Reach.STREAM));
+        handOn(shape, children, true);
+        return 1;
+    }
+
+    private static int local(Position at, Shape shape) throws Unsupported {
+        HopRules.mergeRows(at, shape);
+        handOn(shape, children(at, shape, ((LocalStep<?, ?>) at.step()).getLocalChildren(), Reach.STREAM), true);
+        return 1;
+    }
+
+    /** For steps that keep only the objects that their children give. */
+    private static int takeObjects(Position at, Shape shape) throws Unsupported {
+        boolean firstOnly = at.step() instanceof TraversalMapStep;
+        HopRules.mergeRows(at, shape);
         List<Shape> children = new ArrayList<>(2);
-        TraversalParent parent = (TraversalParent) step;
-        for (Traversal.Admin<?, ?> traversal : union ? parent.getGlobalChildren() : parent.getLocalChildren()) {
-            Shape child = at.compiler().child(traversal, shape.child(union ? Reach.ROW : Reach.STREAM), demand);
-            Unsupported.unless(!keepsHistory || !hasLabels(traversal));
-            // After a reducing step TinkerPop has lost count of the loops, which only it can reproduce.
-            Unsupported.unless(!(keepsHistory && child.reduced && shape.loops != null));
-            if (step instanceof TraversalMapStep) {
+        for (Traversal.Admin<?, ?> traversal : ((TraversalParent) at.step()).getLocalChildren()) {
+            Shape child =
+                    at.compiler().child(traversal, shape.child(Reach.STREAM), firstOnly ? Demand.SOME : at.demand(1));
+            if (firstOnly) {
                 Window first = new Window(child, 0, 1);
                 child.operator = first;
                 child.bulk = first.bulk;
             }
             children.add(child);
         }
-        Unsupported.unless(!children.isEmpty());
-        Branch branch = new Branch(shape, children, !union);
-        shape.bulk = branch.bulk;
-        shape.spread += 2;
-        if (!keepsHistory) {
-            shape.moveTo(branch, branch.output);
-            return 1;
+        Branch branch = branch(shape, children, true);
+        shape.moveTo(branch, branch.output);
+        return 1;
+    }
+
+    /** For {@link #handOn}. */
+    private static List<Shape> children(
+            Position at, Shape shape, List<? extends Traversal.Admin<?, ?>> traversals, Reach reach)
+            throws Unsupported {
+        List<Shape> children = new ArrayList<>(2);
+        for (Traversal.Admin<?, ?> traversal : traversals) {
+            Unsupported.unless(!Steps.haveLabels(Steps.of(traversal)));
+            Shape child = at.compiler().child(traversal, shape.child(reach), at.demand(1));
+            // After a reducing step TinkerPop has lost count of the loops, which only it can reproduce.
+            Unsupported.unless(!(child.reduced && shape.loops != null));
+            children.add(child);
         }
-        if (children.get(0).reduced) {
+        return children;
+    }
+
+    /** For steps that hand on their children's traversers, with their paths. */
+    private static Branch handOn(Shape shape, List<Shape> children, boolean firstThatGives) throws Unsupported {
+        Branch branch = branch(shape, children, firstThatGives);
+        if (children.stream().anyMatch(child -> child.reduced)) {
             shape.bindings = List.of();
             shape.reduced = true;
         }
         shape.arrive(branch, branch.output, shape.path == null ? null : branch.path);
         shape.knowsOrigin = children.stream().allMatch(child -> child.knowsOrigin);
-        return 1;
+        return branch;
     }
 
-    private static int repeat(Position at, Shape shape) throws Unsupported {
-        RepeatStep<?> step = (RepeatStep<?>) at.step();
-        Traversal.Admin<?, ?> body = Unsupported.unlessPresent(step.getRepeatTraversal());
-        List<Step<?, ?>> steps = Steps.of(body);
-        Unsupported.unless(shape.current.kind == Slot.Kind.VERTEX && !hasLabels(body));
-        boolean seesRounds =
-                steps.stream().anyMatch(each -> each instanceof Barrier && !(each instanceof NoOpBarrierStep));
-        boolean countsLoops = Steps.any(List.of(step), LoopsStep.class::isInstance);
-        if (!seesRounds
-                && !countsLoops
-                && step.getEmitTraversal() == null
-                && step.getUntilTraversal() instanceof LoopTraversal<?> times
-                && times.getMaxLoops() <= MAX_UNROLLED) {
-            Reach reach = shape.reach;
-            shape.reach = Reach.ROW;
-            Demand between = at.demand(1).before(steps, 0);
-            for (long round = Math.max(times.getMaxLoops(), step.untilFirst ? 0 : 1); round > 0; round--) {
-                at.compiler().all(steps, shape, round > 1 ? between : at.demand(1));
-            }
-            shape.reach = reach;
-            return 1;
-        }
-        HopRules.mergeRows(at, shape);
-        boolean labelsVary = !shape.bindings.stream().allMatch(Shape.Binding::fromOutside);
-        Unsupported.unless(!seesRounds || (shape.reach == Reach.STREAM && (!labelsVary || shape.spread == 0)));
-        shape.divisible = seesRounds ? null : shape.divisible;
-        Repeat repeat = new Repeat(shape);
-        Shape round = shape.child(seesRounds ? Reach.ROUND : Reach.ROW);
-        round.arrive(repeat.feed, repeat.bodyStart, repeat.bodyPath);
-        round.bulk = repeat.bodyBulk;
-        round.loops = repeat.bodyLoops;
-        round.enclosingRepeat = repeat;
-        round.spread = 1;
-        Demand demand = at.demand(1);
-        at.compiler().all(steps, round, demand.readsAll() ? Demand.ALL : Demand.SOME);
-        Unsupported.unless(round.current.kind == Slot.Kind.VERTEX);
-
-        shape.arrive(repeat, repeat.output, repeat.path);
-        shape.bulk = repeat.bulk;
-        shape.spread = 2;
-        Shape tested = shape.copy();
-        tested.loops = repeat.loops;
-        boolean stateless = !seesRounds && !countsLoops;
-        boolean onlyReach = stateless && demand.ignoresRepeats() && shape.path == null && emitsAll(step);
-        repeat.follow(new Repeat.Rules(
-                round,
-                test(at, step.getUntilTraversal(), tested),
-                step.untilFirst,
-                test(at, step.getEmitTraversal(), tested),
-                step.emitFirst,
-                seesRounds || (!labelsVary && shape.path == null && demand.readsAll()),
-                onlyReach || (stateless && wantsOnePath(at, step, steps))));
-        return 1;
-    }
-
-    private static BooleanSupplier test(Position at, Traversal.@Nullable Admin<?, ?> condition, Shape shape)
-            throws Unsupported {
-        return condition == null ? () -> false : FilterRules.gives(at.compiler(), condition, shape);
-    }
-
-    /** Then a vertex that is reached again adds nothing: it was given before, and had at least as many rounds left. */
-    private static boolean emitsAll(RepeatStep<?> step) {
-        return step.getEmitTraversal() instanceof TrueTraversal;
-    }
-
-    /**
-     * The idiom {@code repeat(out().simplePath()).until(…).limit(1)}. With one hop a round and nothing else that looks at
-     * the path, a breadth-first search finds a simple path to a match whenever there is one, and a shortest.
-     */
-    private static boolean wantsOnePath(Position at, RepeatStep<?> step, List<Step<?, ?>> body) {
-        int distance = 1;
-        while (at.ahead(distance) instanceof NoOpBarrierStep || at.ahead(distance) instanceof PathStep) {
-            distance++;
-        }
-        boolean one = at.ahead(distance) instanceof RangeGlobalStep<?> range && range.getHighRange() == 1;
-        Traversal.Admin<?, ?> until = step.getUntilTraversal();
-        if (!one
-                || step.getEmitTraversal() != null
-                || until == null
-                || until instanceof LoopTraversal
-                || seesPath(Steps.of(until))) {
-            return false;
-        }
-        List<Step<?, ?>> moves = new ArrayList<>();
-        for (Step<?, ?> each : body) {
-            if (each instanceof PathFilterStep<?> filter ? !filter.isSimple() : seesPath(List.of(each))) {
-                return false;
-            }
-            if (!(each instanceof FilterStep
-                    || each instanceof NoOpBarrierStep
-                    || each instanceof RepeatStep.RepeatEndStep)) {
-                moves.add(each);
-            }
-        }
-        return !moves.isEmpty()
-                && moves.get(0) instanceof VertexStep
-                && (moves.size() == 1
-                        || (moves.size() == 2
-                                && !(moves.get(1) instanceof VertexStep)
-                                && !(moves.get(1) instanceof TraversalParent)));
-    }
-
-    private static boolean seesPath(List<Step<?, ?>> steps) {
-        return Steps.any(steps, step -> step instanceof PathStep || step instanceof PathFilterStep);
-    }
-
-    private static boolean hasLabels(Traversal.Admin<?, ?> traversal) {
-        return Steps.any(Steps.of(traversal), step -> !step.getLabels().isEmpty());
+    private static Branch branch(Shape shape, List<Shape> children, boolean firstThatGives) throws Unsupported {
+        Unsupported.unless(!children.isEmpty());
+        Branch branch = new Branch(shape, children, firstThatGives);
+        shape.bulk = branch.bulk;
+        shape.spread += 2;
+        return branch;
     }
 }

@@ -48,6 +48,8 @@ final class Compiler {
         MapRules.register(RULES);
         StreamRules.register(RULES);
         BranchRules.register(RULES);
+        RepeatRules.register(RULES);
+        SackRules.register(RULES);
     }
 
     /** Set when a step wanted the path although none was kept; the caller may compile again with one. */

@@ -16,6 +16,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Text;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
+import org.apache.tinkerpop.gremlin.process.traversal.lambda.AbstractLambdaTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.LoopTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.TrueTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Scoping;
@@ -32,7 +33,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.filter.TraversalFilte
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.WherePredicateStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.WhereTraversalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.NoOpBarrierStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.IdentityStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ComputerAwareStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.HasContainer;
@@ -89,12 +89,20 @@ final class FilterRules {
             Slot loops = Unsupported.unlessPresent(shape.loops);
             return () -> (Integer) loops.object(shape.run) >= times.getMaxLoops();
         }
-        List<Step<?, ?>> steps = Steps.of(child);
+        if (child instanceof AbstractLambdaTraversal) {
+            Value value = Modulators.value(compiler, child, shape);
+            return () -> value.get() != null;
+        }
+        return gives(compiler, Steps.of(child), shape);
+    }
+
+    static BooleanSupplier gives(Compiler compiler, List<Step<?, ?>> steps, Shape shape) throws Unsupported {
+        Unsupported.unless(!steps.isEmpty());
         Test test = steps.size() == 1 ? TESTS.get(steps.get(0).getClass()) : null;
         if (test != null) {
             return test.compile(compiler, steps.get(0), shape);
         }
-        Operator rows = compiler.child(child, shape.child(Reach.STREAM), Demand.DISTINCT).operator;
+        Operator rows = compiler.all(steps, shape.child(Reach.STREAM), Demand.DISTINCT).operator;
         return () -> {
             rows.reset();
             return rows.next();
@@ -169,7 +177,7 @@ final class FilterRules {
         return () -> predicate.test(slot.object(shape.run));
     }
 
-    private static Predicate<Object> predicate(P<?> predicate, Run run) {
+    static Predicate<Object> predicate(P<?> predicate, Run run) {
         run.callsUserCode |= !isStock(predicate);
         return Comparisons.of(predicate);
     }
@@ -198,7 +206,7 @@ final class FilterRules {
 
     private static int whereStart(Position at, Shape shape) throws Unsupported {
         // It repeats an object in the path, which a path step within the where() would see.
-        Unsupported.unless(!Steps.any(at.steps(), step -> step instanceof PathStep || step instanceof PathFilterStep));
+        Unsupported.unless(!Steps.readPath(at.steps()));
         for (String label : ((Scoping) at.step()).getScopeKeys()) {
             shape.moveTo(shape.operator, MapRules.labelled(shape, label));
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.tinkerpop.gremlin.process.traversal.Pop;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
+import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.ConnectiveStep;
@@ -26,6 +27,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertiesStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertyMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.UnfoldStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.EmptyStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.WithOptions;
 import org.apache.tinkerpop.gremlin.structure.PropertyType;
@@ -51,8 +53,7 @@ final class MapRules {
                         PropertyMapStep.class, MapRules::valueMap,
                         ProjectStep.class, MapRules::project,
                         SelectStep.class, MapRules::select,
-                        PathStep.class,
-                                (at, shape) -> PathValues.compile(at.compiler(), (PathStep<?>) at.step(), shape),
+                        PathStep.class, MapRules::path,
                         ConstantStep.class, MapRules::constant,
                         LoopsStep.class, MapRules::loops)
                 .forEach((type, mapping) -> rules.put(type, (at, shape) -> {
@@ -100,15 +101,26 @@ final class MapRules {
 
     private static Value valueMap(Position at, Shape shape) throws Unsupported {
         PropertyMapStep<?, ?> step = (PropertyMapStep<?, ?>) at.step();
-        Unsupported.unless(step.getReturnType() == PropertyType.VALUE
-                && step.getLocalChildren().isEmpty());
+        List<? extends Traversal.Admin<?, ?>> by = step.getLocalChildren();
+        boolean unfolds = by.size() == 1
+                && shape.current.kind == Slot.Kind.VERTEX
+                && by.get(0).getSteps().size() == 1
+                && by.get(0).getStartStep().getClass() == UnfoldStep.class;
+        Unsupported.unless(step.getReturnType() == PropertyType.VALUE && (by.isEmpty() || unfolds));
         int tokens = step.getIncludedTokens();
         return Reads.valueMap(
                 shape.run,
                 element(shape),
                 step.getPropertyKeys(),
                 (tokens & WithOptions.ids) != 0,
-                (tokens & WithOptions.labels) != 0);
+                (tokens & WithOptions.labels) != 0,
+                shape.current.kind == Slot.Kind.VERTEX && !unfolds);
+    }
+
+    private static Value path(Position at, Shape shape) throws Unsupported {
+        PathStep<?> step = (PathStep<?>) at.step();
+        Unsupported.unless(step.getFromLabel() == null && step.getToLabel() == null);
+        return PathValues.compile(at.compiler(), step, shape);
     }
 
     private static Value project(Position at, Shape shape) throws Unsupported {

@@ -61,7 +61,8 @@ final class Modulators {
         return firstOf(compiler, by, shape);
     }
 
-    private static Value firstOf(Compiler compiler, Traversal.Admin<?, ?> by, Shape shape) throws Unsupported {
+    /** As {@link #value}, but of a key with several values it takes the first. */
+    static Value firstOf(Compiler compiler, Traversal.Admin<?, ?> by, Shape shape) throws Unsupported {
         List<Step<?, ?>> steps = Steps.of(by);
         if (!steps.isEmpty() && steps.get(steps.size() - 1).getClass() == CountGlobalStep.class) {
             Shape counted = compiler.all(steps.subList(0, steps.size() - 1), shape.child(Reach.STREAM), Demand.ALL);

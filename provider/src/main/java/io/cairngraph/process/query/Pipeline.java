@@ -145,6 +145,12 @@ public final class Pipeline {
         return null;
     }
 
+    /** The total bulk of the results, in place of reading them. */
+    public long count() {
+        run.transaction = run.graph.current();
+        return result.operator.count(result.bulk);
+    }
+
     /** How many traversers the last result stands for. */
     public long bulk() {
         return result.bulk.value;

@@ -97,7 +97,9 @@ final class Reads {
         return () -> labelOf(run, slot).name();
     }
 
-    static Value valueMap(Run run, Slot slot, @Nullable String[] names, boolean withId, boolean withLabel) {
+    /** @param lists whether a key has the list of its values, or else the first */
+    static Value valueMap(
+            Run run, Slot slot, @Nullable String[] names, boolean withId, boolean withLabel, boolean lists) {
         Consumer<BiConsumer<String, Object>> each = eachProperty(run, slot, names);
         Value id = id(run, slot);
         return () -> {
@@ -111,10 +113,7 @@ final class Reads {
             if (withLabel) {
                 map.put(T.label, labelOf(run, slot).name());
             }
-            each.accept(
-                    slot.kind == Slot.Kind.EDGE
-                            ? map::put
-                            : (name, value) -> listIn(map, name).add(value));
+            each.accept(lists ? (name, value) -> listIn(map, name).add(value) : map::putIfAbsent);
             return map;
         };
     }

@@ -101,7 +101,7 @@ final class Shape {
         arrive(next, object, before);
         if (before != null) {
             run.kindsInPaths.add(object.kind);
-            changePath(() -> new Trail((Trail) before.value, object.copy(), Set.of()));
+            changePath(() -> new Trail((Trail) before.value, object.copy()));
         }
     }
 

@@ -3,6 +3,7 @@ package io.cairngraph.process.query;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.Transaction;
+import io.cairngraph.structure.CairnVertex;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ final class Slot {
 
     @Nullable
     Object value;
+
+    /** The last edge's source, which the next edge mostly shares. */
+    private @Nullable CairnVertex source;
 
     Slot(Kind kind) {
         this.kind = kind;
@@ -105,7 +109,14 @@ final class Slot {
     Object object(Run run) {
         return switch (kind) {
             case VERTEX -> run.graph.vertex(run.transaction, vertex);
-            case EDGE -> run.graph.edge(run.transaction, edgeKey(), row, readAt);
+            case EDGE -> {
+                CairnVertex from = source;
+                if (from == null || from.ordinal() != vertex) {
+                    from = run.graph.vertex(run.transaction, vertex);
+                    source = from;
+                }
+                yield from.edgeTo(run.graph.vertex(run.transaction, target), edgeKey(), row, readAt);
+            }
             case VALUE -> Objects.requireNonNull(value);
         };
     }

@@ -5,6 +5,9 @@ import java.util.function.Predicate;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.PathFilterStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 
 /** Typed views of TinkerPop's raw lists of steps. */
 public final class Steps {
@@ -25,6 +28,17 @@ public final class Steps {
             }
         }
         return false;
+    }
+
+    /** Whether one of the steps, or of their children, looks at the objects that a traverser has passed. */
+    public static boolean readPath(List<Step<?, ?>> steps) {
+        return any(
+                steps, step -> step instanceof PathStep || step instanceof PathFilterStep || step instanceof TreeStep);
+    }
+
+    /** Whether one of the steps, or of their children, has an {@code as()}. */
+    public static boolean haveLabels(List<Step<?, ?>> steps) {
+        return any(steps, step -> !step.getLabels().isEmpty());
     }
 
     private static boolean anyIn(List<? extends Traversal.Admin<?, ?>> children, Predicate<Step<?, ?>> test) {

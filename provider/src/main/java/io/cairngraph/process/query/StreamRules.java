@@ -30,6 +30,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.OrderGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.ProjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertyMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SumGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.AggregateStep;
 import org.apache.tinkerpop.gremlin.util.function.ArrayListSupplier;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ final class StreamRules {
             MinGlobalStep.class,
             MaxGlobalStep.class,
             FoldStep.class,
+            TreeStep.class,
             GroupCountStep.class,
             GroupStep.class);
 
@@ -196,6 +198,10 @@ final class StreamRules {
         if (step instanceof FoldStep<?, ?> fold) {
             Unsupported.unless((Object) fold.getSeedSupplier() == ArrayListSupplier.instance());
             return () -> new Accumulators.Fold(rows, budget);
+        }
+        if (step instanceof TreeStep<?> tree) {
+            PathValues paths = PathValues.compile(compiler, tree, rows);
+            return () -> new Accumulators.Paths(paths, budget);
         }
         if (step instanceof GroupCountStep<?, ?> counting) {
             Value key = Modulators.value(compiler, Modulators.inTurn(counting.getLocalChildren(), 0), rows);

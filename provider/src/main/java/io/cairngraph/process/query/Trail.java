@@ -11,9 +11,17 @@ final class Trail {
     final Slot object;
     final Set<String> labels;
     final int length;
+    /** Null while it is the initial one. */
+    final @Nullable Object sack;
+
     private boolean knownSimple;
 
-    Trail(@Nullable Trail previous, Slot object, Set<String> labels) {
+    Trail(@Nullable Trail previous, Slot object) {
+        this(previous, object, Set.of(), previous == null ? null : previous.sack);
+    }
+
+    private Trail(@Nullable Trail previous, Slot object, Set<String> labels, @Nullable Object sack) {
+        this.sack = sack;
         this.previous = previous;
         this.object = object;
         this.labels = labels;
@@ -27,7 +35,11 @@ final class Trail {
     Trail labelled(Set<String> more) {
         Set<String> all = new LinkedHashSet<>(labels);
         all.addAll(more);
-        return new Trail(previous, object, all);
+        return new Trail(previous, object, all, sack);
+    }
+
+    Trail withSack(Object newSack) {
+        return new Trail(previous, object, labels, newSack);
     }
 
     /** Oldest first. */
