@@ -26,9 +26,12 @@ import java.time.ZonedDateTime;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -223,6 +226,57 @@ class ExportTest extends LoadFixture {
 
         assertThat(((Map<?, ?>) loaded).get("badRows")).isEqualTo(1L);
         assertThat(((Map<?, ?>) exported).get("vertices")).isEqualTo(1L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatItDoesNotRefuseLoadsBackWhateverTheTextsHold(ExportFormat format) {
+        int compared = 0;
+        for (int seed = 0; seed < 200; seed++) {
+            Random random = new Random(seed);
+            Vertex vertex = graph.addVertex(T.id, seed + oddText(random), T.label, oddName(random));
+            vertex.addEdge(oddName(random), vertex, T.id, oddText(random) + seed, oddName(random), oddValue(random));
+            String key = oddName(random);
+            for (int values = random.nextInt(4); values > 0; values--) {
+                vertex.property(list, key, oddValue(random));
+            }
+            List<String> before = contentOf(graph);
+            Path target = folder.resolve("odd-" + seed);
+            ExportSummary summary;
+            try {
+                summary = Exporter.of(graph).write(format, target);
+            } catch (IllegalArgumentException refused) {
+                assertThat(refused).hasMessageContaining("--allow-loss");
+                continue;
+            } finally {
+                g.tx().rollback();
+            }
+            loader.load(target);
+            if (!summary.toString().contains("change their order")) {
+                assertThat(contentOf(graph)).as("seed %d", seed).isEqualTo(before);
+                compared++;
+            }
+            g.V().drop().iterate();
+            g.tx().commit();
+        }
+        assertThat(compared).isGreaterThan(50);
+    }
+
+    private static String oddText(Random random) {
+        String characters = "a7 \t\r\n,;|:\\\"#[]()<&\u0085\u2028\uFEFF\u2003";
+        return random.ints(random.nextInt(4), 0, characters.length())
+                .mapToObj(at -> characters.substring(at, at + 1))
+                .collect(Collectors.joining());
+    }
+
+    private static String oddName(Random random) {
+        return StringUtils.defaultIfEmpty(oddText(random), "a");
+    }
+
+    private static Object oddValue(Random random) {
+        return random.nextBoolean()
+                ? oddText(random)
+                : List.of(1, 1L, 1.0, 1f, 0.0, -0.0, Double.NaN, true).get(random.nextInt(8));
     }
 
     private void addEach(List<Object> values) {

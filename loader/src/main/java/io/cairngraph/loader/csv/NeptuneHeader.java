@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 
 /** The header of Neptune's Gremlin CSV: {@code ~id,~label,name:String,tags:String[],age:Int(single)}. */
@@ -74,7 +75,7 @@ final class NeptuneHeader {
             throw new IllegalArgumentException("the column " + TextType.quote(name)
                     + " is not written as name:Type, name:Type[] or name:Type(single)");
         }
-        String key = parts.group(1).stripTrailing().replace("\\:", ":");
+        String key = StringUtils.stripEnd(parts.group(1), " \t").replace("\\:", ":");
         TextType type = TextType.named(parts.group(2));
         boolean single = "single".equalsIgnoreCase(parts.group(3));
         boolean array = parts.group(4) != null;

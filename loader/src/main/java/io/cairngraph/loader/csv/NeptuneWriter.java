@@ -92,6 +92,7 @@ public final class NeptuneWriter implements FormatWriter {
         Shape shape =
                 files.computeIfAbsent(fileOf(element), unused -> new Shape(new LinkedHashMap<>(), new HashSet<>()));
         Map<String, Set<Object>> seen = new HashMap<>();
+        Map<String, Integer> lastColumns = new HashMap<>();
         element.properties().forEachRemaining(property -> {
             String key = property.key();
             Object held = held(property.value());
@@ -103,9 +104,11 @@ public final class NeptuneWriter implements FormatWriter {
             } else if (held instanceof String text && StringUtils.startsWithAny(text, "=", "+", "-", "@")) {
                 losses.changed(key, "text is written as it is, although a spreadsheet would take it for a formula");
             }
-            shape.columns()
-                    .putIfAbsent(
-                            new ColumnKey(key, typeName(held)), shape.columns().size());
+            int next = shape.columns().size();
+            int column = shape.columns().computeIfAbsent(new ColumnKey(key, typeName(held)), unused -> next);
+            if (lastColumns.merge(key, column, Math::max) > column) {
+                losses.changed(key, "values of several types change their order, since each type has its own column");
+            }
             Set<Object> values = seen.computeIfAbsent(key, unused -> new HashSet<>());
             if (!values.isEmpty()) {
                 shape.repeated().add(key);

@@ -116,7 +116,8 @@ final class TableSource implements Source {
 
     /** Looks at every row, since one cell such as 007 at the very end makes a column text. */
     private List<TypeGuess> inferTypes() {
-        TypeGuess[] guesses = untyped.stream().map(column -> new TypeGuess()).toArray(TypeGuess[]::new);
+        TypeGuess[] guesses =
+                untyped.stream().map(column -> new TypeGuess(table.delimiter())).toArray(TypeGuess[]::new);
         int[] cells = untyped.stream().mapToInt(PlainHeader.Untyped::cell).toArray();
         table.forEachRow(layout.trims, read -> LoadThreads.checkInterrupt(), dataRows(row -> {
             boolean allText = layout.fits(row);

@@ -17,6 +17,13 @@ final class TypeGuess {
 
     private static final int LONGEST_DECIMAL = 400;
 
+    private static final Pattern GROUPED = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
+
+    /** Whether every point so far may separate thousands, as in 1.200, and the first cell that has one. */
+    private boolean mayBeGrouped;
+
+    private String firstGrouped = "";
+
     private String reason = "";
     private boolean sawValue;
     private boolean bool = true;
@@ -25,15 +32,32 @@ final class TypeGuess {
     private boolean decimal = true;
     private boolean date = true;
 
+    /** @param delimiter spreadsheets put semicolons between cells just where a decimal is written with a comma */
+    TypeGuess(char delimiter) {
+        this.mayBeGrouped = delimiter == ';';
+    }
+
     void see(Row row, int cell) {
         if (row.isEmpty(cell) || isText()) {
             return;
         }
         narrow(row, cell);
         if (isText() && (sawValue || LOOKS_TYPED.matcher(row.text(cell)).lookingAt())) {
-            reason = " (line " + row.line() + " has " + TextType.quote(row.text(cell)) + ")";
+            reason = " (" + place(row, cell) + ")";
         }
         sawValue = true;
+        if (mayBeGrouped && decimal && !whole && row.printedLong(cell) == Row.NOT_A_NUMBER) {
+            mayBeGrouped = GROUPED.matcher(row.text(cell)).matches();
+            firstGrouped = firstGrouped.isEmpty() ? place(row, cell) : firstGrouped;
+        }
+    }
+
+    private static String place(Row row, int cell) {
+        return "line " + row.line() + " has " + TextType.quote(row.text(cell));
+    }
+
+    private boolean isAmbiguous() {
+        return mayBeGrouped && decimal && !whole;
     }
 
     private void narrow(Row row, int cell) {
@@ -92,7 +116,7 @@ final class TypeGuess {
     /** The type and, where text may come as a surprise, the cell that made it so. */
     @Override
     public String toString() {
-        return type() + reason;
+        return type() + (isAmbiguous() ? " (" + firstGrouped + ", whose point may separate thousands)" : reason);
     }
 
     /** Once true, no further cell can change the type. */
@@ -101,7 +125,7 @@ final class TypeGuess {
     }
 
     TextType type() {
-        if (!sawValue || isText()) {
+        if (!sawValue || isText() || isAmbiguous()) {
             return TextType.STRING;
         }
         if (whole) {

@@ -299,4 +299,11 @@ class PlainCsvTest extends LoadFixture {
         loader.with(LoadOption.GENERATE_IDS, true).load(people, knows, likes);
         assertThat(g.V(1).bothE().values("id").toList()).containsExactly(1, 1);
     }
+
+    @Test
+    void doesNotGuessWhetherAPointInAFileOfSemicolonsGroupsThousands() {
+        LoadSummary summary = loader.load(file("t.csv", "id;stock;price\n1;36;1.250\n2;1.200;0.5\n"));
+        assertThat(summary.toString()).contains("stock string (line 3 has \"1.200\"", "price double");
+        assertThat(valuesOf(2)).isEqualTo(Map.of("stock", "1.200", "price", 0.5));
+    }
 }
