@@ -27,7 +27,7 @@ public record Register(Cells cells, Address address) {
     /**
      * Tries until the cell no longer holds {@code expected}, after which no attempt that is still on its way can apply.
      *
-     * @throws OutcomeUnknownException if the cluster stays away
+     * @throws OutcomeUnknownException if the cluster stays away or the link is closed
      */
     public Outcome swap(byte @Nullable [] expected, byte[] value) {
         Deadline deadline = new Deadline(cells.timeout());
@@ -49,11 +49,11 @@ public record Register(Cells cells, Address address) {
                 }
             } while (deadline.pause());
             throw doubt != null ? doubt : new UnavailableException("The cluster keeps refusing a write.");
-        } catch (UnavailableException e) {
+        } catch (IllegalStateException closedOrUnavailable) {
             throw new OutcomeUnknownException(
-                    "The cluster went away during a commit, which is applied whole or not at all. Look for its effect"
-                            + " before running it again.",
-                    e);
+                    "The link to the cluster was lost during a commit, which is applied whole or not at all. Look for"
+                            + " its effect before running it again.",
+                    closedOrUnavailable);
         }
     }
 
