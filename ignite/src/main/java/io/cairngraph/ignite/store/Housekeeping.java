@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +41,11 @@ final class Housekeeping {
 
     /** This process's last commit. */
     private volatile long ownNumber;
+
+    /** What the sweep that has begun may delete after its grace. */
+    private volatile PageSweep.@Nullable Garbage garbage;
+
+    private long ticksOfGrace;
 
     Housekeeping(Site site, PageSweep sweep, Leases leases, Snapshots snapshots) {
         this.site = site;
@@ -81,6 +87,7 @@ final class Housekeeping {
         old.remove(PageRef.EMPTY);
         pins.publish(old);
         checkpointIfDue(view);
+        sweepAfterGrace();
     }
 
     private void checkpointIfDue(View view) {
@@ -118,19 +125,28 @@ final class Housekeeping {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failure.
     private void beginSweep() {
-        PageSweep.Garbage garbage = sweep.begin();
-        site.chores()
-                .schedule(
-                        () -> {
-                            if (garbage != null) {
-                                quietly("sweep", () -> cellsSwept.add(garbage.deleteAllBut(pinned())));
-                            }
-                            sweeping.set(false);
-                        },
-                        site.tuning().grace().toMillis(),
-                        TimeUnit.MILLISECONDS);
+        PageSweep.Garbage begun = sweep.begin();
+        if (begun == null) {
+            sweeping.set(false);
+        } else {
+            garbage = begun;
+        }
+    }
+
+    /** The grace is counted in looks at the log, since nobody can pin a tree while the cluster is away. */
+    private void sweepAfterGrace() {
+        PageSweep.Garbage due = garbage;
+        if (due != null
+                && ++ticksOfGrace
+                        >= site.tuning().grace().dividedBy(site.tuning().tick())) {
+            garbage = null;
+            ticksOfGrace = 0;
+            site.chores().execute(() -> {
+                quietly("sweep", () -> cellsSwept.add(due.deleteAllBut(pinned())));
+                sweeping.set(false);
+            });
+        }
     }
 
     private List<PageRef> pinned() {
