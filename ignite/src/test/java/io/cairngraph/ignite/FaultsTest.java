@@ -2,7 +2,6 @@ package io.cairngraph.ignite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.ConflictException;
@@ -14,8 +13,9 @@ import io.cairngraph.UnavailableException;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Values;
 import io.cairngraph.engine.job.Job;
-import io.cairngraph.ignite.MemoryCells.Fate;
+import io.cairngraph.ignite.Link.Fate;
 import io.cairngraph.ignite.cell.Deadline;
+import io.cairngraph.store.Cluster;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.SharedStore;
@@ -29,20 +29,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.util.TemporaryException;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Lost answers, and servers that are cut off and come back. They need cells in the heap. */
+/** Lost answers, and servers that are cut off and come back. */
 class FaultsTest extends WithTwoServers {
-    @BeforeAll
-    static void inTheHeap() {
-        assumeTrue(TestCluster.NODES.isEmpty());
-    }
-
     @Test
     void aCommitWhoseAnswerIsLostIsAppliedExactlyOnce() {
         Random random = new Random(Long.getLong("cairn.seed", 1));
-        cellsOfFirst.fates = () ->
+        linkOfFirst.fates = () ->
                 random.nextBoolean() ? Fate.ANSWERED : List.of(Fate.values()).get(random.nextInt(4));
         run(first, g -> g.addV().property(T.id, 0).iterate());
         AtomicInteger done = new AtomicInteger();
@@ -58,7 +52,7 @@ class FaultsTest extends WithTwoServers {
         for (int i = 0; i < 100; i++) {
             run(first, g -> g.V(0).as("a").addE("loop").to("a").iterate());
         }
-        cellsOfFirst.fates = () -> Fate.ANSWERED;
+        linkOfFirst.fates = () -> Fate.ANSWERED;
 
         assertThat(ask(second, g -> g.E())).hasSize(100 + done.get());
         assertThat(ask(second, g -> g.E().count())).containsExactly(100L + done.get());
@@ -68,8 +62,10 @@ class FaultsTest extends WithTwoServers {
     void aClusterThatGoesAwayDuringACommitLeavesItsOutcomeUnknown() {
         run(first, g -> g.addV().iterate());
         Thread committer = Thread.currentThread();
-        cellsOfFirst.fates = () -> {
-            cellsOfFirst.cutOff = Thread.currentThread().equals(committer);
+        linkOfFirst.fates = () -> {
+            if (Thread.currentThread().equals(committer)) {
+                linkOfFirst.cutOff = true;
+            }
             return Fate.APPLIED_BUT_NOT_ANSWERED;
         };
         assertThatThrownBy(() -> run(first, g -> g.addV().iterate()))
@@ -78,20 +74,34 @@ class FaultsTest extends WithTwoServers {
         assertThatThrownBy(() -> run(first, g -> g.V().toList())).isInstanceOf(TemporaryException.class);
         first.tx().rollback();
 
-        cellsOfFirst.fates = () -> Fate.ANSWERED;
-        cellsOfFirst.cutOff = false;
+        linkOfFirst.fates = () -> Fate.ANSWERED;
+        linkOfFirst.cutOff = false;
         assertThat(ask(first, g -> g.V())).hasSize(2);
+    }
+
+    @Test
+    void aConnectionThatIsClosedDuringACommitLeavesItsOutcomeUnknown() {
+        try (Cluster cluster = TestCluster.connect(folder);
+                Store store = cluster.open(TestCluster.newSpaceName())) {
+            Link link = TestCluster.lastLink();
+            link.fates = () -> {
+                link.close();
+                return Fate.APPLIED_BUT_NOT_ANSWERED;
+            };
+
+            assertThatThrownBy(() -> store.commit(new Commit())).isInstanceOf(OutcomeUnknownException.class);
+        }
     }
 
     @Test
     void aServerThatWasLappedCatchesUpAndItsOldWritersConflict() {
         run(first, g -> g.addV().property(T.id, 0).property("n", 0).iterate());
         first.traversal().V(0).property("n", -1).iterate();
-        cellsOfFirst.cutOff = true;
-        int commits = 3 * TestCluster.TUNING.logSlots();
+        linkOfFirst.cutOff = true;
+        int commits = (TestCluster.NODES.isEmpty() ? 6 : 3) * TestCluster.TUNING.logSlots() / 2;
         IntStream.rangeClosed(1, commits)
                 .forEach(n -> run(second, g -> g.V(0).property("n", n).iterate()));
-        cellsOfFirst.cutOff = false;
+        linkOfFirst.cutOff = false;
 
         assertThatThrownBy(first.tx()::commit).isInstanceOf(ConflictException.class);
         assertThat(ask(first, g -> g.V(0).values("n"))).containsExactly(commits);
@@ -102,18 +112,22 @@ class FaultsTest extends WithTwoServers {
         Store store = first.engine().store();
         byte[] key = Keys.variable("large");
         try (CairnGraph absent = open()) {
-            MemoryCells cellsOfAbsent = TestCluster.lastCells();
+            Link linkOfAbsent = TestCluster.lastLink();
             overwrite("a");
             Snapshot unpinned = absent.engine().store().snapshot();
-            cellsOfAbsent.cutOff = true;
+            linkOfAbsent.cutOff = true;
             overwrite("b");
             try (Snapshot pinned = store.snapshot()) {
                 overwrite("c");
+                // Once a server has caught up, each look at the log takes a few round trips and publishes its pins.
+                store.snapshot().close();
+                long trips = linkOfFirst.roundTrips();
+                eventually(() -> linkOfFirst.roundTrips() > trips + 8);
                 eventually(() -> {
                     second.engine().store().upkeep().compact(() -> false);
                     return statistic(second, "pagesSwept") > 0;
                 });
-                cellsOfAbsent.cutOff = false;
+                linkOfAbsent.cutOff = false;
 
                 assertThat(Values.decode(pinned.get(key))).isEqualTo("b".repeat(5000));
                 assertThatThrownBy(() -> unpinned.get(key))
@@ -142,10 +156,10 @@ class FaultsTest extends WithTwoServers {
         second.engine().jobs().define("test", job -> Map.of("by", "second"));
         Job job = first.engine().jobs().submit("test", "Test", Map.of());
         started.join();
-        cellsOfFirst.cutOff = true;
+        linkOfFirst.cutOff = true;
 
         assertThat(second.jobs().get(job.id()).await().result()).containsEntry("by", "second");
-        cellsOfFirst.cutOff = false;
+        linkOfFirst.cutOff = false;
         wakes.complete(true);
         assertThatThrownBy(job::await).hasMessageContaining("lost its lease");
         assertThat(ask(second, g -> g.V())).isEmpty();
@@ -155,9 +169,9 @@ class FaultsTest extends WithTwoServers {
     @Test
     void theFenceOfAStalledIngestRunsOutAndThatIngestIsRefused() {
         assertThatThrownBy(() -> first.engine().store().ingest(List.of(), newest -> {
-                    cellsOfFirst.cutOff = true;
+                    linkOfFirst.cutOff = true;
                     run(second, g -> g.addV().iterate());
-                    cellsOfFirst.cutOff = false;
+                    linkOfFirst.cutOff = false;
                     return new Commit();
                 }))
                 .isInstanceOf(UnavailableException.class)
@@ -176,10 +190,10 @@ class FaultsTest extends WithTwoServers {
                                 .property("n", g.V(0).<Integer>values("n").next() + 1));
             }
             run(lax, g -> g.addV().iterate());
-            long before = MemoryCells.roundTripsOfThisThread();
+            long before = Link.roundTripsOfThisThread();
 
             assertThat(ask(lax, g -> g.V(0).values("n"))).containsExactly(20);
-            assertThat(MemoryCells.roundTripsOfThisThread()).isEqualTo(before);
+            assertThat(Link.roundTripsOfThisThread()).isEqualTo(before);
         }
     }
 

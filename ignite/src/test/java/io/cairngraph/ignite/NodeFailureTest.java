@@ -46,7 +46,7 @@ class NodeFailureTest {
                 .map(id -> ProcessHandle.of(Long.parseLong(id)).orElseThrow())
                 .toList();
         List<CairnGraph> servers = IntStream.range(0, WRITERS)
-                .mapToObj(writer -> open(writer % SPACES, 90))
+                .mapToObj(writer -> open(writer % SPACES))
                 .toList();
         servers.subList(0, SPACES).forEach(graph -> {
             graph.schema().createIndex(Index.onVertices("entry", "name").asUnique());
@@ -71,7 +71,7 @@ class NodeFailureTest {
 
         List<Object> stored = new ArrayList<>();
         for (int space = 0; space < SPACES; space++) {
-            try (CairnGraph graph = open(space, 90)) {
+            try (CairnGraph graph = open(space)) {
                 stored.addAll(WithTwoServers.ask(graph, g -> g.V("hub").in("to").values("name")));
                 TestGraphs.assertSound(graph);
                 WithTwoServers.eventually(() -> graph.engine().store().upkeep().partitionHealth().stream()
@@ -80,7 +80,7 @@ class NodeFailureTest {
         }
         assertThat(stored).doesNotHaveDuplicates().containsAll(acknowledged).noneMatch(refused::contains);
 
-        try (CairnGraph graph = open(0, 5)) {
+        try (CairnGraph graph = open(0, IgniteSettings.TIMEOUT, 10)) {
             kill(victims.get(1));
             // A primary answers reads until its lease ends, and a commit that it takes meanwhile has no known outcome.
             WithTwoServers.eventually(() -> {
@@ -94,8 +94,8 @@ class NodeFailureTest {
         }
     }
 
-    private CairnGraph open(int space, int timeoutSeconds) {
-        return TestGraphs.open(folder.resolve("space" + space), IgniteSettings.TIMEOUT, timeoutSeconds);
+    private CairnGraph open(int space, Object... settings) {
+        return TestGraphs.open(folder.resolve("space" + space), settings);
     }
 
     private void write(CairnGraph graph, String name) {

@@ -97,11 +97,11 @@ class RoundTripsTest {
         final long pages;
 
         Counting(CairnGraph graph, Function<GraphTraversalSource, Number> query) {
-            long tripsBefore = MemoryCells.roundTripsOfThisThread();
+            long tripsBefore = Link.roundTripsOfThisThread();
             long pagesBefore = WithTwoServers.statistic(graph, "pagesRead");
             assertThat(query.apply(graph.traversal()).intValue()).isEqualTo(FAN);
             graph.tx().rollback();
-            roundTrips = MemoryCells.roundTripsOfThisThread() - tripsBefore;
+            roundTrips = Link.roundTripsOfThisThread() - tripsBefore;
             pages = WithTwoServers.statistic(graph, "pagesRead") - pagesBefore;
         }
     }

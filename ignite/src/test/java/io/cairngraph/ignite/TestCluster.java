@@ -7,8 +7,6 @@ import io.cairngraph.ignite.cell.Cells;
 import io.cairngraph.ignite.store.CellCluster;
 import io.cairngraph.ignite.store.Tuning;
 import io.cairngraph.store.Cluster;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +17,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.apache.commons.configuration2.Configuration;
 
 /**
@@ -29,11 +26,14 @@ import org.apache.commons.configuration2.Configuration;
 public final class TestCluster implements TestHome, Cluster.Connector {
     public static final String NODES = System.getProperty("cairn.test.nodes", "");
 
-    private static final String ADDRESSES = NODES.isEmpty() ? "heap:1" : NODES;
-    private static final Map<Address, byte[]> HEAP = new ConcurrentHashMap<>();
+    /** The long timeout outlasts a machine so slow that a node is given up and starts again. */
+    private static final Map<String, String> SETTINGS =
+            Map.of(IgniteSettings.NODES, NODES.isEmpty() ? "heap:1" : NODES, IgniteSettings.TIMEOUT, "180");
+
+    private static final Cells HEAP = new MemoryCells();
     private static final Map<IgniteSettings, Queue<Cells>> IDLE = new ConcurrentHashMap<>();
     private static final Map<Path, String> SPACES = new ConcurrentHashMap<>();
-    private static final AtomicReference<MemoryCells> LAST_CELLS = new AtomicReference<>();
+    private static final AtomicReference<Link> LAST_LINK = new AtomicReference<>();
 
     public static final Tuning TUNING = NODES.isEmpty()
             ? new Tuning(
@@ -49,12 +49,12 @@ public final class TestCluster implements TestHome, Cluster.Connector {
 
     /** The caller closes it. */
     public static Cluster connect(Path scratch) {
-        return new TestCluster().connect(Map.of(IgniteSettings.NODES, ADDRESSES), scratch, 4 << 20);
+        return new TestCluster().connect(SETTINGS, scratch, 4 << 20);
     }
 
-    /** The cells of the connection that was made last, unless there are real nodes. */
-    public static MemoryCells lastCells() {
-        return LAST_CELLS.get();
+    /** That of the connection that was made last. */
+    static Link lastLink() {
+        return LAST_LINK.get();
     }
 
     public static String newSpaceName() {
@@ -69,13 +69,16 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     @Override
     public Cluster connect(Map<String, String> settings, Path scratch, long cacheBytes) {
         IgniteSettings checked = IgniteSettings.of(settings);
-        return new CellCluster(cellsFor(checked), scratch, cacheBytes, checked.staleness(), TUNING);
+        Cells cells = borrow(checked);
+        Link link = new Link(cells, () -> idle(checked).add(cells));
+        LAST_LINK.set(link);
+        return new CellCluster(link, scratch, cacheBytes, checked.staleness(), TUNING);
     }
 
     @Override
     public void configure(Configuration configuration, Path folder) {
         configuration.setProperty(Settings.STORE, name());
-        configuration.setProperty(IgniteSettings.NODES, ADDRESSES);
+        SETTINGS.forEach(configuration::setProperty);
         configuration.setProperty(Settings.SPACE, SPACES.computeIfAbsent(folder, any -> newSpaceName()));
     }
 
@@ -83,10 +86,16 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     public void delete(Path folder) {
         String space = SPACES.get(folder);
         if (space != null) {
-            // Listing a space's cells takes half a second, so they are left behind.
-            Cells cells =
-                    overriding(cellsFor(IgniteSettings.of(Map.of(IgniteSettings.NODES, ADDRESSES))), "list", List::of);
-            try (Cluster cluster = new CellCluster(cells, folder, 0, Duration.ZERO, TUNING)) {
+            IgniteSettings settings = IgniteSettings.of(SETTINGS);
+            Cells cells = borrow(settings);
+            Link link = new Link(cells, () -> idle(settings).add(cells)) {
+                /** Listing a space's cells takes half a second, so they are left behind. */
+                @Override
+                public List<Address> list(long any) {
+                    return List.of();
+                }
+            };
+            try (Cluster cluster = new CellCluster(link, folder, 0, Duration.ZERO, TUNING)) {
                 if (cluster.spaceNames().contains(space)) {
                     cluster.drop(space);
                 }
@@ -94,27 +103,13 @@ public final class TestCluster implements TestHome, Cluster.Connector {
         }
     }
 
-    private static Cells cellsFor(IgniteSettings settings) {
-        return NODES.isEmpty()
-                ? LAST_CELLS.updateAndGet(any -> new MemoryCells(HEAP, Duration.ofSeconds(10)))
-                : borrow(settings);
-    }
-
     /** Connecting takes longer than most tests, so a client that was closed serves the next graph. */
     private static Cells borrow(IgniteSettings settings) {
-        Queue<Cells> idle = IDLE.computeIfAbsent(settings, any -> new ConcurrentLinkedQueue<>());
-        Cells cells = Objects.requireNonNullElseGet(idle.poll(), () -> IgniteCells.connect(settings));
-        return overriding(cells, "close", () -> idle.add(cells));
+        return Objects.requireNonNullElseGet(
+                idle(settings).poll(), () -> NODES.isEmpty() ? HEAP : IgniteCells.connect(settings));
     }
 
-    private static Cells overriding(Cells cells, String name, Supplier<Object> instead) {
-        return (Cells) Proxy.newProxyInstance(
-                Cells.class.getClassLoader(), new Class<?>[] {Cells.class}, (proxy, method, arguments) -> {
-                    try {
-                        return method.getName().equals(name) ? instead.get() : method.invoke(cells, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
+    private static Queue<Cells> idle(IgniteSettings settings) {
+        return IDLE.computeIfAbsent(settings, any -> new ConcurrentLinkedQueue<>());
     }
 }

@@ -27,13 +27,12 @@ abstract class WithTwoServers {
     CairnGraph first;
     CairnGraph second;
 
-    /** Null on real nodes. */
-    MemoryCells cellsOfFirst;
+    Link linkOfFirst;
 
     @BeforeEach
     final void openBoth() {
         first = open();
-        cellsOfFirst = TestCluster.lastCells();
+        linkOfFirst = TestCluster.lastLink();
         second = open();
     }
 

@@ -1,0 +1,130 @@
+package io.cairngraph.ignite;
+
+import io.cairngraph.UnavailableException;
+import io.cairngraph.ignite.cell.Address;
+import io.cairngraph.ignite.cell.Cells;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** One process's way to a cluster, in the heap or of real nodes. A test can cut it, or lose answers on it. */
+class Link implements Cells {
+    /** What becomes of a compare-and-set. */
+    enum Fate {
+        ANSWERED,
+        LOST_ON_THE_WAY,
+        APPLIED_BUT_NOT_ANSWERED,
+        /** It is applied, if it still can be, during some later call. */
+        DELAYED
+    }
+
+    private static final ThreadLocal<Long> OF_THREAD = ThreadLocal.withInitial(() -> 0L);
+
+    volatile boolean cutOff;
+    volatile Supplier<Fate> fates = () -> Fate.ANSWERED;
+
+    private final Cells cluster;
+    private final Runnable onClose;
+    private final Queue<Runnable> delayed = new ConcurrentLinkedQueue<>();
+    private final AtomicLong roundTrips = new AtomicLong();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    Link(Cells cluster, Runnable onClose) {
+        this.cluster = cluster;
+        this.onClose = onClose;
+    }
+
+    static long roundTripsOfThisThread() {
+        return OF_THREAD.get();
+    }
+
+    private Cells travel() {
+        OF_THREAD.set(OF_THREAD.get() + 1);
+        if (closed.get()) {
+            throw new IllegalStateException("The graph is closed");
+        }
+        if (cutOff) {
+            throw new UnavailableException("cut off");
+        }
+        Runnable late = roundTrips.incrementAndGet() % 3 == 0 ? delayed.poll() : null;
+        if (late != null) {
+            late.run();
+        }
+        return cluster;
+    }
+
+    @Override
+    public byte[] get(Address address) {
+        return travel().get(address);
+    }
+
+    @Override
+    public Map<Address, byte[]> getAll(Collection<Address> addresses) {
+        return travel().getAll(addresses);
+    }
+
+    @Override
+    public void putAll(Map<Address, byte[]> more) {
+        travel().putAll(more);
+    }
+
+    @Override
+    public boolean replace(Address address, byte[] expected, byte[] value) {
+        travel();
+        switch (fates.get()) {
+            case ANSWERED -> {
+                return cluster.replace(address, expected, value);
+            }
+            case APPLIED_BUT_NOT_ANSWERED -> cluster.replace(address, expected, value);
+            case DELAYED -> delayed.add(() -> replaceUnheard(address, expected, value));
+            case LOST_ON_THE_WAY -> {}
+        }
+        throw new UnavailableException("no answer");
+    }
+
+    private void replaceUnheard(Address address, byte[] expected, byte[] value) {
+        try {
+            cluster.replace(address, expected, value);
+        } catch (UnavailableException nobodyWaits) {
+            // Real nodes refuse the loser of a race for a row.
+        }
+    }
+
+    @Override
+    public void removeAll(Collection<Address> addresses) {
+        travel().removeAll(addresses);
+    }
+
+    @Override
+    public List<Address> list(long space) {
+        return travel().list(space);
+    }
+
+    @Override
+    public List<Map<String, Object>> health() {
+        return cluster.health();
+    }
+
+    @Override
+    public Duration timeout() {
+        return cluster.timeout();
+    }
+
+    @Override
+    public long roundTrips() {
+        return roundTrips.get();
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            onClose.run();
+        }
+    }
+}
