@@ -11,12 +11,14 @@ import io.cairngraph.ignite.node.Node;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,9 +31,36 @@ import picocli.CommandLine.Spec;
             "The subcommands run and change a real one."
         })
 final class ClusterCommand implements Callable<Integer> {
-    private static final int LOCAL_NODES = 3;
-    private static final String NODES_HELP = "The cluster's nodes, as host:port,host:port.";
     private static final long SETTLE_POLL_MILLIS = 1000;
+
+    /** Three nodes that make their partitions at once keep a small machine busy for a while. */
+    private static final String FIRST_TIMEOUT_SECONDS = "300";
+
+    /** The options that name a real cluster. */
+    static final class Nodes {
+        @Option(
+                names = "--nodes",
+                paramLabel = "LIST",
+                description = "The nodes that founded the cluster, or are to, as host:port,host:port.")
+        private @Nullable String list;
+
+        @Option(
+                names = "--config",
+                paramLabel = "FILE",
+                description = "The servers' settings, for the login and TLS, and for the nodes if --nodes is left out.")
+        private @Nullable Path file;
+
+        IgniteSettings settings() {
+            if (list == null && file == null) {
+                throw new IllegalArgumentException("Name the cluster with --nodes LIST or --config FILE.");
+            }
+            Map<String, String> overrides = new HashMap<>(Map.of(Settings.STORE, "ignite"));
+            if (list != null) {
+                overrides.put(IgniteSettings.NODES, list);
+            }
+            return IgniteSettings.of(GraphOptions.of(file, overrides).settings().storeSettings());
+        }
+    }
 
     @Spec
     private CommandSpec spec;
@@ -47,28 +76,43 @@ final class ClusterCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (port < 1 || port + LOCAL_NODES * LocalCluster.PORTS_PER_NODE > 1 << 16) {
-            throw new IllegalArgumentException("--port must leave room for nine ports up to 65535.");
-        }
         Path settings = data.resolve("cairn.properties");
-        try (LocalCluster cluster = new LocalCluster(data, port, LOCAL_NODES, Libraries.classPath(data, this::say))) {
+        try (LocalCluster cluster = new LocalCluster(data, port, Libraries.classPath(data, this::say))) {
             Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
             say("Starting three nodes, which takes up to a minute...");
             cluster.start();
-            IgniteCells.connect(settingsFor(cluster.addresses())).close();
+            IgniteSettings patient = IgniteSettings.of(
+                    Map.of(IgniteSettings.NODES, cluster.addresses(), IgniteSettings.TIMEOUT, FIRST_TIMEOUT_SECONDS));
+            IgniteCells.connect(patient).close();
+            try (Zone zone = Zone.connect(patient)) {
+                awaitSettled(zone);
+            }
             Folders.write(
                     settings, Settings.STORE + "=ignite\n" + IgniteSettings.NODES + "=" + cluster.addresses() + "\n");
             cluster.nodes().forEach(node -> say("  " + node.address() + "  process " + node.pid()));
             say("The cluster is ready. In another terminal, try:");
             say("  cairn query --config " + settings + " \"g.addV('person').property('name','Ada')\"");
             say("  cairn serve --config " + settings + " --data server-1 --port 8182");
-            CompletableFuture.allOf(cluster.nodes().stream()
-                            .map(node ->
-                                    node.onExit().thenRun(() -> say("The node " + node.address() + " has stopped.")))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
+            List<Thread> supervisors = cluster.nodes().stream()
+                    .map(node -> new Thread(() -> supervise(node)))
+                    .toList();
+            supervisors.forEach(Thread::start);
+            for (Thread supervisor : supervisors) {
+                supervisor.join();
+            }
         }
         return 1;
+    }
+
+    private void supervise(Node node) {
+        try (node) {
+            node.supervise(this::say);
+            say("The node " + node.address() + " has stopped. Its logs are in " + node.folder() + ".");
+        } catch (IOException e) {
+            say(String.valueOf(e.getMessage()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Command(description = "Run one node of a real cluster. The first of --nodes founds it, once they are all up.")
@@ -81,12 +125,7 @@ final class ClusterCommand implements Callable<Integer> {
                             paramLabel = "HOST:PORT",
                             description = "Its own. It also takes the next two ports.")
                     String address,
-            @Option(
-                            names = "--nodes",
-                            required = true,
-                            paramLabel = "LIST",
-                            description = "The nodes that founded the cluster, or are to.")
-                    String founders,
+            @Mixin Nodes founders,
             @Option(
                             names = "--heap",
                             defaultValue = "4096",
@@ -100,56 +139,51 @@ final class ClusterCommand implements Callable<Integer> {
                             description = "Its page memory; 2048 by default.")
                     int cache)
             throws IOException, InterruptedException {
+        IgniteSettings settings = founders.settings();
         Node.Plan plan = new Node.Plan(
                 NodeAddress.parse(address),
-                NodeAddress.parseAll(founders),
+                settings.nodes(),
+                settings.security(),
                 folder,
                 Libraries.classPath(folder, this::say),
                 heap,
                 cache,
                 List.of());
-        try (Node node = Node.start(plan)) {
+        try (Node node = new Node(plan)) {
             Runtime.getRuntime().addShutdownHook(new Thread(node::close));
             say("The node " + address + " runs as process " + node.pid() + ", and waits for the others...");
-            node.awaitCluster();
+            Node.awaitCluster(List.of(node));
             say("It is in the cluster.");
-            node.onExit().join();
-            say("It has stopped. Its logs are in " + folder + ".");
+            supervise(node);
         }
         return 1;
     }
 
     @Command(description = "Move a node's data to the others, and wait until it can be stopped for good.")
-    void retire(
-            @Option(names = "--nodes", required = true, paramLabel = "LIST", description = NODES_HELP) String nodes,
-            @Parameters(paramLabel = "HOST:PORT") String address)
-            throws InterruptedException {
+    void retire(@Mixin Nodes nodes, @Parameters(paramLabel = "HOST:PORT") String address) throws InterruptedException {
         NodeAddress node = NodeAddress.parse(address);
         change(nodes, zone -> zone.retire(node));
         say(address + " holds no data any more, and can be stopped.");
     }
 
     @Command(description = "Change how many copies of each partition there are, and wait until it is so.")
-    void replicas(
-            @Option(names = "--nodes", required = true, paramLabel = "LIST", description = NODES_HELP) String nodes,
-            @Parameters(paramLabel = "N") int count)
-            throws InterruptedException {
+    void replicas(@Mixin Nodes nodes, @Parameters(paramLabel = "N") int count) throws InterruptedException {
         change(nodes, zone -> zone.setReplicas(count));
         say("Each partition has " + count + (count == 1 ? " replica." : " replicas."));
     }
 
-    private void change(String nodes, Consumer<Zone> change) throws InterruptedException {
-        try (Zone zone = Zone.connect(settingsFor(nodes))) {
+    private void change(Nodes nodes, Consumer<Zone> change) throws InterruptedException {
+        try (Zone zone = Zone.connect(nodes.settings())) {
             change.accept(zone);
             say("The cluster is moving data. It goes on if this command is stopped.");
-            while (!zone.isSettled()) {
-                Thread.sleep(SETTLE_POLL_MILLIS);
-            }
+            awaitSettled(zone);
         }
     }
 
-    private static IgniteSettings settingsFor(String nodes) {
-        return IgniteSettings.of(Map.of(IgniteSettings.NODES, nodes));
+    private static void awaitSettled(Zone zone) throws InterruptedException {
+        while (!zone.isSettled()) {
+            Thread.sleep(SETTLE_POLL_MILLIS);
+        }
     }
 
     private void say(String line) {

@@ -37,6 +37,14 @@ final class GraphOptions {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "One setting, such as cairn.memory=2g.")
     private Map<String, String> overrides = new LinkedHashMap<>();
 
+    /** As with {@code --config} and {@code --set}, for a command that has options of its own. */
+    static GraphOptions of(@Nullable Path file, Map<String, String> overrides) {
+        GraphOptions options = new GraphOptions();
+        options.file = file;
+        options.overrides = overrides;
+        return options;
+    }
+
     /** Opens the space, creating it if need be. The caller closes it. */
     CairnGraph open() {
         return CairnGraph.open(configuration());

@@ -54,7 +54,7 @@ public final class IgniteCells implements Cells {
 
     @Override
     public byte @Nullable [] get(Address address) {
-        Tuple row = connection.retrying(() -> rows.getAsync(null, key(address)), connection.briefly());
+        Tuple row = connection.retrying(() -> rows.getAsync(null, key(address)));
         return row == null ? null : row.value(VALUE);
     }
 

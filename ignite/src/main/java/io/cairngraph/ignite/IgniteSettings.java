@@ -4,17 +4,25 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** The settings that start with {@code cairn.ignite.}. docs/cluster.md describes each. */
 public record IgniteSettings(
-        List<String> nodes, OptionalInt replicas, OptionalInt partitions, Duration timeout, Duration staleness) {
+        List<NodeAddress> nodes,
+        OptionalInt replicas,
+        OptionalInt partitions,
+        Duration timeout,
+        Duration staleness,
+        Security security) {
     public static final String NODES = "cairn.ignite.nodes";
     public static final String REPLICAS = "cairn.ignite.replicas";
     public static final String PARTITIONS = "cairn.ignite.partitions";
     public static final String TIMEOUT = "cairn.ignite.timeoutSeconds";
     public static final String STALENESS = "cairn.ignite.stalenessMillis";
 
-    private static final List<String> NAMES = List.of(NODES, REPLICAS, PARTITIONS, TIMEOUT, STALENESS);
+    private static final List<String> NAMES = Stream.concat(
+                    Stream.of(NODES, REPLICAS, PARTITIONS, TIMEOUT, STALENESS), Security.NAMES.stream())
+            .toList();
     private static final int DEFAULT_TIMEOUT_SECONDS = 30;
 
     /** Throws {@link IllegalArgumentException} for a setting that is unknown, missing or has a wrong value. */
@@ -31,11 +39,12 @@ public record IgniteSettings(
                     "The setting " + NODES + " is missing: it names the cluster's nodes, as host:port,host:port.");
         }
         return new IgniteSettings(
-                NodeAddress.parseAll(nodes).stream().map(NodeAddress::toString).toList(),
+                NodeAddress.parseAll(nodes),
                 number(settings, REPLICAS, 1, 9),
                 number(settings, PARTITIONS, 1, 1024),
                 Duration.ofSeconds(number(settings, TIMEOUT, 1, 3600).orElse(DEFAULT_TIMEOUT_SECONDS)),
-                Duration.ofMillis(number(settings, STALENESS, 0, 5000).orElse(0)));
+                Duration.ofMillis(number(settings, STALENESS, 0, 5000).orElse(0)),
+                Security.of(settings));
     }
 
     private static OptionalInt number(Map<String, String> settings, String name, int least, int most) {

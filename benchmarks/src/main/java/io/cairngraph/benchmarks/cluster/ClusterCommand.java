@@ -25,7 +25,6 @@ import picocli.CommandLine.Option;
 /** Starts each engine's cluster in turn, times the rows on it, and compares the answers. */
 @Command(name = "cluster", description = "Cairn on three Ignite nodes, beside JanusGraph on three Cassandra nodes.")
 public final class ClusterCommand implements Callable<Integer> {
-    private static final int NODES = 3;
     private static final double TARGET = 2;
 
     @Mixin
@@ -55,7 +54,7 @@ public final class ClusterCommand implements Callable<Integer> {
             throws IOException, InterruptedException, EngineAbsentException {
         if (engine == Engine.CAIRN) {
             String libraries = Libraries.classPath(options.work(), System.err::println);
-            try (LocalCluster cluster = new LocalCluster(folder, port, NODES, libraries)) {
+            try (LocalCluster cluster = new LocalCluster(folder, port, libraries)) {
                 Runtime.getRuntime()
                         .addShutdownHook(new Thread(() -> cluster.nodes().forEach(Node::kill)));
                 cluster.start();

@@ -1,33 +1,27 @@
 package io.cairngraph.ignite.node;
 
 import io.cairngraph.ignite.NodeAddress;
-import io.cairngraph.ignite.Zone;
+import io.cairngraph.ignite.Security;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 
 /** One Ignite node in a process of its own. Closing it stops the process. */
 public final class Node implements AutoCloseable {
     private static final Duration START_TIME = Duration.ofMinutes(5);
     private static final long STOP_SECONDS = 20;
     private static final long POLL_MILLIS = 250;
+    private static final long WATCH_SECONDS = 2;
+    private static final int LOOKS_BEFORE_RESTART = 5;
     private static final List<String> OPENED_PACKAGES = List.of(
             "java.lang",
             "java.lang.invoke",
@@ -52,6 +46,7 @@ public final class Node implements AutoCloseable {
     public record Plan(
             NodeAddress address,
             List<NodeAddress> founders,
+            Security security,
             Path folder,
             String classPath,
             int heapMegabytes,
@@ -59,25 +54,23 @@ public final class Node implements AutoCloseable {
             List<String> javaOptions) {}
 
     private final Plan plan;
-    private final Process process;
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
-    private Node(Plan plan, Process process) {
-        this.plan = plan;
-        this.process = process;
-    }
+    private final Management management;
+    private volatile Process process;
+    private boolean stopping;
 
     /** Returns at once. {@link #awaitCluster} waits until the node serves. */
-    public static Node start(Plan plan) throws IOException {
+    public Node(Plan plan) throws IOException {
+        this.plan = plan;
+        this.management = new Management(plan.address(), plan.security().login());
+        this.process = launch(plan);
+    }
+
+    private static Process launch(Plan plan) throws IOException {
         NodeAddress address = plan.address();
         checkFree(address.host(), address.port());
         checkFree(address.host(), address.peerPort());
         checkFree("127.0.0.1", address.managementPort());
-        Path folder = Files.createDirectories(plan.folder()).toAbsolutePath();
-        claim(folder, address);
-        Files.writeString(folder.resolve("ignite.conf"), configuration(plan));
-        Files.writeString(folder.resolve("logging.properties"), logging(folder));
+        Path folder = NodeFiles.write(plan);
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + plan.heapMegabytes() + "m",
@@ -85,13 +78,13 @@ public final class Node implements AutoCloseable {
                 "-Djava.net.preferIPv4Stack=true",
                 // Ignite has no setting for it, and would take anyone's orders on every interface.
                 "-Dmicronaut.server.host=127.0.0.1",
-                "-Djava.util.logging.config.file=" + folder.resolve("logging.properties")));
+                "-Djava.util.logging.config.file=" + folder.resolve(NodeFiles.LOGGING)));
         OPENED_PACKAGES.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(plan.javaOptions());
         command.addAll(List.of(
                 "org.apache.ignite.internal.app.IgniteRunner",
                 "--node-name=" + address.name(),
-                "--config-path=" + folder.resolve("ignite.conf"),
+                "--config-path=" + folder.resolve(NodeFiles.CONFIGURATION),
                 "--work-dir=" + folder.resolve("work")));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
@@ -99,7 +92,7 @@ public final class Node implements AutoCloseable {
         builder.environment().put("CLASSPATH", plan.classPath());
         Process process = builder.start();
         Files.writeString(folder.resolve("pid"), process.pid() + "\n");
-        return new Node(plan, process);
+        return process;
     }
 
     private static void checkFree(String host, int port) throws IOException {
@@ -110,144 +103,92 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    /** The cluster knows a node by its name, so under another address the same files would be a stranger's. */
-    private static void claim(Path folder, NodeAddress address) throws IOException {
-        Path marker = folder.resolve("address");
-        if (!Files.exists(marker)) {
-            Folders.write(marker, address.toString());
-        } else if (!Files.readString(marker).equals(address.toString())) {
-            throw new IOException(
-                    folder + " belongs to the node " + Files.readString(marker) + ", not to " + address + ".");
-        }
-    }
-
-    private static String configuration(Plan plan) {
-        NodeAddress address = plan.address();
-        return String.format(
-                Locale.ROOT,
-                """
-                ignite {
-                  network {
-                    port: %d
-                    listenAddresses: ["%s"]
-                    nodeFinder { type: STATIC, netClusterNodes: [%s] }
-                    membership { failurePingIntervalMillis: 500, scaleCube.membershipSuspicionMultiplier: 4 }
-                  }
-                  clientConnector { port: %d, listenAddresses: ["%s"] }
-                  rest.port: %d
-                  raft.fsync: true
-                  nodeAttributes.nodeAttributes { %s: "%s" }
-                  storage.profiles: [{ name: "default", engine: aipersist, sizeBytes: %d }]
-                }
-                """,
-                address.peerPort(),
-                address.host(),
-                plan.founders().stream()
-                        .map(node -> '"' + node.host() + ":" + node.peerPort() + '"')
-                        .collect(Collectors.joining(", ")),
-                address.port(),
-                address.host(),
-                address.managementPort(),
-                Zone.NAME_ATTRIBUTE,
-                address.name(),
-                (long) plan.cacheMegabytes() << 20);
-    }
-
-    private static String logging(Path folder) {
-        return String.join(
-                "\n",
-                "handlers=java.util.logging.FileHandler",
-                "java.util.logging.FileHandler.pattern="
-                        + folder.toString().replace('\\', '/').replace("%", "%%") + "/ignite-%g.log",
-                // It logs a stack trace whenever two servers race for a place in the log.
-                "org.apache.ignite.internal.replicator.ReplicaManager.level=SEVERE",
-                "java.util.logging.FileHandler.limit=20000000",
-                "java.util.logging.FileHandler.count=5",
-                "java.util.logging.FileHandler.formatter=java.util.logging.SimpleFormatter",
-                "java.util.logging.SimpleFormatter.format=%1$tF %1$tT.%1$tL %4$s %3$s: %5$s%6$s%n");
-    }
-
     public NodeAddress address() {
         return plan.address();
+    }
+
+    public Path folder() {
+        return plan.folder();
     }
 
     public long pid() {
         return process.pid();
     }
 
-    /** Waits until this node has joined. The first founder makes the cluster, once all founders are up. */
-    public void awaitCluster() throws IOException, InterruptedException {
+    /** Waits until some nodes have joined. The first founder makes the cluster, once all founders are up. */
+    public static void awaitCluster(List<Node> nodes) throws IOException, InterruptedException {
         Instant limit = Instant.now().plus(START_TIME);
-        while (!get("node/state").contains("STARTED")
-                || !get("cluster/topology/logical").contains(quoted(address()))) {
-            if (!process.isAlive() || Instant.now().isAfter(limit)) {
-                throw new IOException("The node " + address()
-                        + (process.isAlive() ? " has found no cluster of " + plan.founders() : " has stopped")
-                        + ". Its logs are in " + plan.folder() + ".");
-            }
-            if (address().equals(plan.founders().get(0))) {
-                foundIfReady();
+        List<Node> waiting = new ArrayList<>(nodes);
+        while (!waiting.isEmpty()) {
+            for (Node node : List.copyOf(waiting)) {
+                if (node.tryToJoin(limit)) {
+                    waiting.remove(node);
+                }
             }
             Thread.sleep(POLL_MILLIS);
         }
     }
 
-    /** Ignite refuses to found a cluster twice. */
-    private void foundIfReady() throws InterruptedException {
+    private boolean tryToJoin(Instant limit) throws IOException, InterruptedException {
+        if (management.hasJoined()) {
+            return true;
+        }
+        if (!process.isAlive() || Instant.now().isAfter(limit)) {
+            throw new IOException("The node " + address()
+                    + (process.isAlive() ? " has found no cluster of " + plan.founders() : " has stopped")
+                    + ". Its logs are in " + plan.folder() + ".");
+        }
+        List<NodeAddress> founders = plan.founders();
+        // Ignite refuses to found a cluster twice.
         Path founded = plan.folder().resolve("founded");
-        String seen = Files.exists(founded) ? "" : get("cluster/topology/physical");
-        if (plan.founders().stream().allMatch(node -> seen.contains(quoted(node)))) {
-            String names = plan.founders().stream().map(Node::quoted).collect(Collectors.joining(",", "[", "]"));
-            Optional<String> answer = send(request("cluster/init")
-                    .header("Content-Type", "application/json")
-                    .POST(HttpRequest.BodyPublishers.ofString("{\"clusterName\":\"cairn\",\"metaStorageNodes\":" + names
-                            + ",\"cmgNodes\":" + names + "}")));
-            if (answer.isPresent()) {
-                try {
-                    Folders.write(founded, names);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
+        if (address().equals(founders.get(0))
+                && !Files.exists(founded)
+                && management.countInReach(founders).orElse(0L) == founders.size()
+                && management.found(founders)) {
+            Folders.write(founded, NodeAddress.join(founders));
+        }
+        return false;
+    }
+
+    /**
+     * Returns once the process has ended. Ignite never takes back a process that it has missed for some seconds, be it
+     * for a long pause or a broken link, and that process runs on alone. So it is replaced by a new one.
+     */
+    public void supervise(Consumer<String> progress) throws IOException, InterruptedException {
+        int looksAlone = 0;
+        while (!process.waitFor(WATCH_SECONDS, TimeUnit.SECONDS)) {
+            boolean alone = management
+                    .countInReach(plan.founders())
+                    .filter(count -> 2 * count <= plan.founders().size())
+                    .isPresent();
+            looksAlone = alone ? looksAlone + 1 : 0;
+            if (looksAlone == LOOKS_BEFORE_RESTART && restart()) {
+                progress.accept("The node " + address() + " has lost touch with most of the founders. It starts again"
+                        + " as process " + pid() + ", and waits for them...");
+                awaitCluster(List.of(this));
+                progress.accept("The node " + address() + " is in the cluster again.");
+                looksAlone = 0;
             }
         }
     }
 
-    private static String quoted(NodeAddress node) {
-        return '"' + node.name() + '"';
-    }
-
-    private String get(String path) throws InterruptedException {
-        return send(request(path)).orElse("");
-    }
-
-    private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(
-                        URI.create("http://127.0.0.1:" + address().managementPort() + "/management/v1/" + path))
-                .timeout(Duration.ofSeconds(30));
-    }
-
-    /** Empty until the node is far enough to answer it. */
-    private Optional<String> send(HttpRequest.Builder request) throws InterruptedException {
-        try {
-            HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-            return response.statusCode() == 200 ? Optional.of(response.body()) : Optional.empty();
-        } catch (IOException notListening) {
-            return Optional.empty();
+    private synchronized boolean restart() throws IOException {
+        if (!stopping) {
+            process.destroyForcibly().onExit().join();
+            process = launch(plan);
         }
-    }
-
-    /** Completes when the process has ended. */
-    public CompletableFuture<?> onExit() {
-        return process.onExit();
+        return !stopping;
     }
 
     /** As a power cut would. */
-    public void kill() {
+    public synchronized void kill() {
+        stopping = true;
         process.destroyForcibly().onExit().join();
     }
 
     /** Asks the node to stop, without waiting. */
-    public void beginStopping() {
+    synchronized void beginStopping() {
+        stopping = true;
         process.destroy();
     }
 
