@@ -1,14 +1,20 @@
 #!/usr/bin/env bash
 # Three real Ignite nodes: the commands and two servers as a user has them, the store's and the graph's tests through two
-# instances, and last a node killed under writes, then the quorum.
+# instances, a node that stalls, and a node killed under writes, then the quorum. Last, one node with a login and TLS.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/.ci/checks/servers.bash"
 cairn=$root/bin/cairn
 export CAIRN_JAVA_OPTIONS=-XX:TieredStopAtLevel=1
 
+# says PART COMMAND...: whether its output has that part, whatever its exit status.
+says() {
+  [[ $("${@:2}" 2>&1) == *"$1"* ]]
+}
+
 # The cluster stops its nodes when it is stopped.
 start_server 'is ready' "$cairn" cluster --data nodes --port "$(free_ports 9)"
+echo cairn.ignite.timeoutSeconds=180 >>nodes/cairn.properties
 config=(--config nodes/cairn.properties)
 nodes=$(sed -n 's/^cairn.ignite.nodes=//p' nodes/cairn.properties)
 
@@ -16,8 +22,6 @@ nodes=$(sed -n 's/^cairn.ignite.nodes=//p' nodes/cairn.properties)
 "$cairn" query --data local "g.addV('person').property('name','Ada').as('a').addV('person').addE('knows').from('a')" >/dev/null
 "$cairn" export --data local graph.json
 "$cairn" load "${config[@]}" graph.json
-is_replicated() { [[ $("$cairn" stats "${config[@]}") == *'3 of 3'* ]]; }
-eventually 'a partition has three healthy replicas' is_replicated
 "$cairn" backup "${config[@]}" backups
 "$cairn" restore --data back backups
 expect 'Checked 2 vertices and 1 edges' "$("$cairn" verify --data back)"
@@ -36,17 +40,53 @@ expect Ada "$(ask "http://$two" "g.V().values('name')")"
 ask "http://$one" "g.addV('city').property('name','Turin')" >/dev/null
 expect Turin "$(ask "http://$two" "g.V().hasLabel('city').values('name')")"
 echo a-long-password | "$cairn" user add "${config[@]}" --data one --role admin ada
-asks_for_login() { [[ $(ask "http://$1" 'g.V()' 2>&1) == *'Log in first'* ]]; }
 for address in "$one" "$two"; do
-  eventually "$address asks for a login" asks_for_login "$address"
+  eventually "$address asks for a login" says 'Log in first' ask "http://$address" 'g.V()'
   expect Turin "$(ask "http://ada:a-long-password@$address" "g.V().hasLabel('city').values('name')")"
 done
 kill "${others[@]}"
 wait "${others[@]}" || true
 
-# NodeFailureTest leaves no quorum. It has a run of its own, after the rest.
+# tests CLASS OPTION...: Maven passes if it finds no tests at all, so the class is one that must have run.
 tests() {
-  (cd "$root" && timeout 1800 "${maven[@]}" -pl ignite -am test -Dcairn.test.nodes="$nodes" "$@")
+  local report=$root/ignite/target/surefire-reports/$1.txt
+  rm -f "$report"
+  (cd "$root" && timeout 1800 "${maven[@]}" -pl ignite -am test -Dcairn.test.nodes="$nodes" "${@:2}")
+  expect 'Skipped: 0' "$(<"$report")"
 }
-tests -Dcairn.seeds=1
-tests -Dtest=NodeFailureTest -Dcairn.test.victims="$(<nodes/node-1/pid),$(<nodes/node-2/pid)"
+tests io.cairngraph.HermitageTest -Dcairn.seeds=1
+
+# A node that stalls until the others give it up comes back as a new process.
+stalled=$(<nodes/node-3/pid)
+kill -STOP "$stalled"
+eventually 'the stalled node is given up' says '2 of 3' "$cairn" stats "${config[@]}"
+kill -CONT "$stalled"
+eventually 'the stalled node is back' has_logged "$server" server.log 'is in the cluster again'
+is_healthy() {
+  local stats
+  stats=$("$cairn" stats "${config[@]}") && [[ $stats == *'3 of 3'* && $stats != *[0-2]' of 3'* ]]
+}
+eventually 'every partition is healthy' is_healthy
+
+# This leaves no quorum.
+tests io.cairngraph.ignite.NodeFailureTest -Dtest=NodeFailureTest \
+  -Dcairn.test.victims="$(<nodes/node-1/pid),$(<nodes/node-2/pid)"
+stop_server
+
+# The page's own commands make the certificate and the settings.
+export CLUSTER_SECRET='a "long" $ecret'
+PATH=${JAVA_HOME:+$JAVA_HOME/bin:}$PATH
+example cluster sh | grep '^keytool' | bash -e 2>/dev/null
+address=${nodes%%,*}
+{
+  example cluster properties | sed "s#/etc/cairn/#$work/#"
+  printf '%s\n' cairn.store=ignite cairn.ignite.{nodes="$address",replicas=1,partitions=1,timeoutSeconds=180}
+} >secure.properties
+start_server 'is in the cluster' \
+  "$cairn" cluster node --config secure.properties --data nodes/secure --address "$address" --heap 1024 --cache 256
+expect 42 "$("$cairn" query --config secure.properties "g.addV().property('n',42).values('n')")"
+says 'refuses this login' "$cairn" stats --config secure.properties --set cairn.ignite.password=wrong ||
+  fail 'A wrong password was not refused.'
+grep -v keyStore secure.properties >no-certificate.properties
+says certificates "$cairn" stats --config no-certificate.properties --set cairn.ignite.timeoutSeconds=5 ||
+  fail 'A client with no certificate was not refused.'
