@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -108,13 +109,19 @@ public abstract sealed class Search<S extends Search<S>> permits TextSearch, Geo
 
     /** Throws {@link IllegalArgumentException} if the graph has no such index, or the search does not fit it. */
     public List<Hit> in(Graph graph) {
-        BaseGraph cairn = (BaseGraph) graph;
+        return in((BaseGraph) graph, null);
+    }
+
+    /** An element that is not wanted takes no place in the limit. Null wants all. */
+    List<Hit> in(BaseGraph cairn, @Nullable Predicate<Element> wanted) {
         Transaction transaction = cairn.current();
         IndexDefinition definition = find(transaction);
         LuceneIndex index = (LuceneIndex) cairn.engine().searchIndexes().follower(definition);
-        Best best = new Best(
-                limit > 0 ? limit : defaultLimit(), cairn.engine().memory().queryBytes());
         Label label = definition.label();
+        Best best = new Best(
+                limit > 0 ? limit : defaultLimit(),
+                cairn.engine().memory().queryBytes(),
+                wanted == null ? null : found -> wanted.test(element(cairn, transaction, label, found)));
         Collection<Locator> members = among == null ? null : locate(cairn, transaction, label, among);
         run(new Run(transaction, definition, index, members, best));
         List<Hit> hits = new ArrayList<>();

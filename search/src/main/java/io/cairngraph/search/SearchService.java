@@ -1,9 +1,11 @@
 package io.cairngraph.search;
 
+import io.cairngraph.process.algorithm.StrategyFilters;
 import io.cairngraph.process.service.Arguments;
 import io.cairngraph.structure.BaseGraph;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -61,7 +63,7 @@ final class SearchService implements Service.ServiceFactory<Object, Object> {
             @Override
             public CloseableIterator<Object> execute(ServiceCallContext context, Map given) {
                 return CloseableIterator.of(
-                        IteratorUtils.map(read(given).in(graphOf(context)).iterator(), SearchService::fields));
+                        IteratorUtils.map(run(context, read(given)).iterator(), SearchService::fields));
             }
 
             @Override
@@ -87,13 +89,15 @@ final class SearchService implements Service.ServiceFactory<Object, Object> {
         return arguments.has("limit") ? search.limit(arguments.whole("limit")) : search;
     }
 
-    private BaseGraph graphOf(Service.ServiceCallContext context) {
+    private List<Hit> run(Service.ServiceCallContext context, Search<?> search) {
         Traversal.Admin<?, ?> traversal = context.getTraversal();
         if (TraversalHelper.onGraphComputer(traversal)) {
             throw new IllegalStateException(name + " reads an index. Call it without withComputer().");
         }
-        return (BaseGraph)
-                TraversalHelper.getRootTraversal(traversal).getGraph().orElseThrow();
+        Traversal.Admin<?, ?> root = TraversalHelper.getRootTraversal(traversal);
+        BaseGraph graph = (BaseGraph) root.getGraph().orElseThrow();
+        StrategyFilters filters = StrategyFilters.of(root.getStrategies());
+        return search.in(graph, filters.isEmpty() ? null : filters.bind(graph));
     }
 
     /** As after {@code dedup()}, a result goes on with the path and the sack of its element's first traverser. */
@@ -108,7 +112,7 @@ final class SearchService implements Service.ServiceFactory<Object, Object> {
             arrivals.putIfAbsent(element, traverser);
         }
         return CloseableIterator.of(IteratorUtils.map(
-                search.among(arrivals.keySet()).in(graphOf(context)).iterator(), hit -> {
+                run(context, search.among(arrivals.keySet())).iterator(), hit -> {
                     Traverser.Admin<Object> arrival = arrivals.get(hit.element());
                     if (arrival == null) {
                         return fields(hit);

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -196,5 +198,45 @@ class SchemaTest extends WithGraph {
         try (Memory.Reservation all = memory.reserve(memory.reservable())) {
             assertThat(all).isNotNull();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            text   | query:'word'
+            place  | near:[0, 0]
+            vector | vector:[0, 0, 0]
+            """)
+    void partitionsAndSubgraphsApplyBeforeTheLimit(String key, String parameters) {
+        Model.createIndexes(graph);
+        Vertex outside = add("outside", "tenant", "other");
+        for (int id = 0; id < 1200; id++) {
+            Object[] values = {
+                "tenant",
+                id % 100 == 99 ? "ours" : "other",
+                "text",
+                "word" + " more".repeat(id / 100),
+                "place",
+                "POINT(" + id / 100.0 + " 0)",
+                "vector",
+                List.of(id, 0, 0)
+            };
+            Vertex vertex = add(id, values);
+            ElementHelper.attachProperties(vertex.addEdge("link", id == 99 ? outside : vertex, T.id, id), values);
+        }
+        graph.tx().commit();
+        String partition = "g.withStrategies(new PartitionStrategy(partitionKey:'tenant', readPartitions:['ours']))";
+        String subgraph = "g.withStrategies(new SubgraphStrategy(vertices:__.has('tenant','ours')))";
+        String search = ".call('cairn.search." + key.replace("place", "geo") + "', [index:'%s-" + key + "', limit:2, "
+                + parameters + "]).select('element').id()";
+
+        assertThat(run(partition + search.formatted("doc"))).containsExactly(99, 199);
+        assertThat(run(partition + search.formatted("link"))).containsExactly(99, 199);
+        assertThat(run(subgraph + search.formatted("doc"))).containsExactly(99, 199);
+        assertThat(run(subgraph + search.formatted("link"))).containsExactly(199, 299);
+        String loose = subgraph.replace("vertices:", "checkAdjacentVertices:false, vertices:");
+        assertThat(run(loose + search.formatted("link"))).containsExactly(0, 1);
+        assertThat(run(partition + ".inject(1).local(__"
+                        + search.replace("limit:", "each:true, limit:").formatted("doc") + ")"))
+                .containsExactly(99, 199);
     }
 }

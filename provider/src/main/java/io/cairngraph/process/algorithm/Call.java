@@ -10,16 +10,12 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
-import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.PartitionStrategy;
-import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.SubgraphStrategy;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.jspecify.annotations.Nullable;
@@ -62,24 +58,13 @@ final class Call {
     Call(BaseGraph graph, Arguments arguments, TraversalStrategies strategies, @Nullable VertexSet members) {
         this.graph = graph;
         this.arguments = arguments;
-        List<Traversal.Admin<?, ?>> vertexFilters = new ArrayList<>();
-        List<Traversal.Admin<?, ?>> edgeFilters = new ArrayList<>();
-        // These strategies work by adding steps, and so do not reach inside a call by themselves.
-        strategies.getStrategy(SubgraphStrategy.class).ifPresent(subgraph -> {
-            Optional.ofNullable(subgraph.getVertexCriterion()).ifPresent(filter -> vertexFilters.add(filter.asAdmin()));
-            Optional.ofNullable(subgraph.getEdgeCriterion()).ifPresent(filter -> edgeFilters.add(filter.asAdmin()));
-        });
-        strategies.getStrategy(PartitionStrategy.class).ifPresent(partition -> {
-            Traversal.Admin<?, ?> filter = __.has(partition.getPartitionKey(), P.within(partition.getReadPartitions()))
-                    .asAdmin();
-            vertexFilters.add(filter);
-            edgeFilters.add(filter);
-        });
+        StrategyFilters filters = StrategyFilters.of(strategies);
+        List<Traversal.Admin<?, ?>> edgeFilters = new ArrayList<>(filters.ofEdges());
         arguments.optional("edgeFilter", Object.class).ifPresent(filter -> edgeFilters.add(edgeFilter(filter)));
         this.selection = new Selection(
                 labels("vertexLabels", ElementKind.VERTEX),
                 members,
-                vertexFilters,
+                filters.ofVertices(),
                 labels("edgeLabels", ElementKind.EDGE),
                 edgeFilters,
                 arguments.optional("weight", String.class).orElse(null));

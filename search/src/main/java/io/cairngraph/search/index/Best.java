@@ -7,6 +7,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Predicate;
+import org.apache.lucene.util.Bits;
+import org.jspecify.annotations.Nullable;
 
 /** The elements with the highest scores so far, up to a limit. Of two with one score, the older element wins. */
 public final class Best {
@@ -21,11 +24,16 @@ public final class Best {
 
     private final int limit;
     private final long allowance;
+    private final @Nullable Predicate<Locator> wanted;
     private final PriorityQueue<Scored> kept = new PriorityQueue<>(WORST_FIRST);
     private double floor = Double.NEGATIVE_INFINITY;
 
-    /** @param allowance the bytes that it may hold */
-    public Best(int limit, long allowance) {
+    /**
+     * @param allowance the bytes that it may hold
+     * @param wanted which of the elements that the transaction sees may get in; null for all
+     */
+    public Best(int limit, long allowance, @Nullable Predicate<Locator> wanted) {
+        this.wanted = wanted;
         this.limit = limit;
         this.allowance = allowance;
     }
@@ -43,6 +51,11 @@ public final class Best {
         return floor;
     }
 
+    /** The documents that a high enough score would get in; null for all. */
+    public @Nullable Bits eligible(Leaf leaf) {
+        return wanted == null ? leaf.admitted() : leaf.admitted(wanted);
+    }
+
     /** Takes the document's element if its score is high enough and the transaction sees it. */
     public void offer(Leaf leaf, int document, double score) throws IOException {
         Locator element = score < floor ? null : leaf.admit(document);
@@ -52,6 +65,9 @@ public final class Best {
     }
 
     public void offer(Locator element, double score) {
+        if (wanted != null && !wanted.test(element)) {
+            return;
+        }
         kept.add(new Scored(element, score));
         if (kept.size() > limit) {
             kept.remove();

@@ -8,6 +8,7 @@ import io.cairngraph.engine.SearchRow;
 import io.cairngraph.engine.Transaction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.function.Predicate;
 import org.apache.lucene.index.CorruptIndexException;
 import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.LeafReader;
@@ -72,17 +73,24 @@ public final class Leaf {
     }
 
     /** The documents that {@link #admit} takes; null for all. */
-    public @Nullable Bits admitted() {
+    @Nullable
+    Bits admitted() {
         if ((superseded == null || superseded.isEmpty())
                 && !transaction.isFiltered(label)
                 && !transaction.hasWrites()) {
             return live;
         }
+        return admitted(element -> true);
+    }
+
+    /** The documents that {@link #admit} takes, and whose elements pass a test. */
+    Bits admitted(Predicate<Locator> wanted) {
         return new Bits() {
             @Override
             public boolean get(int document) {
                 try {
-                    return admit(document) != null;
+                    Locator element = admit(document);
+                    return element != null && wanted.test(element);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

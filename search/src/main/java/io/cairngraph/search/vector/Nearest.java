@@ -40,7 +40,7 @@ public record Nearest(Scope scope, Metric metric, float[] target, Best best) {
 
     private DocIdSetIterator walk(Leaf leaf, int kept) throws IOException {
         TopKnnCollector collector = new TopKnnCollector(kept, Integer.MAX_VALUE);
-        leaf.reader().searchNearestVectors(VectorLayout.FIELD, target, collector, leaf.admitted());
+        leaf.reader().searchNearestVectors(VectorLayout.FIELD, target, collector, best.eligible(leaf));
         ScoreDoc[] found = collector.topDocs().scoreDocs;
         if (found.length < kept) {
             // It has run out of vectors that it can reach and that the transaction sees.
