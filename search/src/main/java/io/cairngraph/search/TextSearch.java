@@ -83,7 +83,7 @@ public final class TextSearch extends Search<TextSearch> {
                 (TextLayout) run.index().layout(), run.transaction().catalog().keyNames(run.definition()));
         try {
             Query built = build(queries);
-            run.read(scope -> TextQueries.rank(scope, built, run.among(), run.best()));
+            run.read(scope -> queries.rank(scope, built, run.among(), run.best()));
         } catch (IndexSearcher.TooManyClauses e) {
             throw new IllegalArgumentException(
                     "The query is too long: its words times the index's keys may be at most " + e.getMaxClauseCount()

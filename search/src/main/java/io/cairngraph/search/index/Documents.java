@@ -12,11 +12,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.document.NumericDocValuesField;
+import org.apache.lucene.index.DocValues;
 import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.FixedBitSet;
 
 /** Writes one document for each element that has indexed values, with the fields that name the element. */
 public final class Documents {
@@ -45,6 +52,19 @@ public final class Documents {
     public static Query of(Collection<Locator> elements) {
         return LongPoint.newSetQuery(
                 KEY, elements.stream().mapToLong(Locator::key).toArray());
+    }
+
+    /** The documents, deleted ones too, of the edges whose source and target both pass a test. */
+    public static Bits edgesBetween(LeafReader segment, IntPredicate vertices) throws IOException {
+        FixedBitSet found = new FixedBitSet(segment.maxDoc());
+        NumericDocValues ends = DocValues.getNumeric(segment, ENDS);
+        while (ends.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+            Scope.checkInterrupt(ends.docID());
+            if (vertices.test((int) (ends.longValue() >>> 32)) && vertices.test((int) ends.longValue())) {
+                found.set(ends.docID());
+            }
+        }
+        return found;
     }
 
     /** Changes with the element and with its values. */

@@ -30,12 +30,17 @@ public final class Scope {
     /** The first leaves are those of the files, in which some elements are superseded; the rest are the overlay's. */
     Scope(Transaction transaction, Label label, IndexReader reader, int leavesOfFiles, LongHashSet superseded) {
         this.transaction = transaction;
-        this.searcher = new IndexSearcher(reader);
-        // Lucene's cache of filters would lie outside the memory budget.
-        searcher.setQueryCache(null);
+        this.searcher = searcherOf(reader);
         for (LeafReaderContext context : reader.leaves()) {
             leaves.add(new Leaf(transaction, label, context, context.ord < leavesOfFiles ? superseded : null));
         }
+    }
+
+    public static IndexSearcher searcherOf(IndexReader reader) {
+        IndexSearcher searcher = new IndexSearcher(reader);
+        // Lucene's cache of filters would lie outside the memory budget.
+        searcher.setQueryCache(null);
+        return searcher;
     }
 
     /** For a loop that counts its turns. */

@@ -35,12 +35,14 @@ public final class TextLayout implements Layout {
     private final List<Integer> keyIds;
     private final String analyzer;
     private final boolean substrings;
+    private final Statistics statistics;
 
     public TextLayout(IndexDefinition index) {
         Fields options = new Fields(index.options());
         this.keyIds = index.keyIds();
         this.analyzer = options.get("analyzer", String.class);
         this.substrings = options.get("substrings", Boolean.class);
+        this.statistics = new Statistics(index.label().kind());
     }
 
     /** With their defaults. */
@@ -64,6 +66,10 @@ public final class TextLayout implements Layout {
 
     private static String trigramsField(int position) {
         return "~trigrams" + position;
+    }
+
+    Statistics statistics() {
+        return statistics;
     }
 
     Analyzer analyzer() {

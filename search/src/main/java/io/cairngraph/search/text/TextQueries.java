@@ -23,7 +23,6 @@ import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.BulkScorer;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.FuzzyQuery;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.MultiTermQuery;
@@ -47,11 +46,13 @@ public final class TextQueries {
 
     private static final float TOKEN_SCORE = 0.01f;
 
+    private final TextLayout layout;
     private final Analyzer analyzer;
     private final List<String> keys;
 
     /** @param keys the present names of the index's keys */
     public TextQueries(TextLayout layout, List<String> keys) {
+        this.layout = layout;
         this.analyzer = layout.analyzer();
         this.keys = keys;
     }
@@ -135,22 +136,23 @@ public final class TextQueries {
     }
 
     /** Scores by BM25. Of matches that tie for the last place, the first found stay, so that the rest can be skipped. */
-    public static void rank(Scope scope, Query query, @Nullable Collection<Locator> among, Best best)
-            throws IOException {
+    public void rank(Scope scope, Query query, @Nullable Collection<Locator> among, Best best) throws IOException {
         Query narrowed = among == null
                 ? query
                 : new BooleanQuery.Builder()
                         .add(query, BooleanClause.Occur.MUST)
                         .add(Documents.of(among), BooleanClause.Occur.FILTER)
                         .build();
-        IndexSearcher searcher = scope.searcher();
-        Weight weight = searcher.createWeight(searcher.rewrite(narrowed), ScoreMode.TOP_SCORES, 1);
-        for (LeafReaderContext context : searcher.getLeafContexts()) {
-            BulkScorer scorer = weight.bulkScorer(context);
-            if (scorer != null) {
-                scorer.score(new Ranker(scope.leaves().get(context.ord), best), null, 0, DocIdSetIterator.NO_MORE_DOCS);
+        layout.statistics().score(scope, searcher -> {
+            Weight weight = searcher.createWeight(searcher.rewrite(narrowed), ScoreMode.TOP_SCORES, 1);
+            for (LeafReaderContext context : searcher.getLeafContexts()) {
+                BulkScorer scorer = weight.bulkScorer(context);
+                if (scorer != null) {
+                    scorer.score(
+                            new Ranker(scope.leaves().get(context.ord), best), null, 0, DocIdSetIterator.NO_MORE_DOCS);
+                }
             }
-        }
+        });
     }
 
     private static final class Ranker implements LeafCollector {
