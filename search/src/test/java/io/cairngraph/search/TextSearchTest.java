@@ -255,4 +255,52 @@ class TextSearchTest extends WithGraph {
         assertThat(g.V().has("note", "text", containing("bcd")).explain().toString())
                 .doesNotContain("substrings");
     }
+
+    @Test
+    void anUnfinishedWordIsFoundAtEveryLetterThoughTheIndexHoldsItsStem() {
+        add(5, "body", "International theories");
+        graph.tx().commit();
+        graph.schema()
+                .createIndex(Index.onVertices("doc", "body").asText("english").named("stems"));
+
+        String typed = "international theories";
+        for (int end = "international t".length(); end <= typed.length(); end++) {
+            assertThat(ids(Search.text("stems", typed.substring(0, end))
+                            .prefix(true)
+                            .match(TextSearch.Match.ALL)
+                            .in(graph)))
+                    .containsExactly(5);
+        }
+        for (int end = 1; end <= "international".length(); end++) {
+            String start = typed.substring(0, end);
+            assertThat(ids(Search.text("stems", start).prefix(true).in(graph)))
+                    .as(start)
+                    .containsExactly(5);
+            assertThat(ids(Search.text("stems", start + "*").syntax(true).in(graph)))
+                    .as(start)
+                    .containsExactly(5);
+        }
+        assertThat(ids(Search.text("stems", "inter*al AND /theor(y|ies)/")
+                        .syntax(true)
+                        .in(graph)))
+                .containsExactly(5);
+    }
+
+    @Test
+    void anUnfinishedWordFindsItsOtherFormsButNoLongerWordThatBeginsWithItsStem() {
+        add(5, "body", "She runs");
+        add(6, "body", "A runway");
+        add(7, "body", "Voir l'avion");
+        graph.tx().commit();
+        graph.schema()
+                .createIndex(Index.onVertices("doc", "body").asText("english").named("english"));
+        graph.schema()
+                .createIndex(Index.onVertices("doc", "body").asText("french").named("french"));
+
+        assertThat(ids(Search.text("english", "running").prefix(true).in(graph)))
+                .containsExactly(5);
+        assertThat(ids(Search.text("english", "run").prefix(true).in(graph))).containsExactly(5, 6);
+        assertThat(ids(Search.text("english", "run ").prefix(true).in(graph))).containsExactly(5);
+        assertThat(ids(Search.text("french", "Avi").prefix(true).in(graph))).containsExactly(7);
+    }
 }

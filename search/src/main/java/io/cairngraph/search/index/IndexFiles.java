@@ -45,6 +45,7 @@ import org.slf4j.LoggerFactory;
 final class IndexFiles implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(IndexFiles.class);
     private static final String TOKEN = "token";
+    private static final String REVISION = "revision";
     private static final String NO_TOKEN = "none";
     private static final int BATCH = 10_000;
 
@@ -52,10 +53,11 @@ final class IndexFiles implements Closeable {
     private final IndexDefinition index;
     private final Directory directory;
     private final IndexWriter writer;
+    private final String revision;
     private String token;
 
     /**
-     * Files that cannot be read are deleted.
+     * Files that cannot be read, or have another revision of the layout, are deleted.
      *
      * @param checkStopping throws to end a long merge
      */
@@ -63,6 +65,7 @@ final class IndexFiles implements Closeable {
             throws IOException {
         this.engine = engine;
         this.index = index;
+        this.revision = String.valueOf(layout.revision());
         this.token = tokenOfIntactFiles(folder);
         if (token.equals(NO_TOKEN)) {
             Folders.delete(folder);
@@ -82,7 +85,10 @@ final class IndexFiles implements Closeable {
             if (DirectoryReader.indexExists(files)) {
                 try (DirectoryReader reader = DirectoryReader.open(files)) {
                     checkIntegrity(reader);
-                    return reader.getIndexCommit().getUserData().getOrDefault(TOKEN, NO_TOKEN);
+                    Map<String, String> notes = reader.getIndexCommit().getUserData();
+                    return notes.getOrDefault(REVISION, "0").equals(revision)
+                            ? notes.getOrDefault(TOKEN, NO_TOKEN)
+                            : NO_TOKEN;
                 }
             }
         } catch (IOException | RuntimeException e) {
@@ -137,7 +143,7 @@ final class IndexFiles implements Closeable {
     void save(Transaction transaction) throws IOException, GuardViolation {
         String next = UUID.randomUUID().toString();
         commit(transaction, writes -> list(writes, token + " " + next));
-        writer.setLiveCommitData(Map.of(TOKEN, next).entrySet());
+        writer.setLiveCommitData(Map.of(TOKEN, next, REVISION, revision).entrySet());
         writer.commit();
         token = next;
         byte[] after = SearchMarks.stateKey(index);

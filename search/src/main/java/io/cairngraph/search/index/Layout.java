@@ -16,6 +16,11 @@ public interface Layout {
      */
     void addFields(Document document, List<List<Object>> values);
 
+    /** Rises whenever the same values give other fields. Files of another revision are built again. */
+    default int revision() {
+        return 0;
+    }
+
     /** For the files, or for an overlay: the few documents that one transaction sees differently. */
     default IndexWriterConfig newConfig(boolean overlay) {
         return new IndexWriterConfig();

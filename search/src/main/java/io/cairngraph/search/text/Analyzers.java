@@ -3,7 +3,7 @@ package io.cairngraph.search.text;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.lucene.analysis.Analyzer;
@@ -39,12 +39,14 @@ final class Analyzers {
     /** Keeps a phrase from matching across two values of one key. */
     static final int GAP = 1000;
 
-    private static final Map<String, Supplier<Analyzer>> MAKERS = new TreeMap<>(Map.ofEntries(
-            Map.entry("standard", Folding::new),
-            Map.entry("whitespace", WhitespaceAnalyzer::new),
-            Map.entry("keyword", KeywordAnalyzer::new),
-            Map.entry("chinese", SmartChineseAnalyzer::new),
-            Map.entry("cjk", CJKAnalyzer::new),
+    private static final Map<String, Supplier<Analyzer>> PLAIN = Map.of(
+            "standard", Folding::new,
+            "whitespace", WhitespaceAnalyzer::new,
+            "keyword", KeywordAnalyzer::new,
+            "chinese", SmartChineseAnalyzer::new,
+            "cjk", CJKAnalyzer::new);
+
+    private static final Map<String, Supplier<Analyzer>> STEMMING = Map.ofEntries(
             Map.entry("arabic", ArabicAnalyzer::new),
             Map.entry("dutch", DutchAnalyzer::new),
             Map.entry("english", EnglishAnalyzer::new),
@@ -56,20 +58,28 @@ final class Analyzers {
             Map.entry("russian", RussianAnalyzer::new),
             Map.entry("spanish", SpanishAnalyzer::new),
             Map.entry("swedish", SwedishAnalyzer::new),
-            Map.entry("turkish", TurkishAnalyzer::new)));
+            Map.entry("turkish", TurkishAnalyzer::new));
 
     private static final Map<String, Analyzer> MADE = new ConcurrentHashMap<>();
 
     private Analyzers() {}
 
     static Set<String> names() {
-        return MAKERS.keySet();
+        Set<String> names = new TreeSet<>(PLAIN.keySet());
+        names.addAll(STEMMING.keySet());
+        return names;
     }
 
+    static boolean stems(String name) {
+        return STEMMING.containsKey(name);
+    }
+
+    /** In a field of {@linkplain TextLayout#unstemmedField unstemmed words} it is the standard one. */
     static Analyzer named(String name) {
         return MADE.computeIfAbsent(
                 name,
-                absent -> new Bounded(Objects.requireNonNull(MAKERS.get(name)).get()));
+                absent -> new Bounded(Objects.requireNonNull((stems(name) ? STEMMING : PLAIN).get(name))
+                        .get()));
     }
 
     /** Unicode's words, in lower case and without accents. */
@@ -88,15 +98,16 @@ final class Analyzers {
 
     private static final class Bounded extends AnalyzerWrapper {
         private final Analyzer analyzer;
+        private final Analyzer unstemmed = new Folding();
 
         Bounded(Analyzer analyzer) {
-            super(GLOBAL_REUSE_STRATEGY);
+            super(PER_FIELD_REUSE_STRATEGY);
             this.analyzer = analyzer;
         }
 
         @Override
         protected Analyzer getWrappedAnalyzer(String field) {
-            return analyzer;
+            return TextLayout.isUnstemmed(field) ? unstemmed : analyzer;
         }
 
         @Override

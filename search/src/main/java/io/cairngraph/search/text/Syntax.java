@@ -1,17 +1,17 @@
 package io.cairngraph.search.text;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.queryparser.classic.ParseException;
 import org.apache.lucene.queryparser.classic.QueryParser;
 import org.apache.lucene.search.BooleanClause;
+import org.apache.lucene.search.DisjunctionMaxQuery;
 import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.search.Query;
-import org.apache.tinkerpop.gremlin.process.traversal.Operator;
 import org.jspecify.annotations.Nullable;
 
 /** Lucene's classic query syntax over the keys of one index. A part that names no key is looked for under each. */
@@ -21,6 +21,7 @@ final class Syntax extends QueryParser {
     /** The parsers of queries and of regular expressions recurse. */
     private static final int MOST_BRACKETS = 200;
 
+    private final boolean stems;
     private final List<String> keys;
     private final List<String> fields;
 
@@ -29,8 +30,9 @@ final class Syntax extends QueryParser {
         Query build(String field) throws ParseException;
     }
 
-    Syntax(Analyzer analyzer, List<String> keys, boolean all) {
-        super(EVERY_KEY, analyzer);
+    Syntax(TextLayout layout, List<String> keys, boolean all) {
+        super(EVERY_KEY, layout.analyzer());
+        this.stems = layout.stems();
         this.keys = keys;
         this.fields =
                 IntStream.range(0, keys.size()).mapToObj(TextLayout::wordsField).toList();
@@ -76,6 +78,16 @@ final class Syntax extends QueryParser {
         return getBooleanQuery(any);
     }
 
+    /** A pattern may describe a word as it was written, or its stem. */
+    private @Nullable Query pattern(String key, InField inField) throws ParseException {
+        return spread(
+                key,
+                name -> stems
+                        ? new DisjunctionMaxQuery(
+                                Arrays.asList(inField.build(name), inField.build(TextLayout.unstemmedField(name))), 0)
+                        : inField.build(name));
+    }
+
     @Override
     protected @Nullable Query getFieldQuery(String key, String text, boolean quoted) throws ParseException {
         return spread(key, name -> super.getFieldQuery(name, text, quoted));
@@ -91,17 +103,17 @@ final class Syntax extends QueryParser {
 
     @Override
     protected @Nullable Query getPrefixQuery(String key, String text) throws ParseException {
-        return spread(key, name -> super.getPrefixQuery(name, text));
+        return pattern(key, name -> super.getPrefixQuery(name, text));
     }
 
     @Override
     protected @Nullable Query getWildcardQuery(String key, String text) throws ParseException {
-        return spread(key, name -> super.getWildcardQuery(name, text));
+        return pattern(key, name -> super.getWildcardQuery(name, text));
     }
 
     @Override
     protected @Nullable Query getRegexpQuery(String key, String text) throws ParseException {
-        return spread(key, name -> super.getRegexpQuery(name, text));
+        return pattern(key, name -> super.getRegexpQuery(name, text));
     }
 
     @Override

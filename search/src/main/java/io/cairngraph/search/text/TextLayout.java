@@ -22,14 +22,18 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 
-/** For each key a field of words and, unless that is turned off, one of trigrams. What is not text is passed over. */
+/**
+ * For each key a field of words, one of unstemmed words if the analyzer stems, and one of trigrams unless that is turned
+ * off. What is not text is passed over.
+ */
 public final class TextLayout implements Layout {
-    private static final FieldType TRIGRAMS = new FieldType();
+    private static final String UNSTEMMED = "~unstemmed";
+    private static final FieldType UNSCORED = new FieldType();
 
     static {
-        TRIGRAMS.setIndexOptions(IndexOptions.DOCS);
-        TRIGRAMS.setOmitNorms(true);
-        TRIGRAMS.freeze();
+        UNSCORED.setIndexOptions(IndexOptions.DOCS);
+        UNSCORED.setOmitNorms(true);
+        UNSCORED.freeze();
     }
 
     private final List<Integer> keyIds;
@@ -64,6 +68,24 @@ public final class TextLayout implements Layout {
         return "~words" + position;
     }
 
+    /** Beside a field of stems. An unfinished word can be longer than its stem, or look like a stop word. */
+    static String unstemmedField(String wordsField) {
+        return wordsField + UNSTEMMED;
+    }
+
+    static boolean isUnstemmed(String field) {
+        return field.endsWith(UNSTEMMED);
+    }
+
+    boolean stems() {
+        return Analyzers.stems(analyzer);
+    }
+
+    @Override
+    public int revision() {
+        return stems() ? 1 : 0;
+    }
+
     private static String trigramsField(int position) {
         return "~trigrams" + position;
     }
@@ -86,18 +108,25 @@ public final class TextLayout implements Layout {
         for (int position = 0; position < values.size(); position++) {
             for (Object value : values.get(position)) {
                 if (value instanceof String text) {
-                    document.add(new TextField(wordsField(position), text, Field.Store.NO));
+                    addWords(document, position, text);
                     if (substrings) {
-                        document.add(new Field(trigramsField(position), new Trigrams(text), TRIGRAMS));
+                        document.add(new Field(trigramsField(position), new Trigrams(text), UNSCORED));
                     }
                 } else if (value instanceof Collection<?> items) {
                     for (Object item : items) {
                         if (item instanceof String text) {
-                            document.add(new TextField(wordsField(position), text, Field.Store.NO));
+                            addWords(document, position, text);
                         }
                     }
                 }
             }
+        }
+    }
+
+    private void addWords(Document document, int position, String text) {
+        document.add(new TextField(wordsField(position), text, Field.Store.NO));
+        if (stems()) {
+            document.add(new Field(unstemmedField(wordsField(position)), text, UNSCORED));
         }
     }
 

@@ -7,10 +7,12 @@ import io.cairngraph.search.index.Leaf;
 import io.cairngraph.search.index.Scope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
@@ -21,6 +23,7 @@ import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.BulkScorer;
+import org.apache.lucene.search.DisjunctionMaxQuery;
 import org.apache.lucene.search.DocIdSetIterator;
 import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.search.LeafCollector;
@@ -46,6 +49,9 @@ public final class TextQueries {
 
     private static final float TOKEN_SCORE = 0.01f;
 
+    /** @param isLast whether nothing follows it, not even a space */
+    private record Word(BytesRef term, String source, boolean isLast) {}
+
     private final TextLayout layout;
     private final Analyzer analyzer;
     private final List<String> keys;
@@ -64,23 +70,55 @@ public final class TextQueries {
      * @param prefix whether a word that ends the text may be unfinished
      */
     public Query words(String text, boolean all, int edits, boolean prefix) {
+        BooleanClause.Occur occur = all ? BooleanClause.Occur.MUST : BooleanClause.Occur.SHOULD;
+        String first = TextLayout.wordsField(0);
+        // A stemmer may have cut or dropped the last word, so what was typed is read without it.
+        List<Word> typed = prefix && layout.stems() ? cut(TextLayout.unstemmedField(first), text) : List.of();
+        Word unfinished = typed.isEmpty() || !typed.get(typed.size() - 1).isLast() ? null : typed.get(typed.size() - 1);
         BooleanQuery.Builder words = new BooleanQuery.Builder();
-        try (TokenStream tokens = analyzer.tokenStream(TextLayout.wordsField(0), text)) {
+        BooleanQuery.Builder endings = new BooleanQuery.Builder();
+        for (Word word : cut(first, text)) {
+            boolean open = prefix && word.isLast() && !layout.stems();
+            Query query = underAnyKey(field -> word(new Term(field, word.term()), edits, open));
+            if (unfinished != null && word.isLast()) {
+                endings.add(query, BooleanClause.Occur.SHOULD);
+            } else {
+                words.add(query, occur);
+            }
+        }
+        if (unfinished != null) {
+            endings.add(underAnyKey(field -> beginning(field, unfinished.source())), BooleanClause.Occur.SHOULD);
+            words.add(endings.build(), occur);
+        }
+        return words.build();
+    }
+
+    private List<Word> cut(String field, String text) {
+        List<Word> words = new ArrayList<>();
+        try (TokenStream tokens = analyzer.tokenStream(field, text)) {
             TermToBytesRefAttribute term = tokens.getAttribute(TermToBytesRefAttribute.class);
             OffsetAttribute offsets = tokens.addAttribute(OffsetAttribute.class);
             tokens.reset();
             while (tokens.incrementToken()) {
-                BytesRef word = BytesRef.deepCopyOf(term.getBytesRef());
-                boolean unfinished = prefix && offsets.endOffset() == text.length();
-                words.add(
-                        underAnyKey(field -> word(new Term(field, word), edits, unfinished)),
-                        all ? BooleanClause.Occur.MUST : BooleanClause.Occur.SHOULD);
+                words.add(new Word(
+                        BytesRef.deepCopyOf(term.getBytesRef()),
+                        text.substring(offsets.startOffset(), offsets.endOffset()),
+                        offsets.endOffset() == text.length()));
             }
             tokens.end();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return words.build();
+        return words;
+    }
+
+    /** Stems count too, for they lack an article that the language joins to a word. */
+    private Query beginning(String wordsField, String typed) {
+        return new DisjunctionMaxQuery(
+                Stream.of(wordsField, TextLayout.unstemmedField(wordsField))
+                        .<Query>map(field -> new PrefixQuery(new Term(field, analyzer.normalize(field, typed))))
+                        .toList(),
+                0);
     }
 
     /** The words of a plain text in their order, within one value. */
@@ -91,7 +129,7 @@ public final class TextQueries {
 
     /** Lucene's classic syntax. Throws {@link IllegalArgumentException} for a text that is not in it. */
     public Query parse(String text, boolean all) {
-        return new Syntax(analyzer, keys, all).read(text);
+        return new Syntax(layout, keys, all).read(text);
     }
 
     /**
