@@ -73,7 +73,7 @@ public final class FixtureMaker {
             store.get().resume();
             Files.write(stored.resolve(EXPECTED), describe(graph));
         }
-        zip(stored, zip);
+        TestFiles.zip(stored, zip);
     }
 
     /** Everything that users can learn of a graph once its jobs have ended, but for when they ended. */
@@ -188,19 +188,5 @@ public final class FixtureMaker {
         store.pauseAt(Keys.INDEX, 1);
         schema.startIndex(Index.onEdges("knows", "since"));
         store.awaitPause();
-    }
-
-    private static void zip(Path folder, Path zip) throws IOException {
-        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip));
-                Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                // RocksDB's own diary names the machine and the folder.
-                if (!file.getFileName().toString().startsWith("LOG")) {
-                    out.putNextEntry(
-                            new ZipEntry(folder.relativize(file).toString().replace('\\', '/')));
-                    Files.copy(file, out);
-                }
-            }
-        }
     }
 }

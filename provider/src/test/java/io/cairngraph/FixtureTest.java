@@ -42,7 +42,7 @@ class FixtureTest {
     }
 
     private void check(Path zip) throws IOException {
-        unzip(zip);
+        TestFiles.unzip(zip, root);
         Path folder = root.resolve(FixtureMaker.FOLDER);
         try (CairnGraph other = TestGraphs.open(folder, Settings.SPACE, "other")) {
             assertThat(other.traversal().V().label().toList()).containsExactly("only");
@@ -91,15 +91,5 @@ class FixtureTest {
         assertThat(types).contains(1, 2, 3, 4, 6, 16, 17, 18, 19, 20, 21);
         assertThat(systemKinds).contains(16, 17, 18, 19);
         assertThat(catalogKinds).contains(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
-    }
-
-    private void unzip(Path zip) throws IOException {
-        try (ZipInputStream in = new ZipInputStream(Files.newInputStream(zip))) {
-            for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
-                Path file = root.resolve(entry.getName());
-                Files.createDirectories(file.getParent());
-                Files.copy(in, file);
-            }
-        }
     }
 }

@@ -1,5 +1,8 @@
 package io.cairngraph;
 
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.store.Folders;
@@ -11,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds, copies and damages the files of test graphs. */
+/** Finds, copies, zips and damages the files of test graphs. */
 public final class TestFiles {
     private TestFiles() {}
 
@@ -47,5 +50,29 @@ public final class TestFiles {
             }
         }
         return target;
+    }
+
+    public static void zip(Path folder, Path zip) throws IOException {
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip));
+                Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                // RocksDB's own diary names the machine and the folder.
+                if (!file.getFileName().toString().startsWith("LOG")) {
+                    out.putNextEntry(
+                            new ZipEntry(folder.relativize(file).toString().replace('\\', '/')));
+                    Files.copy(file, out);
+                }
+            }
+        }
+    }
+
+    public static void unzip(Path zip, Path folder) throws IOException {
+        try (ZipInputStream in = new ZipInputStream(Files.newInputStream(zip))) {
+            for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+                Path file = folder.resolve(entry.getName());
+                Files.createDirectories(file.getParent());
+                Files.copy(in, file);
+            }
+        }
     }
 }
