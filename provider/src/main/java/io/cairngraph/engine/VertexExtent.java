@@ -1,5 +1,6 @@
 package io.cairngraph.engine;
 
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -8,21 +9,15 @@ final class VertexExtent implements Block.Dense<Optional<VertexRecord>> {
     /** Stands in a column for a value that each reader must get its own copy of. */
     static final Object NOT_SHARED = new Object();
 
-    /** A list whose final fields publish the values safely. A race may lose a column, which is then decoded again. */
-    private static final class DecodedColumn {
-        final int keyId;
-        final @Nullable Object[] values;
-        final @Nullable DecodedColumn next;
+    /** Keys from this id on get no column, which bounds the table of a graph that uses its keys as data. */
+    static final int COLUMN_KEYS = 1024;
 
-        DecodedColumn(int keyId, @Nullable Object[] values, @Nullable DecodedColumn next) {
-            this.keyId = keyId;
-            this.values = values;
-            this.next = next;
-        }
-    }
+    private static final @Nullable Object[] @Nullable [] NO_COLUMNS = {};
 
     final @Nullable VertexRecord[] records;
-    private @Nullable DecodedColumn columns;
+
+    /** By key id. A race may lose a column, which is then decoded again. */
+    private volatile @Nullable Object[] @Nullable [] columns = NO_COLUMNS;
 
     VertexExtent(@Nullable VertexRecord[] records) {
         this.records = records;
@@ -30,16 +25,17 @@ final class VertexExtent implements Block.Dense<Optional<VertexRecord>> {
 
     @Nullable
     Object @Nullable [] column(int keyId) {
-        for (DecodedColumn column = columns; column != null; column = column.next) {
-            if (column.keyId == keyId) {
-                return column.values;
-            }
-        }
-        return null;
+        var all = columns;
+        return keyId >= 0 && keyId < all.length ? all[keyId] : null;
     }
 
-    void addColumn(int keyId, @Nullable Object[] values) {
-        columns = new DecodedColumn(keyId, values, columns);
+    /** Returns the bytes by which the table of columns has grown. */
+    long addColumn(int keyId, @Nullable Object[] values) {
+        var before = columns;
+        var after = Arrays.copyOf(before, Math.max(before.length, keyId + 1));
+        after[keyId] = values;
+        columns = after;
+        return 4L * (after.length - before.length);
     }
 
     @Override

@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the ordinals of the vertices in some ranges, an extent at a time. It goes on after a commit. */
 public final class VertexScan {
+    /** Picks among the vertices of one extent. */
+    public interface Sifter {
+        /** Moves those to be kept to the front, in order, and returns their number. */
+        int sift(Transaction transaction, int[] vertices, int size);
+    }
+
     private final Supplier<Transaction> transactions;
+    private final Sifter sifter;
     private final Iterator<Range> ranges;
     private final int[] found = new int[Ordinals.EXTENT_SIZE];
     private int size;
@@ -25,7 +32,12 @@ public final class VertexScan {
 
     /** The ranges come from {@link Ordinals#ranges}, taken now, so that the scan does not meet vertices added later. */
     public VertexScan(Supplier<Transaction> transactions, List<Range> ranges) {
+        this(transactions, ranges, (transaction, vertices, size) -> size);
+    }
+
+    public VertexScan(Supplier<Transaction> transactions, List<Range> ranges, Sifter sifter) {
         this.transactions = transactions;
+        this.sifter = sifter;
         this.ranges = ranges.iterator();
     }
 
@@ -76,6 +88,7 @@ public final class VertexScan {
             }
         }
         from = size == 0 && buffer == null ? firstStored(transaction, end) : end;
+        size = sifter.sift(transaction, found, size);
     }
 
     /** Leaps over what has been dropped, which for a label that works as a queue is nearly everything. */

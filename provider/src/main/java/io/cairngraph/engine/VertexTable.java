@@ -60,7 +60,11 @@ final class VertexTable extends Table<Optional<VertexRecord>> implements Warmer.
     Object value(Snapshot snapshot, long number, int vertex, int keyId) {
         int slot = vertex & Block.SLOT_MASK;
         Block<Optional<VertexRecord>> block = blockOf(vertex);
-        if (block != null && block.dense instanceof VertexExtent extent && block.isDense(slot, number)) {
+        if (block != null
+                && block.dense instanceof VertexExtent extent
+                && block.isDense(slot, number)
+                && keyId >= 0
+                && keyId < VertexExtent.COLUMN_KEYS) {
             @Nullable Object[] column = extent.column(keyId);
             Object value = (column != null ? column : decodeColumn(block, extent, keyId))[slot];
             if (value != VertexExtent.NOT_SHARED) {
@@ -163,8 +167,7 @@ final class VertexTable extends Table<Optional<VertexRecord>> implements Warmer.
                 }
             }
         }
-        extent.addColumn(keyId, column);
-        cache.grew(block, weight);
+        cache.grew(block, weight + extent.addColumn(keyId, column));
         return column;
     }
 

@@ -128,6 +128,21 @@ class PushdownTest {
     }
 
     @Test
+    void aScanThatTestsAheadCountsWhatItDroppedAndSeesLaterWrites() {
+        reads(
+                "labels [person]",
+                PEOPLE,
+                s -> s.V().has("person", "age", P.gt(80)).has("age", P.neq(81)));
+        assertThat(metrics(g.V().has("person", "age", P.gt(100)).count()).getAnnotation("keysRead"))
+                .isEqualTo((long) PEOPLE);
+
+        Traversal<?, Object> young = g.V().has("person", "age", P.lt(3)).id();
+        assertThat(young.next()).isEqualTo(0);
+        g.V(1).property("age", 50).iterate();
+        assertThat(young.next()).isEqualTo(2);
+    }
+
+    @Test
     void anOrUsesAnIndexForEachBranch() {
         reads(
                 "person(name) range [name.eq(p5)] or index person(n)",

@@ -279,7 +279,7 @@ final class Accumulators {
 
         @Override
         public Object result() {
-            Map<Object, Object> results = new HashMap<>();
+            Map<Object, Object> results = new HashMap<>(Math.max(16, (int) Math.ceil(groups.size() / 0.75)));
             groups.forEach((name, group) -> {
                 Object result = group.result();
                 if (result != null) {

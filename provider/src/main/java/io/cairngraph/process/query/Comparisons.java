@@ -1,6 +1,7 @@
 package io.cairngraph.process.query;
 
 import com.carrotsearch.hppc.LongHashSet;
+import io.cairngraph.engine.Several;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -29,24 +30,38 @@ final class Comparisons {
     }
 
     static boolean test(Compare comparison, Object first, @Nullable Object second) {
+        return test(comparison, accepted(comparison), first, second);
+    }
+
+    private static boolean test(Compare comparison, int accepted, Object first, @Nullable Object second) {
         int order = quickly(first, second);
-        if (order == UNUSUAL) {
-            return comparison.test(first, second);
-        }
+        return order == UNUSUAL ? comparison.test(first, second) : (accepted >> (order + 1) & 1) != 0;
+    }
+
+    /** Bits for less, equal and greater, from the lowest up. */
+    private static int accepted(Compare comparison) {
         return switch (comparison) {
-            case eq -> order == 0;
-            case neq -> order != 0;
-            case gt -> order > 0;
-            case gte -> order >= 0;
-            case lt -> order < 0;
-            case lte -> order <= 0;
+            case lt -> 0b001;
+            case eq -> 0b010;
+            case lte -> 0b011;
+            case gt -> 0b100;
+            case neq -> 0b101;
+            case gte -> 0b110;
         };
     }
 
+    /** As {@code has()} tests what a key holds: nothing, one value or {@link Several}. */
+    static boolean anyPasses(@Nullable Object held, Predicate<Object> predicate) {
+        return held instanceof Several several
+                ? several.values().stream().anyMatch(predicate)
+                : held != null && predicate.test(held);
+    }
+
+    /** -1, 0, 1 or {@link #UNUSUAL}. */
     private static int quickly(Object first, @Nullable Object second) {
         if (first instanceof Integer left) {
             if (second instanceof Integer right) {
-                return Integer.compare(left, right);
+                return Long.signum((long) left - right);
             }
             return second instanceof Long right ? Long.compare(left, right) : withDouble(left, second);
         }
@@ -93,7 +108,8 @@ final class Comparisons {
             return text::equals;
         }
         if (test instanceof Compare comparison) {
-            return value -> test(comparison, value, operand);
+            int accepted = accepted(comparison);
+            return value -> test(comparison, accepted, value, operand);
         }
         if (test instanceof Contains contains && operand instanceof Collection<?> operands) {
             return contains == Contains.within

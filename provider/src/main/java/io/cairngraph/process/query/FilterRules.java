@@ -1,6 +1,5 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.engine.Several;
 import io.cairngraph.process.query.Compiler.Position;
 import io.cairngraph.process.query.Shape.Reach;
 import java.util.ArrayList;
@@ -141,9 +140,10 @@ final class FilterRules {
         for (HasContainer container : step.getHasContainers()) {
             Unsupported.unless(container.getClass() == HasContainer.class && container.getPredicate() != null);
             // What comes straight from a scan has passed its tests of the label.
-            boolean settled = shape.source instanceof Scan scan && scan.settles(container);
-            if (!settled) {
-                tests.add(has(container, shape.run, shape.current));
+            Scan scan = shape.source instanceof Scan source ? source : null;
+            if (scan == null || !scan.settles(container)) {
+                BooleanSupplier test = has(container, shape.run, shape.current);
+                tests.add(scan != null && scan.sifts(container) ? () -> scan.isSifted() || test.getAsBoolean() : test);
             }
         }
         return join(tests, true);
@@ -163,12 +163,7 @@ final class FilterRules {
             return () -> predicate.test(asText ? String.valueOf(id.get()) : id.get());
         }
         Value read = Reads.property(run, slot, container.getKey());
-        return () -> {
-            Object value = read.get();
-            return value instanceof Several several
-                    ? several.values().stream().anyMatch(predicate)
-                    : value != null && predicate.test(value);
-        };
+        return () -> Comparisons.anyPasses(read.get(), predicate);
     }
 
     private static BooleanSupplier is(IsStep<?> step, Shape shape) {

@@ -137,9 +137,13 @@ final class Run implements Supplier<Transaction> {
     void tick() {
         if (++ticks == TICKS_PER_CHECK) {
             ticks = 0;
-            if (stopped || Thread.interrupted()) {
-                throw new TraversalInterruptedException();
-            }
+            checkStopped();
+        }
+    }
+
+    void checkStopped() {
+        if (stopped || Thread.interrupted()) {
+            throw new TraversalInterruptedException();
         }
     }
 }

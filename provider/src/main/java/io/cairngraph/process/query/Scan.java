@@ -36,6 +36,7 @@ final class Scan extends Stage implements Ranked, Run.Reader {
     private final List<Label> scanned = new ArrayList<>(1);
     private int current;
     private @Nullable VertexScan vertices;
+    private @Nullable Sieve sieve;
     private @Nullable EdgeScan edges;
     private @Nullable UnaryOperator<List<Ordinals.Range>> divider;
     private boolean opened;
@@ -71,6 +72,16 @@ final class Scan extends Stage implements Ranked, Run.Reader {
             }
         }
         return false;
+    }
+
+    /** Whether the vertices for which {@link #isSifted} holds have passed a test. */
+    boolean sifts(HasContainer container) {
+        return kind == ElementKind.VERTEX && Sieve.covers(conditions, container);
+    }
+
+    /** For the present row. */
+    boolean isSifted() {
+        return sieve != null && current >= selections.size() && sieve.isCurrent();
     }
 
     @Override
@@ -132,12 +143,14 @@ final class Scan extends Stage implements Ranked, Run.Reader {
     /** Plans and opens all labels at once, so that none of them meets what the transaction writes later. */
     private void open() {
         selections.forEach(selection -> keysRead += selection.keysRead());
+        keysRead += sieve == null ? 0 : sieve.dropped();
+        sieve = null;
         selections.clear();
         scanned.clear();
         current = 0;
         opened = true;
         if (divider != null && run.share != null) {
-            vertices = new VertexScan(run, run.share);
+            scanVertices(run.share);
             return;
         }
         plan(selections, scanned, true);
@@ -149,8 +162,13 @@ final class Scan extends Stage implements Ranked, Run.Reader {
             List<Ordinals.Range> all = VertexScan.rangesOf(run.catalog, scanned);
             List<Ordinals.Range> own = divider == null ? all : divider.apply(all);
             dividedAmong = own.equals(all) ? 1 : Workers.COUNT;
-            vertices = new VertexScan(run, own);
+            scanVertices(own);
         }
+    }
+
+    private void scanVertices(List<Ordinals.Range> ranges) {
+        sieve = new Sieve(run, conditions);
+        vertices = new VertexScan(run, ranges, sieve);
     }
 
     private void plan(List<Selection> indexed, List<Label> unindexed, boolean announce) {
@@ -232,6 +250,7 @@ final class Scan extends Stage implements Ranked, Run.Reader {
                         .sum();
         return keysRead
                 + others
+                + (sieve == null ? 0 : sieve.dropped())
                 + selections.stream().mapToLong(Selection::keysRead).sum();
     }
 }
