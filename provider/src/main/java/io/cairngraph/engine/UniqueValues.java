@@ -11,6 +11,7 @@ import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -57,15 +58,17 @@ final class UniqueValues {
         writes.sort();
         claims.values().forEach(claim -> {
             commit.guard(Guards.named(prefix(0, claim)), Commit.Mode.EXCLUSIVE, newest.number());
+            Snapshot.Visitor holders = holder -> {
+                byte[] key = holder.copyKey();
+                int write = writes.find(key);
+                if (!writes.startsWith(write, key) || writes.kind(write) != Writes.Kind.DELETE) {
+                    displace(claim, key, leaving);
+                }
+                return true;
+            };
             for (int partition = 1; partition <= transaction.catalog().keys().partitions(); partition++) {
-                newest.snapshot.scan(KeyRange.withPrefix(prefix(partition, claim)), holder -> {
-                    byte[] key = holder.copyKey();
-                    int write = writes.find(key);
-                    if (!writes.startsWith(write, key) || writes.kind(write) != Writes.Kind.DELETE) {
-                        displace(claim, key, leaving);
-                    }
-                    return true;
-                });
+                newest.cache.indexes.scan(
+                        newest, claim.index(), KeyRange.withPrefix(prefix(partition, claim)), false, holders);
             }
         });
         return leaving;

@@ -1,9 +1,11 @@
 package io.cairngraph.process;
 
+import io.cairngraph.process.WholeTraversalStrategy.Rest;
 import io.cairngraph.process.query.Pipeline;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
@@ -12,10 +14,11 @@ import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.Option
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.util.empty.EmptyGraph;
+import org.jspecify.annotations.Nullable;
 
 /**
  * TinkerPop's default strategies and Cairn's. Every traversal clones and runs these, so a clone shares them until it is
- * changed, and running them ends as soon as {@link WholeTraversalStrategy} has compiled everything.
+ * changed, and running them leaves out those for which {@link WholeTraversalStrategy} has found no work.
  */
 public final class CairnStrategies extends DefaultTraversalStrategies {
     private static final long serialVersionUID = 1L;
@@ -89,18 +92,27 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
     public Iterator<TraversalStrategy<?>> iterator() {
         Iterator<TraversalStrategy<?>> all = traversalStrategies.iterator();
         return new Iterator<>() {
-            private boolean compiled;
+            private Rest rest = Rest.ALL;
+            private @Nullable TraversalStrategy<?> ahead;
 
             @Override
             public boolean hasNext() {
-                return !compiled && all.hasNext();
+                while (ahead == null && rest != Rest.NONE && all.hasNext()) {
+                    TraversalStrategy<?> strategy = all.next();
+                    ahead = rest == Rest.ALL || !PlainWrites.escape(strategy) ? strategy : null;
+                }
+                return ahead != null;
             }
 
             @Override
             public TraversalStrategy<?> next() {
-                TraversalStrategy<?> strategy = all.next();
+                TraversalStrategy<?> strategy = hasNext() ? ahead : null;
+                if (strategy == null) {
+                    throw new NoSuchElementException();
+                }
+                ahead = null;
                 return strategy instanceof WholeTraversalStrategy
-                        ? new WholeTraversalStrategy(() -> compiled = true)
+                        ? new WholeTraversalStrategy(found -> rest = found)
                         : strategy;
             }
         };

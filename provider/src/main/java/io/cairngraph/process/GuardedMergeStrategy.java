@@ -117,7 +117,9 @@ public final class GuardedMergeStrategy
 
         @Override
         protected CloseableIterator<Vertex> searchVertices(Map search) {
-            return claimUnlessFound(super.searchVertices(search), getGraph(), "mergeV", search);
+            CloseableIterator<Vertex> direct = VertexMatches.of(getTraversal(), search);
+            return claimUnlessFound(
+                    direct != null ? direct : super.searchVertices(search), getGraph(), "mergeV", search);
         }
     }
 

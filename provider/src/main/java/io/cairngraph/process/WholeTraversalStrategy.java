@@ -6,6 +6,7 @@ import io.cairngraph.process.query.Steps;
 import io.cairngraph.structure.BaseGraph;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
@@ -23,15 +24,23 @@ public final class WholeTraversalStrategy extends AbstractTraversalStrategy<Trav
     private static final long serialVersionUID = 1L;
     private static final WholeTraversalStrategy INSTANCE = new WholeTraversalStrategy();
 
-    /** Null in the shared instance. */
-    private final transient @Nullable Runnable onSuccess;
-
-    private WholeTraversalStrategy() {
-        this.onSuccess = null;
+    /** Which of the other strategies have work left. */
+    enum Rest {
+        NONE,
+        THOSE_FOR_PLAIN_WRITES,
+        ALL
     }
 
-    WholeTraversalStrategy(Runnable onSuccess) {
-        this.onSuccess = onSuccess;
+    /** Null in the shared instance. */
+    private final transient @Nullable Consumer<Rest> listener;
+
+    private WholeTraversalStrategy() {
+        this.listener = null;
+    }
+
+    /** The listener is told once, about the root traversal. */
+    WholeTraversalStrategy(Consumer<Rest> listener) {
+        this.listener = listener;
     }
 
     public static WholeTraversalStrategy instance() {
@@ -45,20 +54,28 @@ public final class WholeTraversalStrategy extends AbstractTraversalStrategy<Trav
 
     @Override
     public void apply(Traversal.Admin<?, ?> traversal) {
-        if (!traversal.isRoot()
-                || !GraphStep.isStartStep(traversal.getStartStep())
-                || !(traversal.getStrategies() instanceof CairnStrategies strategies && strategies.areStock())) {
-            return;
-        }
-        BaseGraph graph = CompileStrategy.graphOf(traversal);
-        List<Step<?, ?>> steps = Steps.of(traversal);
-        Pipeline pipeline =
-                graph == null ? null : Pipeline.compile(graph, traversal::getSideEffects, steps, Input.NONE);
-        if (graph != null && pipeline != null && pipeline.length() == steps.size()) {
-            CairnStep.replace(traversal, 0, graph, Input.NONE, pipeline);
-            if (onSuccess != null) {
-                onSuccess.run();
+        if (traversal.isRoot()) {
+            Rest rest = compile(traversal);
+            if (listener != null) {
+                listener.accept(rest);
             }
         }
+    }
+
+    private static Rest compile(Traversal.Admin<?, ?> traversal) {
+        BaseGraph graph = CompileStrategy.graphOf(traversal);
+        if (graph == null
+                || !(traversal.getStrategies() instanceof CairnStrategies strategies && strategies.areStock())) {
+            return Rest.ALL;
+        }
+        List<Step<?, ?>> steps = Steps.of(traversal);
+        if (GraphStep.isStartStep(traversal.getStartStep())) {
+            Pipeline pipeline = Pipeline.compile(graph, traversal::getSideEffects, steps, Input.NONE);
+            if (pipeline.length() == steps.size()) {
+                CairnStep.replace(traversal, 0, graph, Input.NONE, pipeline);
+                return Rest.NONE;
+            }
+        }
+        return PlainWrites.are(steps) ? Rest.THOSE_FOR_PLAIN_WRITES : Rest.ALL;
     }
 }
