@@ -222,6 +222,9 @@ class DifferentialTest {
         if (value instanceof Collection<?> items) {
             return items.stream().map(DifferentialTest::show).sorted().toList().toString();
         }
+        if (value instanceof Property<?> property) {
+            return property.element() + "." + property.key() + "=" + show(property.value());
+        }
         return value instanceof Element
                 ? value.toString()
                 : value + ":" + value.getClass().getSimpleName();

@@ -173,7 +173,7 @@ final class FilterRules {
     }
 
     static Predicate<Object> predicate(P<?> predicate, Run run) {
-        run.callsUserCode |= !isStock(predicate);
+        run.staysOnItsThread |= !isStock(predicate);
         return Comparisons.of(predicate);
     }
 

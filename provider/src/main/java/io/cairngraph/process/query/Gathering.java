@@ -45,7 +45,7 @@ abstract class Gathering<S> extends Stage {
     private List<Ordinals.Range> divide(List<Ordinals.Range> ranges) {
         long total =
                 ranges.stream().mapToLong(range -> range.to() - range.from()).sum();
-        if (total < WORTH_DIVIDING || run.callsUserCode) {
+        if (total < WORTH_DIVIDING || run.staysOnItsThread) {
             return ranges;
         }
         for (int part = 1; part < Workers.COUNT; part++) {

@@ -5,6 +5,7 @@ import io.cairngraph.process.query.Compiler.Position;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.tinkerpop.gremlin.process.traversal.Pop;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
@@ -24,12 +25,15 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.MinGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.ProjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertiesStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertyKeyStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertyMapStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.PropertyValueStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.UnfoldStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.EmptyStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.WithOptions;
+import org.apache.tinkerpop.gremlin.structure.Property;
 import org.apache.tinkerpop.gremlin.structure.PropertyType;
 
 /** Steps that move each row to something computed from it. */
@@ -61,6 +65,15 @@ final class MapRules {
                     return 1;
                 }));
         rules.put(SelectOneStep.class, MapRules::selectOne);
+        rules.put(PropertyKeyStep.class, (at, shape) -> ofProperty(shape, Property::key));
+        rules.put(PropertyValueStep.class, (at, shape) -> ofProperty(shape, Property::value));
+    }
+
+    private static int ofProperty(Shape shape, Function<Property<?>, Object> part) throws Unsupported {
+        Slot slot = shape.current;
+        Unsupported.unless(slot.kind == Slot.Kind.VALUE);
+        shape.map(() -> part.apply((Property<?>) slot.object(shape.run)));
+        return 1;
     }
 
     /** The slot that a name means, where neither a map's key nor a side effect can hide the label. */
@@ -81,7 +94,10 @@ final class MapRules {
         boolean unseen = step.getLabels().isEmpty()
                 && (at.ahead(1) instanceof CountGlobalStep
                         || (at.ahead(1) == null && isTested(step.getTraversal().getParent())));
-        Unsupported.unless((step.getReturnType() == PropertyType.VALUE || unseen) && step.getPropertyKeys() != null);
+        Unsupported.unless(step.getPropertyKeys() != null);
+        if (step.getReturnType() == PropertyType.PROPERTY && !unseen) {
+            return Reads.propertyObjects(shape.run, element(shape), step.getPropertyKeys());
+        }
         boolean extreme = at.ahead(1) instanceof MinGlobalStep || at.ahead(1) instanceof MaxGlobalStep;
         String[] keys = step.getPropertyKeys();
         if (extreme
@@ -106,7 +122,11 @@ final class MapRules {
                 && shape.current.kind == Slot.Kind.VERTEX
                 && by.get(0).getSteps().size() == 1
                 && by.get(0).getStartStep().getClass() == UnfoldStep.class;
-        Unsupported.unless(step.getReturnType() == PropertyType.VALUE && (by.isEmpty() || unfolds));
+        if (step.getReturnType() == PropertyType.PROPERTY) {
+            Unsupported.unless(by.isEmpty());
+            return Reads.propertyMap(shape.run, element(shape), step.getPropertyKeys());
+        }
+        Unsupported.unless(by.isEmpty() || unfolds);
         int tokens = step.getIncludedTokens();
         return Reads.valueMap(
                 shape.run,

@@ -19,8 +19,10 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What can be read from the element in a slot. */
@@ -83,6 +85,31 @@ final class Reads {
             List<Object> values = new ArrayList<>();
             each.accept((name, value) -> values.add(value));
             return new Several(values);
+        };
+    }
+
+    /** As {@code properties()}. */
+    static Value propertyObjects(Run run, Slot slot, @Nullable String[] names) {
+        run.staysOnItsThread = true;
+        return () ->
+                new Several(IteratorUtils.list(IteratorUtils.cast(((Element) slot.object(run)).properties(names))));
+    }
+
+    static Value propertyMap(Run run, Slot slot, @Nullable String[] names) {
+        run.staysOnItsThread = true;
+        return () -> {
+            if (run.isGone(slot)) {
+                return null;
+            }
+            Map<Object, @Nullable Object> map = new LinkedHashMap<>();
+            ((Element) slot.object(run)).properties(names).forEachRemaining(property -> {
+                if (slot.kind == Slot.Kind.VERTEX) {
+                    listIn(map, property.key()).add(property);
+                } else {
+                    map.put(property.key(), property);
+                }
+            });
+            return map;
         };
     }
 

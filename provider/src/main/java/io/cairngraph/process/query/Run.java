@@ -45,8 +45,8 @@ final class Run implements Supplier<Transaction> {
     @Nullable
     List<Ordinals.Range> share;
 
-    /** A predicate of the user's own may not expect to be called from another thread. */
-    boolean callsUserCode;
+    /** Set for a user's own predicate, which may not expect another thread, and for an element's methods, which use the thread's transaction. */
+    boolean staysOnItsThread;
 
     /** Compiles this pipeline's steps again, for another run. */
     private final Consumer<Run> compile;

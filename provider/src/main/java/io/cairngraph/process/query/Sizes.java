@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Map;
 import org.apache.tinkerpop.gremlin.process.traversal.Path;
 import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Property;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ final class Sizes {
         }
         if (value instanceof Path path) {
             return 80L * path.size() + of(path.objects());
+        }
+        if (value instanceof Property<?> property) {
+            return 120 + of(property.orElse(null));
         }
         if (value instanceof byte[] bytes) {
             return 16L + bytes.length;

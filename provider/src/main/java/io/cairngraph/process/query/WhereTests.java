@@ -85,7 +85,7 @@ final class WhereTests {
         }
         Unsupported.unless(predicate.getClass() == P.class || predicate.getClass() == TextP.class);
         String name = nameIn(predicate);
-        shape.run.callsUserCode |= !(predicate.getBiPredicate() instanceof Enum);
+        shape.run.staysOnItsThread |= !(predicate.getBiPredicate() instanceof Enum);
         int right = operands.size();
         if (isSideEffect(name)) {
             Unsupported.unless(modulators.isEmpty() && predicate.getBiPredicate() instanceof Contains);
