@@ -1,6 +1,5 @@
 package io.cairngraph.process.algorithm.kernel;
 
-import java.util.function.IntFunction;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +27,10 @@ public record PageRank(double damping, int iterations, double tolerance) {
             double[] ranks,
             double total,
             double @Nullable [] jumps) {
-        Iteration iteration = new Iteration(topology, direction, ranks, jumps);
+        Iteration iteration = new Iteration(workers, topology, direction, ranks, jumps);
 
         workers.run(ranks.length, Workers.GRAIN, (worker, from, to) -> iteration.prepare(from, to));
-        IntFunction<double[]> scratch = workers.each(() -> new double[Workers.GRAIN]);
+
         int done = 0;
         for (double change = Double.POSITIVE_INFINITY; done < iterations && change >= tolerance; done++) {
             workers.progress(done, iterations);
@@ -39,10 +38,7 @@ public record PageRank(double damping, int iterations, double tolerance) {
             iteration.begin(
                     Math.max(0, total - damping * Workers.total(iteration.passed)),
                     tolerance > 0 || done == iterations - 1);
-            change = workers.sum(
-                    ranks.length,
-                    Workers.GRAIN,
-                    (worker, from, to) -> iteration.advance(from, to, damping, scratch.apply(worker)));
+            change = iteration.advance(workers, damping);
         }
         return new Ranks(ranks, done);
     }
@@ -53,7 +49,11 @@ public record PageRank(double damping, int iterations, double tolerance) {
 
         private final Neighbours forward;
         private final Neighbours backward;
-        private final Diagonals[] diagonals;
+        private final double[] changes;
+
+        /** Null with weights. */
+        private final @Nullable Tiles tiles;
+
         private final double[] ranks;
         private final double @Nullable [] jumps;
 
@@ -69,22 +69,21 @@ public record PageRank(double damping, int iterations, double tolerance) {
         /** Without a tolerance only the last ranks matter, and the others would push the shares out of the cache. */
         private boolean keepsRanks;
 
-        Iteration(Topology topology, Direction direction, double[] ranks, double @Nullable [] jumps) {
+        Iteration(Workers workers, Topology topology, Direction direction, double[] ranks, double @Nullable [] jumps) {
             this.forward = topology.along(direction);
             this.backward = topology.against(direction);
             this.ranks = ranks;
             this.jumps = jumps;
             this.passed = new double[Workers.tasks(ranks.length, Workers.GRAIN)];
-            this.diagonals = new Diagonals[passed.length];
+            this.changes = new double[passed.length];
+            this.tiles = backward.isWeighted() ? null : new Tiles(workers, forward, backward);
             this.fractions = new double[ranks.length];
             this.shares = new double[ranks.length];
             this.nextShares = new double[ranks.length];
         }
 
         void prepare(int from, int to) {
-            if (!backward.isWeighted()) {
-                diagonals[from / Workers.GRAIN] = new Diagonals(backward, from, to);
-            }
+
             double passing = 0;
             for (int vertex = from; vertex < to; vertex++) {
                 double weight = forward.totalWeight(vertex);
@@ -103,13 +102,28 @@ public record PageRank(double damping, int iterations, double tolerance) {
             jumping = jumpingRank;
         }
 
-        double advance(int from, int to, double damping, double[] scratch) {
-            double[] next = nextShares;
-            if (backward.isWeighted()) {
-                gatherWeighted(from, to, next);
+        /** Returns how much the ranks changed in all, if they were wanted. */
+        double advance(Workers workers, double damping) {
+            Tiles tiled = tiles;
+            if (tiled == null) {
+                workers.run(ranks.length, Workers.GRAIN, (worker, from, to) -> {
+                    gatherWeighted(from, to, nextShares);
+                    settle(from, to, damping);
+                });
             } else {
-                diagonals[from / Workers.GRAIN].sum(shares, next, scratch);
+                workers.run(tiled.blocks(), 1, (worker, block, end) -> {
+                    tiled.sum(block, shares, nextShares);
+                    for (int from = tiled.from(block); from < tiled.to(block); from += Workers.GRAIN) {
+                        settle(from, Math.min(tiled.to(block), from + Workers.GRAIN), damping);
+                    }
+                });
             }
+            return Workers.total(changes);
+        }
+
+        /** Turns the sums that have arrived into ranks, and those into the next shares. */
+        private void settle(int from, int to, double damping) {
+            double[] next = nextShares;
             double[] chances = jumps;
             double evenJump = jumping / ranks.length;
             double change = 0;
@@ -126,7 +140,7 @@ public record PageRank(double damping, int iterations, double tolerance) {
                 }
             }
             passed[from / Workers.GRAIN] = passing;
-            return change;
+            changes[from / Workers.GRAIN] = change;
         }
 
         private void gatherWeighted(int from, int to, double[] sums) {

@@ -38,8 +38,10 @@ public final class Workers {
 
     public static final int CORES = Runtime.getRuntime().availableProcessors();
 
+    static final int GRAIN_BITS = 10;
+
     /** Vertices to a task where each takes a few nanoseconds for each edge. */
-    static final int GRAIN = 1024;
+    static final int GRAIN = 1 << GRAIN_BITS;
 
     /** A sequential loop calls {@link #check} when these bits of its counter are 0. */
     static final int CHECK_MASK = 0xfff;
