@@ -29,12 +29,17 @@ public final class Memory implements AutoCloseable {
     }
 
     /** Spelled out for the same reason. */
-private record SuppliedId(Ids space, Object id) {
-@Override
-public boolean equals(@Nullable Object other) { return other instanceof SuppliedId supplied && space.equals(supplied.space) && id.equals(supplied.id); }
+    private record SuppliedId(Ids space, Object id) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof SuppliedId supplied && space.equals(supplied.space) && id.equals(supplied.id);
+        }
 
-@Override
-public int hashCode() { return 31 * space.hashCode() + id.hashCode(); } }
+        @Override
+        public int hashCode() {
+            return 31 * space.hashCode() + id.hashCode();
+        }
+    }
 
     /** Memory that is held for one piece of work. It may be closed twice. */
     public interface Reservation extends AutoCloseable {
@@ -61,7 +66,7 @@ public int hashCode() { return 31 * space.hashCode() + id.hashCode(); } }
 
     public Memory(long bytes) {
         this.heapBytes = Math.min(bytes / 5 * 3, Runtime.getRuntime().maxMemory() / 5 * 2);
-        
+
         this.ordinalHints = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumWeight(heapBytes / 8)
@@ -73,9 +78,11 @@ public int hashCode() { return 31 * space.hashCode() + id.hashCode(); } }
                 .<Place, Block<?>>weigher((place, block) -> (int) Math.min(Integer.MAX_VALUE, block.weight))
                 .<Place, Block<?>>evictionListener((place, block, cause) -> {
                     lastEviction = System.nanoTime();
-                    Objects.requireNonNull(block).leaveTable(); }) .build();
-// Last, since it waits for the native library, which another thread may still be unpacking.
-this.nativeMemory = new NativeMemory(bytes - heapBytes);
+                    Objects.requireNonNull(block).leaveTable();
+                })
+                .build();
+        // Last, since it waits for the native library, which another thread may still be unpacking.
+        this.nativeMemory = new NativeMemory(bytes - heapBytes);
     }
 
     /** Half of the largest heap, which is an eighth of the machine unless the JVM is told otherwise. */

@@ -27,6 +27,8 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
     enum Style {
         /** All keys share one bloom-filter prefix. */
         WITHIN_PREFIX,
+        /** Over the keys of many vertices. What it reads is cached in the heap or not at all, so it leaves the block cache alone. */
+        SWEEP,
         FORWARD,
         BACKWARD
     }
@@ -45,7 +47,10 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
         this.style = style;
         this.boundBuffer = recycled == null ? ByteBuffer.allocateDirect(BOUND_CAPACITY) : recycled;
         this.bound = new DirectSlice(boundBuffer, BOUND_CAPACITY);
-        this.options = new ReadOptions().setSnapshot(snapshot).setPrefixSameAsStart(style == Style.WITHIN_PREFIX);
+        this.options = new ReadOptions()
+                .setSnapshot(snapshot)
+                .setPrefixSameAsStart(style == Style.WITHIN_PREFIX)
+                .setFillCache(style != Style.SWEEP);
         if (style == Style.BACKWARD) {
             options.setIterateLowerBound(bound);
         } else {
@@ -63,7 +68,10 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
         }
         int differs = Arrays.mismatch(from, 0, length, to, 0, length);
         boolean wholePrefix = differs == length - 1 && to.length == length && to[differs] == (byte) (from[differs] + 1);
-        return differs < 0 || wholePrefix ? Style.WITHIN_PREFIX : Style.FORWARD;
+        if (differs < 0 || wholePrefix) {
+            return Style.WITHIN_PREFIX;
+        }
+        return Keys.type(from) == Keys.EDGE || Keys.type(from) == Keys.TAG ? Style.SWEEP : Style.FORWARD;
     }
 
     boolean scan(KeyRange range, Visitor visitor, NativeGate gate) throws RocksDBException {
