@@ -16,6 +16,9 @@ import org.rocksdb.WALRecoveryMode;
 final class RocksOptions implements AutoCloseable {
     private static final long RESERVED_BYTES = 1 << 20;
 
+    /** Twice the default: files are smaller and quicker to write and scan, and a cold read unpacks a little more. */
+    private static final long BLOCK_BYTES = 8 << 10;
+
     private final BloomFilter filter = new BloomFilter(10);
     final Options options;
 
@@ -55,6 +58,7 @@ final class RocksOptions implements AutoCloseable {
                 .setMemtablePrefixBloomSizeRatio(memory.memtableFilterShare())
                 .setTableFormatConfig(new BlockBasedTableConfig()
                         .setBlockCache(memory.blocks)
+                        .setBlockSize(BLOCK_BYTES)
                         .setFilterPolicy(filter)
                         // A filter on whole keys would cost more than a byte for each copy of each edge.
                         .setWholeKeyFiltering(false)
