@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.tinkerpop.shaded.jackson.databind.ObjectMapper;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +49,24 @@ final class Management {
 
     boolean hasJoined() throws IOException, InterruptedException {
         return send(request("node/state")).orElse("").contains("STARTED")
-                && send(request("cluster/topology/logical")).orElse("").contains(json(address.name()));
+                && members().orElse(Set.of()).contains(address.name());
     }
 
-    /** How many of some nodes this one has a link to, itself included. Empty if it does not say. */
-    Optional<Long> countInReach(List<NodeAddress> nodes) throws IOException, InterruptedException {
-        return send(request("cluster/topology/physical"))
-                .map(seen -> nodes.stream()
-                        .filter(node -> seen.contains(json(node.name())))
-                        .count());
+    /** The names of the nodes that this one has a link to, itself included. Empty if it does not say. */
+    Optional<Set<String>> inReach() throws IOException, InterruptedException {
+        return names("cluster/topology/physical");
+    }
+
+    /** The names of the nodes that the cluster counts on. Empty if it does not say. */
+    Optional<Set<String>> members() throws IOException, InterruptedException {
+        return names("cluster/topology/logical");
+    }
+
+    private Optional<Set<String>> names(String path) throws IOException, InterruptedException {
+        Optional<String> nodes = send(request(path));
+        return nodes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Set.copyOf(JSON.readTree(nodes.get()).findValuesAsText("name")));
     }
 
     /** Says whether it made the cluster, which then asks for the login. */

@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -21,7 +23,6 @@ public final class Node implements AutoCloseable {
     private static final long STOP_SECONDS = 20;
     private static final long POLL_MILLIS = 250;
     private static final long WATCH_SECONDS = 2;
-    private static final int LOOKS_BEFORE_RESTART = 5;
     private static final List<String> OPENED_PACKAGES = List.of(
             "java.lang",
             "java.lang.invoke",
@@ -143,31 +144,27 @@ public final class Node implements AutoCloseable {
         Path founded = plan.folder().resolve("founded");
         if (address().equals(founders.get(0))
                 && !Files.exists(founded)
-                && management.countInReach(founders).orElse(0L) == founders.size()
+                && management
+                        .inReach()
+                        .orElse(Set.of())
+                        .containsAll(founders.stream().map(NodeAddress::name).toList())
                 && management.found(founders)) {
             Folders.write(founded, NodeAddress.join(founders));
         }
         return false;
     }
 
-    /**
-     * Returns once the process has ended. Ignite never takes back a process that it has missed for some seconds, be it
-     * for a long pause or a broken link, and that process runs on alone. So it is replaced by a new one.
-     */
+    /** Returns once the process has ended. One that {@link Watch} finds stuck is replaced by a new one. */
     public void supervise(Consumer<String> progress) throws IOException, InterruptedException {
-        int looksAlone = 0;
+        Watch watch = new Watch(address(), plan.founders());
         while (!process.waitFor(WATCH_SECONDS, TimeUnit.SECONDS)) {
-            boolean alone = management
-                    .countInReach(plan.founders())
-                    .filter(count -> 2 * count <= plan.founders().size())
-                    .isPresent();
-            looksAlone = alone ? looksAlone + 1 : 0;
-            if (looksAlone == LOOKS_BEFORE_RESTART && restart()) {
-                progress.accept("The node " + address() + " has lost touch with most of the founders. It starts again"
-                        + " as process " + pid() + ", and waits for them...");
+            Optional<String> reason = watch.look(management.inReach(), management::members);
+            if (reason.isPresent() && restart()) {
+                progress.accept("The node " + address() + " " + reason.get() + ". It starts again as process " + pid()
+                        + ", and waits for the founders...");
                 awaitCluster(List.of(this));
                 progress.accept("The node " + address() + " is in the cluster again.");
-                looksAlone = 0;
+                watch = new Watch(address(), plan.founders());
             }
         }
     }
