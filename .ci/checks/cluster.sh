@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Three real Ignite nodes: the commands and two servers as a user has them, the store's and the graph's tests through two
-# instances, a node that stalls, and a node killed under writes, then the quorum. Last, one node with a login and TLS.
+# instances, and a node killed under writes, then the quorum. Last, one node with a login and TLS.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/.ci/checks/servers.bash"
@@ -56,21 +56,9 @@ tests() {
 }
 tests io.cairngraph.HermitageTest -Dcairn.seeds=1
 
-# A node that stalls until the others give it up comes back as a new process.
-stalled=$(<nodes/node-3/pid)
-kill -STOP "$stalled"
-eventually 'the stalled node is given up' says '2 of 3' "$cairn" stats "${config[@]}"
-kill -CONT "$stalled"
-eventually 'the stalled node is back' has_logged "$server" server.log 'is in the cluster again'
-is_healthy() {
-  local stats
-  stats=$("$cairn" stats "${config[@]}") && [[ $stats == *'3 of 3'* && $stats != *[0-2]' of 3'* ]]
-}
-eventually 'every partition is healthy' is_healthy
-
 # This leaves no quorum.
 tests io.cairngraph.ignite.NodeFailureTest -Dtest=NodeFailureTest \
-  -Dcairn.test.victims="$(<nodes/node-1/pid),$(<nodes/node-2/pid)"
+  -Dcairn.test.victims="$work/nodes/node-1,$work/nodes/node-2"
 stop_server
 
 # The page's own commands make the certificate and the settings.

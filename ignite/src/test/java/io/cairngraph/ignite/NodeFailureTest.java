@@ -11,6 +11,9 @@ import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.Threads;
 import io.cairngraph.UnavailableException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Kills two nodes of three for good, one after the other. It runs only where {@code -Dcairn.test.victims} gives their
- * process ids.
+ * Kills two nodes of three for good, one after the other. It runs only where {@code -Dcairn.test.victims} names their
+ * folders.
  */
 class NodeFailureTest {
     private static final String VICTIMS = System.getProperty("cairn.test.victims", "");
@@ -42,9 +45,7 @@ class NodeFailureTest {
     @Test
     void aNodeDiesUnderWritesAndThenTheQuorumIsLost() {
         assumeFalse(VICTIMS.isEmpty());
-        List<ProcessHandle> victims = Stream.of(VICTIMS.split(",", -1))
-                .map(id -> ProcessHandle.of(Long.parseLong(id)).orElseThrow())
-                .toList();
+        List<Path> victims = Stream.of(VICTIMS.split(",", -1)).map(Path::of).toList();
         List<CairnGraph> servers = IntStream.range(0, WRITERS)
                 .mapToObj(writer -> open(writer % SPACES))
                 .toList();
@@ -116,8 +117,15 @@ class NodeFailureTest {
         }
     }
 
-    private static void kill(ProcessHandle node) {
-        node.destroyForcibly();
-        WithTwoServers.eventually(() -> !node.isAlive());
+    /** Reads the process id only now, since a node may have been started again. */
+    private static void kill(Path nodeFolder) {
+        try {
+            long id = Long.parseLong(Files.readString(nodeFolder.resolve("pid")).strip());
+            ProcessHandle node = ProcessHandle.of(id).orElseThrow();
+            node.destroyForcibly();
+            WithTwoServers.eventually(() -> !node.isAlive());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
