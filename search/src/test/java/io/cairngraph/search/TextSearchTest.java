@@ -303,4 +303,22 @@ class TextSearchTest extends WithGraph {
         assertThat(ids(Search.text("english", "run ").prefix(true).in(graph))).containsExactly(5);
         assertThat(ids(Search.text("french", "Avi").prefix(true).in(graph))).containsExactly(7);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            databases~1              | 5
+            databses~1               | 5
+            -retired                 | 5
+            graph AND (NOT retired)  | 5
+            NOT (-retired)           | 6
+            """)
+    void syntaxFindsFuzzyWordsByTheirStemsAndTakesGroupsThatOnlyForbid(String query, int id) {
+        add(5, "bio", "Writes graph databases");
+        add(6, "bio", "Retired from graphs");
+        graph.tx().commit();
+        graph.schema()
+                .createIndex(Index.onVertices("doc", "bio").asText("english").named("bio"));
+
+        assertThat(ids(Search.text("bio", query).syntax(true).in(graph))).containsExactly(id);
+    }
 }

@@ -11,6 +11,7 @@ import org.apache.lucene.queryparser.classic.QueryParser;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.DisjunctionMaxQuery;
 import org.apache.lucene.search.FuzzyQuery;
+import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -127,9 +128,23 @@ final class Syntax extends QueryParser {
         return spread(key, name -> newRangeQuery(name, from, to, withFrom, withTo));
     }
 
+    /** To Lucene a group that only forbids matches nothing, even in {@code graph AND (NOT retired)}. */
+    @Override
+    protected @Nullable Query getBooleanQuery(List<BooleanClause> clauses) throws ParseException {
+        List<BooleanClause> all = new ArrayList<>(clauses);
+        if (!all.isEmpty() && all.stream().allMatch(BooleanClause::isProhibited)) {
+            all.add(new BooleanClause(new MatchAllDocsQuery(), BooleanClause.Occur.FILTER));
+        }
+        return super.getBooleanQuery(all);
+    }
+
     @Override
     protected Query newFuzzyQuery(Term term, float similarity, int prefixLength) {
+        // The parser has only put it in lower case, which can be many letters away from its own stem.
+        List<Word> words = stems ? Word.cut(getAnalyzer(), term.field(), term.text()) : List.of();
         return TextQueries.word(
-                term, FuzzyQuery.floatToEdits(similarity, term.text().length()), false);
+                words.size() == 1 ? new Term(term.field(), words.get(0).term()) : term,
+                FuzzyQuery.floatToEdits(similarity, term.text().length()),
+                false);
     }
 }

@@ -6,17 +6,12 @@ import io.cairngraph.search.index.Documents;
 import io.cairngraph.search.index.Leaf;
 import io.cairngraph.search.index.Scope;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
-import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
-import org.apache.lucene.analysis.tokenattributes.TermToBytesRefAttribute;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause;
@@ -35,7 +30,6 @@ import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.Weight;
-import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.QueryBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +42,6 @@ public final class TextQueries {
     private static final int SCORED_FORMS = 10;
 
     private static final float TOKEN_SCORE = 0.01f;
-
-    /** @param isLast whether nothing follows it, not even a space */
-    private record Word(BytesRef term, String source, boolean isLast) {}
 
     private final TextLayout layout;
     private final Analyzer analyzer;
@@ -73,11 +64,12 @@ public final class TextQueries {
         BooleanClause.Occur occur = all ? BooleanClause.Occur.MUST : BooleanClause.Occur.SHOULD;
         String first = TextLayout.wordsField(0);
         // A stemmer may have cut or dropped the last word, so what was typed is read without it.
-        List<Word> typed = prefix && layout.stems() ? cut(TextLayout.unstemmedField(first), text) : List.of();
+        List<Word> typed =
+                prefix && layout.stems() ? Word.cut(analyzer, TextLayout.unstemmedField(first), text) : List.of();
         Word unfinished = typed.isEmpty() || !typed.get(typed.size() - 1).isLast() ? null : typed.get(typed.size() - 1);
         BooleanQuery.Builder words = new BooleanQuery.Builder();
         BooleanQuery.Builder endings = new BooleanQuery.Builder();
-        for (Word word : cut(first, text)) {
+        for (Word word : Word.cut(analyzer, first, text)) {
             boolean open = prefix && word.isLast() && !layout.stems();
             Query query = underAnyKey(field -> word(new Term(field, word.term()), edits, open));
             if (unfinished != null && word.isLast()) {
@@ -91,25 +83,6 @@ public final class TextQueries {
             words.add(endings.build(), occur);
         }
         return words.build();
-    }
-
-    private List<Word> cut(String field, String text) {
-        List<Word> words = new ArrayList<>();
-        try (TokenStream tokens = analyzer.tokenStream(field, text)) {
-            TermToBytesRefAttribute term = tokens.getAttribute(TermToBytesRefAttribute.class);
-            OffsetAttribute offsets = tokens.addAttribute(OffsetAttribute.class);
-            tokens.reset();
-            while (tokens.incrementToken()) {
-                words.add(new Word(
-                        BytesRef.deepCopyOf(term.getBytesRef()),
-                        text.substring(offsets.startOffset(), offsets.endOffset()),
-                        offsets.endOffset() == text.length()));
-            }
-            tokens.end();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return words;
     }
 
     /** Stems count too, for they lack an article that the language joins to a word. */
