@@ -1,5 +1,7 @@
 package io.cairngraph.cli;
 
+import io.cairngraph.CairnGraph;
+import io.cairngraph.JobStatus;
 import io.cairngraph.server.query.Queries;
 import io.cairngraph.server.query.Query;
 import java.io.IOException;
@@ -11,8 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.tinkerpop.gremlin.structure.Graph;
+import java.util.stream.Collectors;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.apache.tinkerpop.shaded.jackson.core.JsonProcessingException;
 import org.apache.tinkerpop.shaded.jackson.core.type.TypeReference;
@@ -72,7 +75,9 @@ final class QueryCommand implements Callable<Integer> {
             throw new IOException(
                     "There is no folder " + graphOptions.directory() + ". A query that writes creates it.");
         }
-        try (Graph graph = graphOptions.open()) {
+        try (CairnGraph graph = graphOptions.open()) {
+            Set<Long> earlierJobs =
+                    graph.jobs().list().stream().map(JobStatus::id).collect(Collectors.toSet());
             Iterator<?> results = query.start(graph.traversal());
             if (!query.outline().mayWrite()) {
                 print(results);
@@ -84,8 +89,18 @@ final class QueryCommand implements Callable<Integer> {
                 graph.tx().commit();
             }
             print(lines.iterator());
+            awaitDetachedRuns(graph, earlierJobs);
         } catch (NoSuchElementException e) {
             throw new IllegalArgumentException("next() found no result.", e);
+        }
+    }
+
+    /** An algorithm's job would end with this process, and unlike other jobs it does not resume. */
+    private static void awaitDetachedRuns(CairnGraph graph, Set<Long> earlierJobs) {
+        for (JobStatus job : graph.jobs().list()) {
+            if (job.kind().startsWith("algo.") && !earlierJobs.contains(job.id())) {
+                graph.jobs().get(job.id()).await();
+            }
         }
     }
 

@@ -71,6 +71,20 @@ class CommandsTest {
     }
 
     @Test
+    void queryOnAFolderWaitsForADetachedAlgorithm() {
+        cairn("query", "--data", data(), "g.addV().as('a').addV().addE('to').from('a')");
+
+        Outcome started =
+                cairn("query", "--data", data(), "g.call('cairn.algo.pageRank', [write:'rank', detach:true])");
+
+        assertThat(started.status()).as(started.err()).isZero();
+        assertThat(cairn("query", "--data", data(), "g.V().has('rank').count()")
+                        .out()
+                        .lines())
+                .containsExactly("2");
+    }
+
+    @Test
     void queryCommitsAndPrintsOneResultALine() {
         cairn(
                 "query",
