@@ -52,7 +52,8 @@ class DifferentialTest {
     java.nio.file.Path folder;
 
     static IntStream seeds() {
-        return IntStream.range(Integer.getInteger("cairn.firstSeed", 0), Integer.getInteger("cairn.seeds", 6));
+        return IntStream.iterate(Integer.getInteger("cairn.firstSeed", 0), seed -> seed + 1)
+                .limit(Integer.getInteger("cairn.seeds", 6));
     }
 
     @ParameterizedTest(name = "seed {0}")

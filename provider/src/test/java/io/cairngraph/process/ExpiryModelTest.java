@@ -59,7 +59,8 @@ class ExpiryModelTest {
     private int expired;
 
     static IntStream seeds() {
-        return IntStream.range(Integer.getInteger("cairn.firstSeed", 0), Integer.getInteger("cairn.seeds", 3));
+        return IntStream.iterate(Integer.getInteger("cairn.firstSeed", 0), seed -> seed + 1)
+                .limit(Integer.getInteger("cairn.seeds", 3));
     }
 
     @ParameterizedTest(name = "seed {0}")
