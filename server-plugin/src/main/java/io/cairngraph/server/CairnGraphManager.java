@@ -3,7 +3,6 @@ package io.cairngraph.server;
 import io.cairngraph.server.execution.Request;
 import io.cairngraph.server.settings.ServerSettings;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,7 +85,7 @@ public final class CairnGraphManager implements GraphManager {
 
     @Override
     public @Nullable Graph getGraph(String name) {
-        return name.equals(GRAPH) && runtime.isOpen() ? runtime.graph(Request.DEFAULT_SOURCE) : null;
+        return name.equals(GRAPH) ? runtime.openGraphs().get(Request.DEFAULT_SOURCE) : null;
     }
 
     /** Gremlin Server's last word to a manager as it stops. */
@@ -98,17 +97,13 @@ public final class CairnGraphManager implements GraphManager {
 
     @Override
     public Set<String> getTraversalSourceNames() {
-        Set<String> names = new HashSet<>();
-        if (runtime.isOpen()) {
-            names.add(Request.DEFAULT_SOURCE);
-            names.addAll(runtime.spaceNames());
-        }
-        return names;
+        return runtime.openGraphs().keySet();
     }
 
     @Override
     public @Nullable TraversalSource getTraversalSource(String name) {
-        return getTraversalSourceNames().contains(name) ? runtime.graph(name).traversal() : null;
+        Graph graph = runtime.openGraphs().get(name);
+        return graph == null ? null : graph.traversal();
     }
 
     /** A source lasts as long as its space. */

@@ -8,6 +8,7 @@ import io.cairngraph.server.access.ServerFiles;
 import io.cairngraph.server.access.Users;
 import io.cairngraph.server.execution.Dispatcher;
 import io.cairngraph.server.execution.QueryRunner;
+import io.cairngraph.server.execution.Request;
 import io.cairngraph.server.execution.ServedSpaces;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.service.ActivityServices;
@@ -24,7 +25,9 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -113,8 +116,18 @@ final class ServerRuntime implements AutoCloseable {
         return backend.spaces().graph(backend.spaces().spaceOf(source));
     }
 
-    List<String> spaceNames() {
-        return backend.spaces().names();
+    /**
+     * By the name of their traversal source. It asks no cluster: Gremlin Server lists them as it stops, and would never
+     * end after a failure.
+     */
+    Map<String, CairnGraph> openGraphs() {
+        Map<String, CairnGraph> graphs =
+                new HashMap<>(isOpen() ? backend.spaces().openGraphs() : Map.of());
+        CairnGraph usual = graphs.get(backend.spaces().defaultSpace());
+        if (usual != null) {
+            graphs.put(Request.DEFAULT_SOURCE, usual);
+        }
+        return graphs;
     }
 
     void drain() {
