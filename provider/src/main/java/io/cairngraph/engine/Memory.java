@@ -139,9 +139,8 @@ public final class Memory implements AutoCloseable {
         return true;
     }
 
-    private long blockBytes() {
-        return heapBytes - heapBytes / 8;
-    }
+    /** What is left by the hints, and by the tables and the policy themselves, which no block's weight includes. */
+private long blockBytes() { return heapBytes - heapBytes / 8 - heapBytes / 24; }
 
     /** What one query may hold for sorting, grouping and the like. */
     public long queryBytes() {
