@@ -140,7 +140,9 @@ public final class Memory implements AutoCloseable {
     }
 
     /** What is left by the hints, and by the tables and the policy themselves, which no block's weight includes. */
-private long blockBytes() { return heapBytes - heapBytes / 8 - heapBytes / 24; }
+    private long blockBytes() {
+        return heapBytes - heapBytes / 8 - heapBytes / 24;
+    }
 
     /** What one query may hold for sorting, grouping and the like. */
     public long queryBytes() {
