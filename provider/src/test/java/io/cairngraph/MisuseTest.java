@@ -162,6 +162,20 @@ class MisuseTest extends WithGraph {
         }
     }
 
+    @Test
+    void aCommitThatAClosingOvertakesSaysThatTheGraphIsClosed() {
+        graph.addVertex(T.id, "lost");
+        // A commit calls this just before it takes the transaction.
+        graph.tx().onReadWrite(transaction -> Threads.race(1, thread -> graph.close()));
+
+        assertThatThrownBy(graph.tx()::commit)
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessage("The graph is closed");
+
+        reopen();
+        assertThat(graph.vertices("lost")).isExhausted();
+    }
+
     private void workUntilFailure(int thread, Set<Object> acknowledged, CountDownLatch busy) {
         while (true) {
             if (thread == 1) {

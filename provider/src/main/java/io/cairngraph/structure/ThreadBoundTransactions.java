@@ -59,7 +59,7 @@ final class ThreadBoundTransactions extends Transactions {
             state.onReadWrite.accept(this);
             transaction = state.open;
             if (transaction == null) {
-                throw Exceptions.transactionMustBeOpenToReadWrite();
+                throw noneIsOpen();
             }
         }
         return transaction;
@@ -80,10 +80,17 @@ final class ThreadBoundTransactions extends Transactions {
         State state = local.get();
         Transaction transaction = state.open;
         if (transaction == null) {
-            throw Exceptions.transactionMustBeOpenToReadWrite();
+            throw noneIsOpen();
         }
         state.open = null;
         return transaction;
+    }
+
+    /** Closing the graph can take a thread's transaction away between any two of its steps. */
+    private IllegalStateException noneIsOpen() {
+        return shutDown
+                ? new IllegalStateException("The graph is closed")
+                : Exceptions.transactionMustBeOpenToReadWrite();
     }
 
     @Override
