@@ -138,6 +138,7 @@
                 <includes>
                   <include>io.cairngraph:*</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
+                  <include>io.prometheus:*</include>
                   <include>org.rocksdb:rocksdbjni</include>
                   <include>org.webjars.npm:*</include>
                   <include>de.siegmar:fastcsv</include>

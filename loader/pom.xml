@@ -21,7 +21,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
-      <version>1.10.0</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
@@ -41,7 +40,7 @@
     <dependency>
       <groupId>org.apache.thrift</groupId>
       <artifactId>libthrift</artifactId>
-      <version>0.22.0</version>
+      <version>0.25.0</version>
       <exclusions>
         <!-- Its HTTP transports. Only the compact protocol is used. -->
         <exclusion>
