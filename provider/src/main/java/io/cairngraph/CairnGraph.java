@@ -1,9 +1,9 @@
 package io.cairngraph;
 
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Memory;
 import io.cairngraph.engine.SpaceHome;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.maintenance.Verification;
 import io.cairngraph.process.CairnStrategies;
@@ -11,6 +11,7 @@ import io.cairngraph.process.computer.CairnGraphComputer;
 import io.cairngraph.process.service.Services;
 import io.cairngraph.store.NativeLibrary;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
@@ -112,7 +113,7 @@ public final class CairnGraph extends BaseGraph {
     }
 
     public Maintenance maintenance() {
-        return new Maintenance(engine(), configuration);
+        return new Maintenance(Internals.of(this).engine(), configuration);
     }
 
     /** Checks every invariant of the stored graph, on one snapshot. */
@@ -141,7 +142,7 @@ public final class CairnGraph extends BaseGraph {
     }
 
     @Override
-    public BaseGraph viewOf(Transaction transaction) {
+    protected BaseGraph viewOf(Transaction transaction) {
         return new CairnGraph(this, transaction);
     }
 

@@ -1,7 +1,8 @@
 package io.cairngraph;
 
-import io.cairngraph.engine.Feed;
+import io.cairngraph.engine.feed.Feed;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ public final class ChangeFeed {
 
     ChangeFeed(BaseGraph graph) {
         this.graph = graph;
-        this.feed = graph.engine().feed();
+        this.feed = Internals.of(graph).engine().feed();
     }
 
     /** Records every commit from now on, and keeps it at least this long. Calling it again changes the time. */
@@ -52,6 +53,6 @@ public final class ChangeFeed {
      * @throws IllegalStateException if the feed is off, or has discarded changes after that position
      */
     public List<GraphChange> read(@Nullable String after, int limit) {
-        return feed.read(after, limit, graph.access());
+        return feed.read(after, limit, Internals.of(graph).access());
     }
 }

@@ -3,6 +3,7 @@ package io.cairngraph;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.process.service.JobServices;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 
 /** A job that was started. It goes on whether or not anyone keeps this handle. */
 public final class JobHandle {
@@ -32,6 +33,6 @@ public final class JobHandle {
     public JobStatus cancel() {
         return job.status().state().isFinal()
                 ? job.status()
-                : graph.engine().jobs().cancel(job.id());
+                : Internals.of(graph).engine().jobs().cancel(job.id());
     }
 }

@@ -2,6 +2,7 @@ package io.cairngraph;
 
 import io.cairngraph.engine.Engine;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 
 /** A graph's long-running work. The jobs that concern one index or label are started through {@link Schema}. */
@@ -11,7 +12,7 @@ public final class Jobs {
 
     Jobs(BaseGraph graph) {
         this.graph = graph;
-        this.engine = graph.engine();
+        this.engine = Internals.of(graph).engine();
     }
 
     /** Those that run, and the last hundred that ended, oldest first. */

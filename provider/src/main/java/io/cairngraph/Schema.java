@@ -2,11 +2,11 @@ package io.cairngraph;
 
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.LabelChanges;
 import io.cairngraph.process.service.IndexServices;
 import io.cairngraph.process.service.SchemaDocument;
 import io.cairngraph.process.service.SchemaServices;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Map;
 
@@ -20,7 +20,7 @@ public final class Schema {
 
     Schema(BaseGraph graph) {
         this.graph = graph;
-        this.engine = graph.engine();
+        this.engine = Internals.of(graph).engine();
     }
 
     /**
@@ -86,7 +86,7 @@ public final class Schema {
 
     /** In every label. No row is rewritten. */
     public void renameKey(String key, String newKey) {
-        new LabelChanges(engine).renameKey(key, newKey);
+        engine.labelChanges().renameKey(key, newKey);
     }
 
     /** The graph as it is, declared or not: one map for each label, as {@code cairn.schema} gives them. */

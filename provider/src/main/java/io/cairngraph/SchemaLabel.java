@@ -3,10 +3,11 @@ package io.cairngraph;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.LabelChanges;
-import io.cairngraph.engine.LabelSchemas;
+import io.cairngraph.engine.admin.LabelChanges;
+import io.cairngraph.engine.admin.LabelSchemas;
 import io.cairngraph.process.service.LabelServices;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.Optional;
 
 /** Administers the vertex label or edge label of one name. Each call takes effect outside any transaction. */
@@ -18,13 +19,14 @@ public final class SchemaLabel {
 
     SchemaLabel(BaseGraph graph, ElementKind kind, String name) {
         this.graph = graph;
-        this.engine = graph.engine();
+        this.engine = Internals.of(graph).engine();
         this.kind = kind;
         this.name = name;
     }
 
     public Optional<LabelSchema> declaration() {
-        return label().flatMap(label -> LabelSchemas.of(engine.catalog(), label, graph.access()));
+        return label().flatMap(label ->
+                LabelSchemas.of(engine.catalog(), label, Internals.of(graph).access()));
     }
 
     /** Whether it was declared. Its elements stay as they are. */
@@ -33,7 +35,8 @@ public final class SchemaLabel {
     }
 
     public Optional<Ttl> ttl() {
-        return label().flatMap(label -> LabelChanges.ttlOf(engine.catalog(), label, graph.access()));
+        return label().flatMap(label ->
+                LabelChanges.ttlOf(engine.catalog(), label, Internals.of(graph).access()));
     }
 
     /** Holds for the stored elements too. What has expired under an earlier TTL stays gone. */
@@ -47,12 +50,12 @@ public final class SchemaLabel {
 
     /** No row is rewritten. This object goes on meaning the old name. */
     public void renameTo(String newName) {
-        new LabelChanges(engine).rename(kind, name, newName);
+        engine.labelChanges().rename(kind, name, newName);
     }
 
     /** Takes a key from every element of the label, and from its declaration, with no row rewritten. Whether it had it. */
     public boolean dropKey(String key) {
-        return new LabelChanges(engine).dropKey(kind, name, key);
+        return engine.labelChanges().dropKey(kind, name, key);
     }
 
     /** Starts to remove the elements that the label has now; a vertex takes its edges with it. */

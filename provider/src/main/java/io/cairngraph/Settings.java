@@ -1,7 +1,7 @@
 package io.cairngraph;
 
 import io.cairngraph.engine.DataFolder;
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;

@@ -1,10 +1,11 @@
 package io.cairngraph;
 
-import io.cairngraph.engine.Memory;
 import io.cairngraph.engine.SpaceHome;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.maintenance.Backup;
 import io.cairngraph.maintenance.Backups;
 import io.cairngraph.store.SharedStore;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -113,7 +114,7 @@ public final class Spaces implements AutoCloseable {
     }
 
     private static boolean isGone(CairnGraph graph) {
-        return graph.engine().store() instanceof SharedStore shared && shared.isGone();
+        return Internals.of(graph).engine().store() instanceof SharedStore shared && shared.isGone();
     }
 
     /** Null if there is no such space. Closing the graph frees its files until it is asked for again. */

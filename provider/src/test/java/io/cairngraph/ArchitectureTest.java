@@ -4,12 +4,15 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -18,11 +21,10 @@ class ArchitectureTest {
 
     /** From the bottom up. The store names a few keys of its own, so the codec lies below it. */
     private static final List<String> LAYERS =
-            List.of("codec", "store", "catalog", "engine", "maintenance", "structure", "process");
+            List.of("concurrent", "codec", "store", "catalog", "engine", "maintenance", "structure", "process");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages(ROOT);
+            .importUrl(CairnGraph.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void everyPackageBelongsToALayer() {
@@ -46,12 +48,34 @@ class ArchitectureTest {
     }
 
     @Test
+    void noPackagesFormACycle() {
+        slices().matching(ROOT + ".(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void noPackageOfTheEngineHasMoreThanThirtyFiles() {
+        Map<String, Long> files = PRODUCT.stream()
+                .filter(type -> type.getPackageName().startsWith(ROOT + ".engine")
+                        && type.isTopLevelClass()
+                        && !type.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+        files.values().removeIf(count -> count <= 30);
+        assertThat(files).isEmpty();
+    }
+
+    @Test
+    void aGraphShowsNothingOfItsEngine() {
+        assertThat(CairnGraph.class.getMethods())
+                .allSatisfy(method -> assertThat(method.toGenericString()).doesNotContain(ROOT + ".engine."));
+    }
+
+    @Test
     void ofThePublicPackageLayersUseOnlyExceptionsAndPlainData() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(ROOT)
                 .should()
-                .dependOnClassesThat(describe("are doors of the public package", ArchitectureTest::isDoor))
+                .dependOnClassesThat(describe("are the API's entry points", ArchitectureTest::isEntryPoint))
                 .check(PRODUCT);
     }
 
@@ -93,7 +117,7 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
-    private static boolean isDoor(JavaClass type) {
+    private static boolean isEntryPoint(JavaClass type) {
         JavaClass base = type.getBaseComponentType();
         return base.getPackageName().equals(ROOT)
                 && !base.isAssignableTo(Throwable.class)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
@@ -40,7 +41,7 @@ class CommitOutcomeTest {
         AtomicReference<FailingStore> store = new AtomicReference<>();
         try (CairnGraph graph = TestGraphs.openThrough(
                 folder, real -> store.updateAndGet(none -> new FailingStore(real, Integer.MAX_VALUE, false)))) {
-            graph.engine().sweeper().stop();
+            Internals.of(graph).engine().sweeper().stop();
             GraphTraversalSource g = graph.traversal();
             boolean failed = true;
             for (int call = 1; failed; call++) {

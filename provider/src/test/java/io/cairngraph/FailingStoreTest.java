@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.crash.Ledger;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Memory;
 import io.cairngraph.engine.bulk.BulkLoad;
 import io.cairngraph.engine.bulk.OnExisting;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.store.RocksStore;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,7 +51,11 @@ class FailingStoreTest {
                 try (CairnGraph graph = TestGraphs.open(folder)) {
                     graph.jobs()
                             .list()
-                            .forEach(job -> graph.engine().jobs().get(job.id()).awaitEnd());
+                            .forEach(job -> Internals.of(graph)
+                                    .engine()
+                                    .jobs()
+                                    .get(job.id())
+                                    .awaitEnd());
                     assertThat(new Ledger(graph, "ledger").audit()).isBetween(acknowledged, acknowledged + unknown);
                     assertThat(graph.traversal().V().hasLabel("loaded").count().next())
                             .isIn(0L, 2L);
@@ -137,7 +142,7 @@ class FailingStoreTest {
 
     private void load(CairnGraph graph) {
         try (BulkLoad load = new BulkLoad(
-                graph.engine(),
+                Internals.of(graph).engine(),
                 new BulkLoad.Settings(OnExisting.FAIL, "loaded", "next", "labels", root, 16 << 20, 1, true))) {
             load.vertex("a", List.of(), List.of(), false);
             load.vertex("b", List.of(), List.of(), false);

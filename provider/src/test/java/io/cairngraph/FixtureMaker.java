@@ -9,6 +9,7 @@ import io.cairngraph.engine.Condemnation;
 import io.cairngraph.engine.bulk.BulkLoad;
 import io.cairngraph.engine.bulk.OnExisting;
 import io.cairngraph.engine.bulk.Value;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ public final class FixtureMaker {
             other.tx().commit();
         }
         try (CairnGraph graph = TestGraphs.open(live, Settings.PARTITIONS, 3)) {
-            graph.engine().sweeper().stop();
+            Internals.of(graph).engine().sweeper().stop();
             graph.feed().enable(AGES);
             addValues(graph);
             addIdsAndIndexes(graph);
@@ -64,7 +65,7 @@ public final class FixtureMaker {
         AtomicReference<PausingStore> store = new AtomicReference<>();
         try (CairnGraph graph =
                 TestGraphs.openThrough(live, real -> store.updateAndGet(none -> new PausingStore(real)))) {
-            graph.engine().sweeper().stop();
+            Internals.of(graph).engine().sweeper().stop();
             leaveWorkUndone(graph, store.get());
             TestFiles.copy(live, stored.resolve(FOLDER));
             store.get().resume();
@@ -79,7 +80,12 @@ public final class FixtureMaker {
         for (JobStatus job : graph.jobs().list()) {
             if (!job.kind().equals("sweep")) {
                 lines.add(job.description() + ": "
-                        + graph.engine().jobs().get(job.id()).awaitEnd().state());
+                        + Internals.of(graph)
+                                .engine()
+                                .jobs()
+                                .get(job.id())
+                                .awaitEnd()
+                                .state());
             }
         }
         lines.addAll(TestGraphs.contents(graph));
@@ -143,7 +149,7 @@ public final class FixtureMaker {
 
     private static void load(CairnGraph graph, Path scratch) {
         try (BulkLoad load = new BulkLoad(
-                graph.engine(),
+                Internals.of(graph).engine(),
                 new BulkLoad.Settings(OnExisting.FAIL, "loaded", "next", "labels", scratch, 16 << 20, 1, true))) {
             load.vertex("a", List.of(), List.of(Value.single("n", 1)), false);
             load.vertex("b", List.of(), List.of(Value.single("n", 1)), false);
@@ -180,7 +186,7 @@ public final class FixtureMaker {
         condemned.addEdge("then", live);
         graph.tx().commit();
         schema.vertexLabel("visit").setTtl(Ttl.after("at", AGES).countedIn(TimeUnit.MILLISECONDS));
-        Condemnation.drop(graph.engine(), condemned.id());
+        Condemnation.drop(Internals.of(graph).engine(), condemned.id());
 
         store.pauseAt(Keys.INDEX, 1);
         schema.startIndex(Index.onEdges("knows", "since"));

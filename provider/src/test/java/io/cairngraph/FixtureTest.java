@@ -7,6 +7,7 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ class FixtureTest {
             assertThat(other.schema().isStrict()).isTrue();
         }
         try (CairnGraph graph = TestGraphs.open(folder)) {
-            graph.engine().sweeper().stop();
+            Internals.of(graph).engine().sweeper().stop();
             assertThat(FixtureMaker.describe(graph))
                     .containsExactlyElementsOf(Files.readAllLines(root.resolve(FixtureMaker.EXPECTED)));
             assertHasEveryKindOfKey(graph);
@@ -74,7 +75,7 @@ class FixtureTest {
         Set<Integer> types = new TreeSet<>();
         Set<Integer> systemKinds = new TreeSet<>();
         Set<Integer> catalogKinds = new TreeSet<>();
-        try (Snapshot snapshot = graph.engine().snapshot()) {
+        try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
             snapshot.scan(new KeyRange(Bytes.EMPTY, new byte[] {-1}), entry -> {
                 byte[] key = entry.key();
                 types.add(Keys.type(key));

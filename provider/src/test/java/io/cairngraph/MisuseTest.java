@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cairngraph.structure.Internals;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -244,6 +245,6 @@ class MisuseTest extends WithGraph {
     }
 
     private long snapshots() {
-        return graph.engine().store().upkeep().statistics().get("snapshots");
+        return Internals.of(graph).engine().store().upkeep().statistics().get("snapshots");
     }
 }

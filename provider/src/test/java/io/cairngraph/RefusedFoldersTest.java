@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.codec.Values;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -94,7 +95,7 @@ class RefusedFoldersTest {
         try (CairnGraph graph = TestGraphs.open(folder)) {
             Commit commit = new Commit();
             commit.writes().put(new byte[] {-1, -1, -1, -1}, Values.utf8("cairn 99"));
-            graph.engine().commit(commit);
+            Internals.of(graph).engine().commit(commit);
         }
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThatThrownBy(() -> TestGraphs.open(folder)).hasMessageContaining("newer format 99");

@@ -3,7 +3,8 @@ package io.cairngraph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +116,7 @@ class SpacesTest {
     void aHundredBusySpacesStayWithinOneBudget() {
         long budget = 32 << 20;
         try (Spaces spaces = Spaces.open(TestGraphs.configuration(folder, Settings.MEMORY, "32m"))) {
-            Memory memory = spaces.get("default").engine().memory();
+            Memory memory = Internals.of(spaces.get("default")).engine().memory();
             long peak = 0;
             for (int space = 0; space < 100; space++) {
                 CairnGraph graph = spaces.create("space" + space);

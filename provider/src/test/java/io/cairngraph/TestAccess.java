@@ -1,7 +1,7 @@
 package io.cairngraph;
 
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Access;
+import io.cairngraph.engine.tx.Access;
 import java.util.Set;
 
 /** A caller from whom some labels and some keys are hidden. */

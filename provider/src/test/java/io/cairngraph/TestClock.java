@@ -1,5 +1,6 @@
 package io.cairngraph;
 
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -10,8 +11,8 @@ public final class TestClock implements InstantSource {
 
     /** Makes a graph read this clock, and sweep only when it is asked to. */
     public CairnGraph drive(CairnGraph graph) {
-        graph.engine().sweeper().stop();
-        graph.engine().clock().follow(this);
+        Internals.of(graph).engine().sweeper().stop();
+        Internals.of(graph).engine().clock().follow(this);
         return graph;
     }
 

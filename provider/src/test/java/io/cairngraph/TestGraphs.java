@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.RocksStore;
 import io.cairngraph.store.Store;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -67,7 +68,7 @@ public final class TestGraphs {
 
     /** A second instance of a graph on a cluster, as another server would have it; of an embedded one, the graph itself. */
     public static CairnGraph peerOf(CairnGraph graph) {
-        return graph.engine().store().isShared() ? CairnGraph.open(graph.configuration()) : graph;
+        return Internals.of(graph).engine().store().isShared() ? CairnGraph.open(graph.configuration()) : graph;
     }
 
     /** What every test should end with. */

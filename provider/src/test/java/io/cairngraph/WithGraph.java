@@ -1,5 +1,6 @@
 package io.cairngraph;
 
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.junit.jupiter.api.AfterEach;
@@ -40,7 +41,7 @@ public abstract class WithGraph {
 
     /** On a cluster, one of two instances of the graph by turns. */
     protected final CairnGraph instance(int number) {
-        return number % 2 == 0 || !graph.engine().store().isShared() ? graph : peer;
+        return number % 2 == 0 || !Internals.of(graph).engine().store().isShared() ? graph : peer;
     }
 
     /** A transaction of its own, so that one thread can interleave several. */

@@ -4,7 +4,7 @@ import static io.cairngraph.cli.Figures.count;
 
 import io.cairngraph.StorageException;
 import io.cairngraph.engine.DataFolder;
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.maintenance.Violation;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -6,6 +6,7 @@ import io.cairngraph.CairnGraph;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.server.CairnServer;
 import io.cairngraph.store.Commit;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -45,8 +46,8 @@ class MaintenanceCommandsTest {
         assertThat(succeed("verify", "--data", data)).contains("Sound. Checked 2 vertices and 1 edges.");
         try (CairnGraph graph = CairnGraph.open(data)) {
             Commit commit = new Commit();
-            commit.writes().delete(graph.engine().catalog().keys().suppliedId(Keys.VERTEX_ID, "ada"));
-            graph.engine().store().ingest(List.of(), newest -> commit);
+            commit.writes().delete(Internals.of(graph).engine().catalog().keys().suppliedId(Keys.VERTEX_ID, "ada"));
+            Internals.of(graph).engine().store().ingest(List.of(), newest -> commit);
         }
 
         Result damaged = cairn("verify", "--data", data);

@@ -21,6 +21,7 @@ import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.SharedStore;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -109,12 +110,12 @@ class FaultsTest extends WithTwoServers {
 
     @Test
     void aSweepSparesAnOpenSnapshotUnlessItsServerIsAway() throws GuardViolation {
-        Store store = first.engine().store();
+        Store store = Internals.of(first).engine().store();
         byte[] key = Keys.variable("large");
         try (CairnGraph absent = open()) {
             Link linkOfAbsent = TestCluster.lastLink();
             overwrite("a");
-            Snapshot unpinned = absent.engine().store().snapshot();
+            Snapshot unpinned = Internals.of(absent).engine().store().snapshot();
             linkOfAbsent.cutOff = true;
             overwrite("b");
             try (Snapshot pinned = store.snapshot()) {
@@ -124,7 +125,7 @@ class FaultsTest extends WithTwoServers {
                 long trips = linkOfFirst.roundTrips();
                 eventually(() -> linkOfFirst.roundTrips() > trips + 8);
                 eventually(() -> {
-                    second.engine().store().upkeep().compact(() -> false);
+                    Internals.of(second).engine().store().upkeep().compact(() -> false);
                     return statistic(second, "pagesSwept") > 0;
                 });
                 linkOfAbsent.cutOff = false;
@@ -140,21 +141,21 @@ class FaultsTest extends WithTwoServers {
     private void overwrite(String letter) {
         second.variables().set("large", letter.repeat(5000));
         second.tx().commit();
-        second.engine().store().upkeep().flush();
+        Internals.of(second).engine().store().upkeep().flush();
     }
 
     @Test
     void anotherServerTakesOverTheJobOfOneThatStallsAndThatOneCanCommitNoMore() {
         CompletableFuture<Boolean> started = new CompletableFuture<>();
         CompletableFuture<Boolean> wakes = new CompletableFuture<>();
-        first.engine().jobs().define("test", job -> {
+        Internals.of(first).engine().jobs().define("test", job -> {
             started.complete(true);
             wakes.join();
             run(first, g -> g.addV("stale").iterate());
             return Map.of();
         });
-        second.engine().jobs().define("test", job -> Map.of("by", "second"));
-        Job job = first.engine().jobs().submit("test", "Test", Map.of());
+        Internals.of(second).engine().jobs().define("test", job -> Map.of("by", "second"));
+        Job job = Internals.of(first).engine().jobs().submit("test", "Test", Map.of());
         started.join();
         linkOfFirst.cutOff = true;
 
@@ -168,7 +169,7 @@ class FaultsTest extends WithTwoServers {
 
     @Test
     void theFenceOfAStalledIngestRunsOutAndThatIngestIsRefused() {
-        assertThatThrownBy(() -> first.engine().store().ingest(List.of(), newest -> {
+        assertThatThrownBy(() -> Internals.of(first).engine().store().ingest(List.of(), newest -> {
                     linkOfFirst.cutOff = true;
                     run(second, g -> g.addV().iterate());
                     linkOfFirst.cutOff = false;
@@ -199,8 +200,9 @@ class FaultsTest extends WithTwoServers {
 
     @Test
     void aLeaseThatIsRenewedOutlastsItsTerm() {
-        SharedStore other = (SharedStore) second.engine().store();
-        try (SharedStore.Lease lease = ((SharedStore) first.engine().store()).tryLease("work")) {
+        SharedStore other = (SharedStore) Internals.of(second).engine().store();
+        try (SharedStore.Lease lease =
+                ((SharedStore) Internals.of(first).engine().store()).tryLease("work")) {
             assertThat(lease).isNotNull();
             for (Deadline term = new Deadline(
                             TestCluster.TUNING.lease().multipliedBy(3).dividedBy(2));

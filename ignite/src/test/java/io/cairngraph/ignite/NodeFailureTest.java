@@ -11,6 +11,7 @@ import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.Threads;
 import io.cairngraph.UnavailableException;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -75,7 +76,7 @@ class NodeFailureTest {
             try (CairnGraph graph = open(space)) {
                 stored.addAll(WithTwoServers.ask(graph, g -> g.V("hub").in("to").values("name")));
                 TestGraphs.assertSound(graph);
-                WithTwoServers.eventually(() -> graph.engine().store().upkeep().partitionHealth().stream()
+                WithTwoServers.eventually(() -> Internals.of(graph).engine().store().upkeep().partitionHealth().stream()
                         .allMatch(partition -> partition.get("state").equals("degraded")));
             }
         }

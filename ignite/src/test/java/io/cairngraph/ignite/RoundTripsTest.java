@@ -7,6 +7,7 @@ import io.cairngraph.CairnGraph;
 import io.cairngraph.Index;
 import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -45,7 +46,7 @@ class RoundTripsTest {
                 all.get(i).addEdge("to", all.get(i + 20), "weight", 1, "padding", "x".repeat(2000));
             }
             graph.tx().commit();
-            graph.engine().store().upkeep().flush();
+            Internals.of(graph).engine().store().upkeep().flush();
         }
     }
 

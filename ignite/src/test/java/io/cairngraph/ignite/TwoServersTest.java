@@ -17,6 +17,7 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.maintenance.Backups;
 import io.cairngraph.store.Commit;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -119,9 +120,9 @@ class TwoServersTest extends WithTwoServers {
         try (CairnGraph brief = open()) {
             run(brief, g -> g.addV("item").iterate());
         }
-        second.engine().catchUp();
+        Internals.of(second).engine().catchUp();
         try (CairnGraph taker = open()) {
-            taker.engine().store().ingest(List.of(), newest -> new Commit());
+            Internals.of(taker).engine().store().ingest(List.of(), newest -> new Commit());
             run(taker, g -> g.addV("item").iterate());
             run(second, g -> g.addV("item").iterate());
         }
@@ -134,22 +135,22 @@ class TwoServersTest extends WithTwoServers {
         Object kept = run(
                 second,
                 g -> g.addV("item").as("a").addE("link").to("a").outV().id().next());
-        List<Integer> oldOrdinals = first
+        List<Integer> oldOrdinals = Internals.of(first)
                 .engine()
                 .catalog()
                 .ordinals()
-                .revokeLeases(first.engine().existingLabel(ElementKind.VERTEX, "item"))
+                .revokeLeases(Internals.of(first).engine().existingLabel(ElementKind.VERTEX, "item"))
                 .stream()
                 .flatMap(range -> IntStream.range(range.from(), range.to()).boxed())
                 .toList();
-        first.engine().catalog().sequence().overtake();
-        long mark = first.engine().catalog().sequence().mark();
+        Internals.of(first).engine().catalog().sequence().overtake();
+        long mark = Internals.of(first).engine().catalog().sequence().mark();
 
         Object added = run(second, g -> g.addV("item").id().next());
         assertThat(oldOrdinals)
-                .contains(first.engine().catalog().ids().ordinalOf(kept))
-                .doesNotContain(first.engine().catalog().ids().ordinalOf(added));
-        assertThat(second.engine().catalog().sequence().next()).isGreaterThanOrEqualTo(mark);
+                .contains(Internals.of(first).engine().catalog().ids().ordinalOf(kept))
+                .doesNotContain(Internals.of(first).engine().catalog().ids().ordinalOf(added));
+        assertThat(Internals.of(second).engine().catalog().sequence().next()).isGreaterThanOrEqualTo(mark);
 
         first.schema().vertexLabel("item").startEmptying().await();
         assertThat(ask(second, g -> g.V())).isEmpty();
@@ -207,7 +208,7 @@ class TwoServersTest extends WithTwoServers {
 
     @Test
     void aJobIsListedAwaitedAndCancelledFromAnotherServer() {
-        Job job = first.engine().jobs().start("wait", "Wait", running -> {
+        Job job = Internals.of(first).engine().jobs().start("wait", "Wait", running -> {
             eventually(running::isStopping);
             running.checkStopping();
             return Map.of();
@@ -223,20 +224,29 @@ class TwoServersTest extends WithTwoServers {
     @Test
     void aJobRunsOnOneServerAndGoesOnOnAnotherWhenThatCloses() {
         List<String> runs = new CopyOnWriteArrayList<>();
-        first.engine().jobs().define("test", job -> {
+        Internals.of(first).engine().jobs().define("test", job -> {
             job.save(Map.of("reached", 7));
             runs.add("first");
             eventually(job::isStopping);
             job.checkStopping();
             return Map.of();
         });
-        second.engine().jobs().define("test", job -> {
+        Internals.of(second).engine().jobs().define("test", job -> {
             runs.add("second");
             return job.saved();
         });
-        long id = first.engine().jobs().submit("test", "Test", Map.of()).id();
+        long id = Internals.of(first)
+                .engine()
+                .jobs()
+                .submit("test", "Test", Map.of())
+                .id();
         eventually(() -> !runs.isEmpty());
-        assertThat(second.engine().jobs().submit("test", "Test", Map.of()).id()).isEqualTo(id);
+        assertThat(Internals.of(second)
+                        .engine()
+                        .jobs()
+                        .submit("test", "Test", Map.of())
+                        .id())
+                .isEqualTo(id);
         assertThat(runs).containsExactly("first");
 
         first.close();

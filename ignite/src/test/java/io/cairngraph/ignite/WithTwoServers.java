@@ -7,6 +7,7 @@ import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.Threads;
 import io.cairngraph.ignite.cell.Deadline;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ abstract class WithTwoServers {
     }
 
     static long statistic(CairnGraph graph, String name) {
-        return graph.engine().store().upkeep().statistics().get(name);
+        return Internals.of(graph).engine().store().upkeep().statistics().get(name);
     }
 
     /** For what happens in the background. */

@@ -9,6 +9,7 @@ import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -96,18 +97,18 @@ public final class Loader {
     }
 
     private LoadSummary run(List<Source> sources, List<String> notes, long start) throws IOException {
-        if (graph.access().hidesAnything()) {
+        if (Internals.of(graph).access().hidesAnything()) {
             throw new IllegalStateException(
                     "A load checks ids and unique values against the whole graph, so it needs unrestricted access.");
         }
-        if (graph.tx().isOpen() && graph.current().hasWrites()) {
+        if (graph.tx().isOpen() && Internals.of(graph).current().hasWrites()) {
             throw new IllegalStateException("Commit or roll back this thread's transaction before a load.");
         }
         LoadRun run;
         ExecutorService threads = LoadThreads.start(options.threads());
         sources.forEach(source -> source.prepare(threads));
         try (BadRows badRows = new BadRows(options);
-                BulkLoad load = new BulkLoad(graph.engine(), settings())) {
+                BulkLoad load = new BulkLoad(Internals.of(graph).engine(), settings())) {
             run = new LoadRun(load, options, badRows, progress, notes);
             run.readAndCommit(sources);
         } finally {
@@ -135,6 +136,6 @@ public final class Loader {
                 options.get(LoadOption.TEMP, Path.of(folder)),
                 Math.min(MOST_MEMORY, Runtime.getRuntime().maxMemory() / 3),
                 options.threads(),
-                graph.optimizes());
+                Internals.of(graph).optimizes());
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.maintenance.Maintenance;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -49,7 +50,7 @@ public abstract class LoadFixture {
     void graphsAreSound() {
         for (CairnGraph each : opened) {
             try (each) {
-                assertThat(new Maintenance(each.engine(), each.configuration())
+                assertThat(new Maintenance(Internals.of(each).engine(), each.configuration())
                                 .verify()
                                 .violations())
                         .isEmpty();

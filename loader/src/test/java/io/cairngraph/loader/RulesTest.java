@@ -11,9 +11,10 @@ import io.cairngraph.Multiplicity;
 import io.cairngraph.PropertySchema;
 import io.cairngraph.TestAccess;
 import io.cairngraph.Ttl;
-import io.cairngraph.engine.Access;
 import io.cairngraph.engine.bulk.OnExisting;
+import io.cairngraph.engine.tx.Access;
 import io.cairngraph.loader.input.LoadOption;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,10 @@ class RulesTest extends LoadFixture {
     private final long start = Instant.now().getEpochSecond();
 
     private void pass(Duration time) {
-        graph.engine().clock().follow(() -> Instant.ofEpochSecond(start).plus(time));
+        Internals.of(graph)
+                .engine()
+                .clock()
+                .follow(() -> Instant.ofEpochSecond(start).plus(time));
         g.tx().rollback();
     }
 
@@ -171,7 +175,7 @@ class RulesTest extends LoadFixture {
 
     private void shortLivedVisits() {
         use(open(7));
-        graph.engine().sweeper().stop();
+        Internals.of(graph).engine().sweeper().stop();
         graph.schema().vertexLabel("visit").setTtl(Ttl.afterLastWrite(HOUR));
         graph.schema().createIndex(Index.onVertices("visit", "token").asUnique());
         loadVisits(loader);
@@ -183,7 +187,7 @@ class RulesTest extends LoadFixture {
         pass(Duration.ofHours(2));
 
         loader.load(file("visit.csv", "id,token\n1,c\n3,b\n"), file("saw.csv", "id,from,to\ne,3,1\n"));
-        graph.engine().sweeper().sweepNow();
+        Internals.of(graph).engine().sweeper().sweepNow();
         g.tx().rollback();
 
         assertThat(g.V().has("visit", "token", "b").id().toList()).containsExactly(3L);
@@ -197,7 +201,8 @@ class RulesTest extends LoadFixture {
         shortLivedVisits();
         pass(Duration.ofHours(2));
 
-        loadVisits(whileAnotherThread(() -> graph.engine().sweeper().sweepNow()));
+        loadVisits(
+                whileAnotherThread(() -> Internals.of(graph).engine().sweeper().sweepNow()));
 
         assertThat(g.V(1).out().values("token").toList()).containsExactly("b");
     }

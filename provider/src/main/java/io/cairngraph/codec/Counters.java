@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** Names the exact counts that change in the same commit as the data, each as one number. */
 public final class Counters {
     /** Elements whose supplied id looks like a generated one. While there are none, generating an id needs no check. */
-    public static final long LOOKALIKE_IDS = of(0, 0, 0);
+    public static final long AMBIGUOUS_IDS = of(0, 0, 0);
 
     private Counters() {}
 

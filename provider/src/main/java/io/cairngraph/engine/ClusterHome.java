@@ -5,6 +5,7 @@ import io.cairngraph.StorageException;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.SpaceHeader;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.store.Cluster;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.NativeMemory;

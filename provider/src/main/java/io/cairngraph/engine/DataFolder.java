@@ -3,6 +3,7 @@ package io.cairngraph.engine;
 import io.cairngraph.StorageException;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.RocksStore;
 import io.cairngraph.store.RocksStore.Opening;

@@ -1,6 +1,7 @@
 package io.cairngraph.engine;
 
 import io.cairngraph.Settings;
+import io.cairngraph.engine.cache.Memory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,6 @@
 /**
- * Transactions, commits, caches and index upkeep, in terms of ordinals, key ids and rows. Uses the catalog, the codec and
- * the store, and knows no traversal.
+ * One open space, wired together from the packages below, and the places where spaces are kept. The engine works in
+ * ordinals, key ids and rows, and knows no traversal.
  */
 @NullMarked
 package io.cairngraph.engine;

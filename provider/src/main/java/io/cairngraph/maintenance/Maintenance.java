@@ -5,7 +5,7 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.SearchMarks;
+import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.maintenance.Violation.Kind;
 import io.cairngraph.maintenance.Violation.Remedy;
 import io.cairngraph.store.Commit;

@@ -7,7 +7,7 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.store.KeyRange;
 import java.util.ArrayList;
 import java.util.Comparator;

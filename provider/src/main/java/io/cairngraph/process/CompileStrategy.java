@@ -4,6 +4,7 @@ import io.cairngraph.process.query.Pipeline;
 import io.cairngraph.process.query.Pipeline.Input;
 import io.cairngraph.process.query.Steps;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
@@ -88,7 +89,10 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
 
     /** The graph to compile for; null if the traversal is to run as it stands. */
     static @Nullable BaseGraph graphOf(Traversal.Admin<?, ?> traversal) {
-        return traversal.getGraph().orElse(null) instanceof BaseGraph graph && graph.optimizes() ? graph : null;
+        return traversal.getGraph().orElse(null) instanceof BaseGraph graph
+                        && Internals.of(graph).optimizes()
+                ? graph
+                : null;
     }
 
     @Override

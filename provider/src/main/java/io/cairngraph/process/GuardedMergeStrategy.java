@@ -4,6 +4,7 @@ import io.cairngraph.codec.Sortable;
 import io.cairngraph.codec.ValueType;
 import io.cairngraph.process.query.Steps;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -88,7 +89,7 @@ public final class GuardedMergeStrategy
             Map<Object, @Nullable Object> canonical = new HashMap<>();
             search.forEach(
                     (key, value) -> canonical.put(key, key instanceof Direction ? endOf(own, value) : storable(value)));
-            own.current().edit(editor -> {
+            Internals.of(own).current().edit(editor -> {
                 editor.claim(
                         Sortable.encode(List.of(step, canonical)), () -> "the match of " + step + "(" + search + ")");
                 return true;
@@ -99,7 +100,7 @@ public final class GuardedMergeStrategy
 
     /** One vertex may be named by several spellings of its id. */
     private static Object endOf(BaseGraph graph, @Nullable Object id) {
-        return graph.current().findVertex(id instanceof Element element ? element.id() : id);
+        return Internals.of(graph).current().findVertex(id instanceof Element element ? element.id() : id);
     }
 
     /** A value that cannot be stored fails when the element is created, with the proper error. */

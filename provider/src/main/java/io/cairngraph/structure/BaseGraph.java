@@ -6,13 +6,13 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.EdgeKey;
-import io.cairngraph.engine.Access;
-import io.cairngraph.engine.EdgeScan;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Transaction;
-import io.cairngraph.engine.Variables;
-import io.cairngraph.engine.VertexRecord;
-import io.cairngraph.engine.VertexScan;
+import io.cairngraph.engine.record.VertexRecord;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.engine.tx.EdgeScan;
+import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.engine.tx.Variables;
+import io.cairngraph.engine.tx.VertexScan;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
 import org.jspecify.annotations.Nullable;
 
-/** TinkerPop's structure API over one engine. Strategies reach the engine through this class. */
+/** TinkerPop's structure API over one engine. Cairn's own code reaches the engine through {@link Internals}. */
 public abstract class BaseGraph implements Graph {
     private final Engine engine;
     private final Cardinality defaultCardinality;
@@ -36,6 +36,7 @@ public abstract class BaseGraph implements Graph {
     private final Supplier<Transaction> source;
     private final CairnFeatures features;
     private final CairnVariables variables = new CairnVariables(this);
+    final Internals internals = new Internals(this);
 
     /** A graph whose transactions are bound to threads. */
     protected BaseGraph(Engine engine, Cardinality defaultCardinality, boolean optimizes) {
@@ -64,25 +65,22 @@ public abstract class BaseGraph implements Graph {
         this.source = this.transactions::current;
     }
 
-    /** This graph in one transaction, which any thread may use and which ends with the view. For Cairn's own modules. */
-    public abstract BaseGraph viewOf(Transaction transaction);
+    /** As {@link Internals#viewOf}. */
+    protected abstract BaseGraph viewOf(Transaction transaction);
 
-    /** For Cairn's own modules; no part of the public API. */
-    public final Engine engine() {
+    final Engine engine() {
         return engine;
     }
 
-    /** The calling thread's transaction, opened if need be. For Cairn's own modules. */
-    public final Transaction current() {
+    final Transaction current() {
         return transactions.current();
     }
 
-    /** What the calling thread may see and do. Asking opens no transaction. */
-    public final Access access() {
+    final Access access() {
         return transactions.access();
     }
 
-    public final boolean optimizes() {
+    final boolean optimizes() {
         return optimizes;
     }
 
@@ -218,18 +216,15 @@ public abstract class BaseGraph implements Graph {
         return found.iterator();
     }
 
-    /** A handle on a vertex that the engine found. */
-    public final CairnVertex vertex(Transaction transaction, int ordinal) {
+    final CairnVertex vertex(Transaction transaction, int ordinal) {
         return new CairnVertex(this, ordinal, transaction.idOf(ordinal));
     }
 
-    /** A handle on an edge that the engine found; {@code readAt} is as for {@link Transaction#edgeRow}. */
-    public final CairnEdge edge(Transaction transaction, EdgeKey key, byte[] row, long readAt) {
+    final CairnEdge edge(Transaction transaction, EdgeKey key, byte[] row, long readAt) {
         return new CairnEdge(vertex(transaction, key.source()), vertex(transaction, key.target()), key, row, readAt);
     }
 
-    /** The ordinal of a vertex of any kind, such as a detached one, or -1 if this graph has none with its id. */
-    public final int ordinalOf(Vertex vertex) {
+    final int ordinalOf(Vertex vertex) {
         return vertex instanceof CairnVertex own && own.graph().engine == engine
                 ? own.ordinal()
                 : current().findVertex(vertex.id());

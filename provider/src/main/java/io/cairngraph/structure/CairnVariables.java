@@ -2,9 +2,9 @@ package io.cairngraph.structure;
 
 import io.cairngraph.ConflictException;
 import io.cairngraph.codec.ValueType;
-import io.cairngraph.engine.Access;
-import io.cairngraph.engine.Transaction;
-import io.cairngraph.engine.Variables;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.engine.tx.Variables;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.cairngraph.structure;
 
-import io.cairngraph.engine.Access;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.engine.tx.Transaction;
 import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

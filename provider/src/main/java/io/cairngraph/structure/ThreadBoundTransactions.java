@@ -1,8 +1,8 @@
 package io.cairngraph.structure;
 
-import io.cairngraph.engine.Access;
-import io.cairngraph.engine.Daemons;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.concurrent.Daemons;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.engine.tx.Transaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -10,6 +10,7 @@ import io.cairngraph.Ttl;
 import io.cairngraph.engine.bulk.BulkLoad;
 import io.cairngraph.engine.bulk.OnExisting;
 import io.cairngraph.engine.bulk.Value;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +40,7 @@ enum Activity {
         @Override
         void turn(CairnGraph graph, int number) {
             COMMITS.turn(graph, number);
-            graph.engine().store().upkeep().flush();
+            Internals.of(graph).engine().store().upkeep().flush();
             if (number % 4 == 0) {
                 graph.jobs().startCompacting().await();
             }
@@ -94,7 +95,7 @@ enum Activity {
             Path scratch =
                     Path.of(graph.configuration().getString(Settings.DIRECTORY)).getParent();
             try (BulkLoad load = new BulkLoad(
-                    graph.engine(),
+                    Internals.of(graph).engine(),
                     new BulkLoad.Settings(OnExisting.FAIL, "item", "next", "labels", scratch, 16 << 20, 1, true))) {
                 for (int i = 0; i < SIZE; i++) {
                     load.vertex(number + "." + i, List.of(), List.of(Value.single("turn", number)), false);

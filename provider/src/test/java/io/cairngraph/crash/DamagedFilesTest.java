@@ -10,9 +10,10 @@ import io.cairngraph.StorageException;
 import io.cairngraph.TestFiles;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.engine.DataFolder;
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.maintenance.Verification;
 import io.cairngraph.maintenance.Violation;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ class DamagedFilesTest {
         try (CairnGraph graph = TestGraphs.open(closed, Settings.SYNC, true)) {
             Ledger ledger = new Ledger(graph, "ledger");
             ledger.createIndex();
-            graph.engine().store().upkeep().flush();
+            Internals.of(graph).engine().store().upkeep().flush();
             for (int i = 0; i < COMMITS; i++) {
                 ledger.append(600);
                 LOG_LENGTHS.add(Files.size(file(closed, "\\d+\\.log")));

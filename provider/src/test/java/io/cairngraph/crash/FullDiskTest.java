@@ -11,6 +11,7 @@ import io.cairngraph.Index;
 import io.cairngraph.Settings;
 import io.cairngraph.StorageException;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,8 +51,14 @@ class FullDiskTest {
             Path disk = Path.of(arguments[0]);
             for (int round = 0; round < Integer.parseInt(arguments[1]); round++) {
                 fill(disk, round, graph -> {});
-                fill(disk, round, graph -> graph.engine().store().upkeep().flush());
-                fill(disk, round, graph -> graph.engine().store().upkeep().compact(() -> false));
+                fill(
+                        disk,
+                        round,
+                        graph -> Internals.of(graph).engine().store().upkeep().flush());
+                fill(
+                        disk,
+                        round,
+                        graph -> Internals.of(graph).engine().store().upkeep().compact(() -> false));
                 fill(disk, round, graph -> graph.schema().createIndex(Index.onVertices("entry", "noise")));
             }
             System.out.println("done");

@@ -9,6 +9,7 @@ import io.cairngraph.JobStatus;
 import io.cairngraph.Settings;
 import io.cairngraph.TestFiles;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -105,7 +106,8 @@ class KillTest {
             accept("turn", Activity.audit(graph));
             for (JobStatus job : graph.jobs().list()) {
                 if (job.kind().startsWith("index.") || job.kind().equals("compact")) {
-                    JobStatus ended = graph.engine().jobs().get(job.id()).awaitEnd();
+                    JobStatus ended =
+                            Internals.of(graph).engine().jobs().get(job.id()).awaitEnd();
                     // A build is cancelled when the next process drops its index.
                     assertThat(ended.state()).isIn(JobStatus.State.DONE, JobStatus.State.CANCELLED);
                     resumedJobs += ended.ended().isAfter(opened) ? 1 : 0;

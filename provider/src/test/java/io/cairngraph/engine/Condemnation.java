@@ -1,5 +1,7 @@
 package io.cairngraph.engine;
 
+import io.cairngraph.engine.tx.Transaction;
+
 /** Drops a small vertex the way that a supernode is dropped: its edges stay in the store until a sweep. */
 public final class Condemnation {
     private Condemnation() {}

@@ -13,6 +13,7 @@ import io.cairngraph.Threads;
 import io.cairngraph.WithGraph;
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.store.Folders;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,7 +143,7 @@ class BackupTest extends WithGraph {
 
     @Test
     void aDamagedGraphIsNotBackedUp() throws IOException {
-        graph.engine().store().upkeep().flush();
+        Internals.of(graph).engine().store().upkeep().flush();
         Path file = TestFiles.named(folder.resolve("spaces/default"), ".*sst").get(0);
         TestFiles.flip(file, 5000);
 
@@ -156,7 +157,7 @@ class BackupTest extends WithGraph {
         backUp();
         g.V().drop().iterate();
         addOne();
-        graph.engine().store().upkeep().compact(() -> false);
+        Internals.of(graph).engine().store().upkeep().compact(() -> false);
         Backup second = backUp();
 
         assertThat(backups.keepNewest(1)).isEqualTo(1);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.Index;
 import io.cairngraph.WithGraph;
+import io.cairngraph.structure.Internals;
 import java.util.Map;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversal;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -27,7 +28,7 @@ class StatisticsTest extends WithGraph {
 
     @Test
     void countsComeFromTheCountersWithoutAScan() {
-        long scans = graph.engine().store().upkeep().statistics().get("scans");
+        long scans = Internals.of(graph).engine().store().upkeep().statistics().get("scans");
 
         assertThat(graph.maintenance().statistics(0))
                 .containsEntry("vertices", 302L)

@@ -26,6 +26,7 @@ import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Snapshot.Visitor;
 import io.cairngraph.store.Store;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -94,10 +95,10 @@ class VerifyTest {
 
     @Test
     void aSoundGraphIsCountedAndARepairWritesNothing() {
-        long commit = graph.engine().catchUp();
+        long commit = Internals.of(graph).engine().catchUp();
 
         assertThat(maintenance.repair(true).after()).isEqualTo(new Verification(PEOPLE, PEOPLE, List.of(), Map.of()));
-        assertThat(graph.engine().catchUp()).isEqualTo(commit);
+        assertThat(Internals.of(graph).engine().catchUp()).isEqualTo(commit);
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -185,7 +186,7 @@ class VerifyTest {
 
     @Test
     void aWrongTimeInAnIndexEntryIsFoundButOneFromBeforeTheTtlIsNot() {
-        graph.engine().sweeper().stop();
+        Internals.of(graph).engine().sweeper().stop();
         graph.schema().vertexLabel("person").setTtl(Ttl.afterLastWrite(Duration.ofDays(1)));
         List<byte[]> entries = keys(Keys.INDEX, key -> key[4] == 1);
         plant(entries.get(0), Stamps.encode(1, 0));
@@ -315,7 +316,7 @@ class VerifyTest {
 
     @Test
     void aSecondVertexWithTheSameIdAndUniqueValueInAnOrdinalThatIsStillFree() {
-        try (Snapshot snapshot = graph.engine().snapshot()) {
+        try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
             plant(layout().tag(PEOPLE + 5, 1), snapshot.get(layout().tag(3, 1)));
         }
 
@@ -333,9 +334,11 @@ class VerifyTest {
         keys(Keys.VERTEX_ID, ANY).forEach(key -> plant(key, null));
 
         assertThat(found(Map.of(Kind.ID_ROW, 1200L + PEOPLE))).hasSize(Verification.MAX_LISTED);
-        try (Snapshot snapshot = graph.engine().snapshot()) {
+        try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
             Subject subject = new Subject(
-                    graph.engine().catalog(), graph.engine().catalog().indexes(), snapshot);
+                    Internals.of(graph).engine().catalog(),
+                    Internals.of(graph).engine().catalog().indexes(),
+                    snapshot);
             assertThat(Verifier.run(subject, Set.of(), 20_000).result().total()).isEqualTo(1200 + PEOPLE);
         }
     }
@@ -392,7 +395,7 @@ class VerifyTest {
 
     /** An ingest, so that the caches forget what they knew instead of trying to follow the damage. */
     private Verification verify() {
-        graph.engine().store().ingest(List.of(), newest -> damage);
+        Internals.of(graph).engine().store().ingest(List.of(), newest -> damage);
         damage = new Commit();
         return maintenance.verify();
     }
@@ -406,12 +409,12 @@ class VerifyTest {
     }
 
     private Keys layout() {
-        return graph.engine().catalog().keys();
+        return Internals.of(graph).engine().catalog().keys();
     }
 
     private List<byte[]> keys(int type, Predicate<byte[]> filter) {
         List<byte[]> keys = new ArrayList<>();
-        try (Snapshot snapshot = graph.engine().snapshot()) {
+        try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
             snapshot.scan(KeyRange.withPrefix(Keys.typePrefix(type)), entry -> keys.add(entry.copyKey()));
         }
         return keys.stream().filter(filter).toList();

@@ -7,6 +7,7 @@ import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.process.query.Steps;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -90,7 +91,7 @@ class DifferentialTest {
                         write.accept(model);
                     }
                 }
-                if (pending.isEmpty() && graph.engine().store().isShared()) {
+                if (pending.isEmpty() && Internals.of(graph).engine().store().isShared()) {
                     // The other instance reads what this one wrote, through caches that it filled a round ago.
                     CairnGraph writer = graph;
                     graph = peer;
@@ -130,7 +131,7 @@ class DifferentialTest {
             graph.schema().createIndex(data.index());
         }
         switch (data.below(8)) {
-            case 0 -> graph.engine().store().upkeep().flush();
+            case 0 -> Internals.of(graph).engine().store().upkeep().flush();
             case 1 ->
                 graph.schema()
                         .dropIndex(Objects.requireNonNull(

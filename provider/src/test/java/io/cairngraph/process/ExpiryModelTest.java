@@ -10,6 +10,7 @@ import io.cairngraph.Settings;
 import io.cairngraph.TestClock;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.Ttl;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -90,7 +91,7 @@ class ExpiryModelTest {
             }
             assertThat(expired).isPositive();
             TestGraphs.assertSound(graph);
-            graph.engine().sweeper().sweepNow();
+            Internals.of(graph).engine().sweeper().sweepNow();
             assertThat(graph.verify().vertices()).isEqualTo(IteratorUtils.count(model.vertices()));
             assertThat(graph.verify().edges()).isEqualTo(IteratorUtils.count(model.edges()));
             TestGraphs.assertSound(graph);
@@ -114,8 +115,8 @@ class ExpiryModelTest {
         clock.advance(Duration.ofHours(7L * data.below(4)));
         expire();
         switch (data.below(8)) {
-            case 0 -> graph.engine().store().upkeep().flush();
-            case 1, 2 -> graph.engine().sweeper().sweepNow();
+            case 0 -> Internals.of(graph).engine().store().upkeep().flush();
+            case 1, 2 -> Internals.of(graph).engine().sweeper().sweepNow();
             case 3 -> {
                 graph.close();
                 open(seed, !data.oneIn(3));

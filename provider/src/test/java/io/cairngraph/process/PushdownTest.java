@@ -11,7 +11,7 @@ import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Access;
+import io.cairngraph.engine.tx.Access;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,6 +12,7 @@ import io.cairngraph.WithGraph;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -202,7 +203,7 @@ class AlterationsTest extends WithGraph {
 
     private List<String> storedRows() {
         List<String> rows = new ArrayList<>();
-        try (Snapshot snapshot = graph.engine().snapshot()) {
+        try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
             for (int type : new int[] {Keys.TAG, Keys.EDGE, Keys.OCCURRENCE}) {
                 snapshot.scan(
                         KeyRange.withPrefix(Keys.typePrefix(type)),

@@ -15,6 +15,7 @@ import io.cairngraph.TestGraphs;
 import io.cairngraph.Threads;
 import io.cairngraph.Ttl;
 import io.cairngraph.WithGraph;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -149,7 +150,7 @@ class ChurnTest extends WithGraph {
 
     /** Labels and keys belong to no snapshot, so the answers are compared only if none changed meanwhile. */
     private void read() {
-        int version = graph.engine().catalog().version();
+        int version = Internals.of(graph).engine().catalog().version();
         List<Long> edges = List.of(
                 g.E().count().next(),
                 IteratorUtils.count(graph.edges()),
@@ -159,7 +160,7 @@ class ChurnTest extends WithGraph {
         long scanned = IteratorUtils.stream(graph.vertices())
                 .filter(vertex -> IteratorUtils.anyMatch(vertex.<Integer>values("k0"), value -> value < 100))
                 .count();
-        if (version == graph.engine().catalog().version()) {
+        if (version == Internals.of(graph).engine().catalog().version()) {
             assertThat(edges).containsOnly(edges.get(0));
             assertThat(indexed).isEqualTo(scanned);
         }

@@ -9,6 +9,7 @@ import io.cairngraph.Ttl;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,10 +47,10 @@ class ClockTest {
     void theTimeIsStoredWhileTheGraphIsOpenSoThatItSurvivesAKill() throws InterruptedException {
         try (CairnGraph graph = openAhead(Duration.ofSeconds(50))) {
             long stored = 0;
-            while (stored < graph.engine().clock().now()) {
+            while (stored < Internals.of(graph).engine().clock().now()) {
                 Thread.sleep(50);
                 graph.variables().set("publishes", true);
-                try (Snapshot snapshot = graph.engine().snapshot()) {
+                try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
                     stored = Counters.decode(snapshot.get(Keys.system(Keys.CLOCK, 0)));
                 }
             }
@@ -63,7 +64,7 @@ class ClockTest {
         Instant then = Instant.now().plus(ahead);
         graph.addVertex(T.label, "visit", "at", then.minus(LIFE).minusSeconds(1));
         graph.tx().commit();
-        graph.engine().clock().follow(InstantSource.fixed(then));
+        Internals.of(graph).engine().clock().follow(InstantSource.fixed(then));
         assertThat(graph.vertices()).isExhausted();
         return graph;
     }

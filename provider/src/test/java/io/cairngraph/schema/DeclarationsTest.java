@@ -11,6 +11,7 @@ import io.cairngraph.Multiplicity;
 import io.cairngraph.PropertySchema;
 import io.cairngraph.Threads;
 import io.cairngraph.WithGraph;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -259,7 +260,7 @@ class DeclarationsTest extends WithGraph {
                 .isEqualTo(true);
 
         assertThat(link("a", "a")).isTrue();
-        assertThat(graph.engine().catalog().indexes().all()).isEmpty();
+        assertThat(Internals.of(graph).engine().catalog().indexes().all()).isEmpty();
     }
 
     @Test

@@ -18,6 +18,7 @@ import io.cairngraph.TestFiles;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,7 +144,7 @@ class JobsTest {
         store.pauseAt(Keys.EDGE, 1);
         JobHandle dropping = graph.schema().edgeLabel("sells").startDropping();
         store.awaitPause();
-        graph.engine().jobs().cancelAll("label.drop", job -> true);
+        Internals.of(graph).engine().jobs().cancelAll("label.drop", job -> true);
 
         assertThatThrownBy(afterAKill(dropping)::await).isInstanceOf(CancellationException.class);
 
@@ -212,7 +213,7 @@ class JobsTest {
     @Test
     void closingSuspendsAJobAndOpeningResumesIt() {
         JobHandle build = pausedAtSecondBatch(() -> graph.schema().startIndex(BY_TAG));
-        Job job = graph.engine().jobs().get(build.status().id());
+        Job job = Internals.of(graph).engine().jobs().get(build.status().id());
         store.resumeOnce(job::isStopping);
         graph.close();
         assertThat(build.status().state()).isEqualTo(JobStatus.State.SUSPENDED);
@@ -274,7 +275,7 @@ class JobsTest {
         afterAKill(dropping).await();
 
         assertThat(graph.schema().describe()).map(label -> label.get("label")).containsExactly("item", "shop");
-        assertThat(graph.engine().catalog().indexes().all()).isEmpty();
+        assertThat(Internals.of(graph).engine().catalog().indexes().all()).isEmpty();
         g.V("shop").addE("sells").to(__.V(1)).outV().addE("sells").to(__.V(1)).iterate();
         g.tx().commit();
         assertThat(g.E().count().next()).isEqualTo(2);
@@ -296,8 +297,8 @@ class JobsTest {
         JobHandle first = graph.schema().startDeclaring(sells);
         store.awaitPause();
         cancel(first);
-        assertThat(graph.engine().catalog().rules().isEmpty()).isTrue();
-        assertThat(graph.engine().catalog().indexes().all()).isEmpty();
+        assertThat(Internals.of(graph).engine().catalog().rules().isEmpty()).isTrue();
+        assertThat(Internals.of(graph).engine().catalog().indexes().all()).isEmpty();
 
         store.pauseAt(Keys.INDEX, 1);
         JobHandle second = graph.schema().startDeclaring(sells);
@@ -363,7 +364,12 @@ class JobsTest {
                         .select("state")
                         .next())
                 .isIn("cancelling", "cancelled");
-        assertThat(graph.engine().jobs().get(job.status().id()).awaitEnd().state())
+        assertThat(Internals.of(graph)
+                        .engine()
+                        .jobs()
+                        .get(job.status().id())
+                        .awaitEnd()
+                        .state())
                 .isEqualTo(JobStatus.State.CANCELLED);
     }
 

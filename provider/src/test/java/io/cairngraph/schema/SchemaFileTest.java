@@ -12,6 +12,7 @@ import io.cairngraph.TestGraphs;
 import io.cairngraph.Ttl;
 import io.cairngraph.WithGraph;
 import io.cairngraph.codec.ValueType;
+import io.cairngraph.structure.Internals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -48,14 +49,14 @@ class SchemaFileTest extends WithGraph {
     void applyingAFileOrItsExportAgainChangesNothing(@TempDir(factory = Scratch.class) Path other) {
         assertThat(graph.schema().apply(FILE)).hasSize(6);
         reopen();
-        long commit = graph.engine().catchUp();
+        long commit = Internals.of(graph).engine().catchUp();
         String exported =
                 (String) g.call("cairn.schema.export").select("schema").next();
 
         assertThat(graph.schema().apply(FILE)).isEmpty();
         assertThat(g.call("cairn.schema.apply", Map.of("schema", exported)).next())
                 .isEqualTo(Map.of("changes", List.of()));
-        assertThat(graph.engine().catchUp()).isEqualTo(commit);
+        assertThat(Internals.of(graph).engine().catchUp()).isEqualTo(commit);
         try (CairnGraph copy = TestGraphs.open(other)) {
             copy.schema().apply(exported);
             assertThat(copy.schema().export()).isEqualTo(exported);

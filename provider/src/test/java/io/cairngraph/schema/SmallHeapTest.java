@@ -9,6 +9,7 @@ import io.cairngraph.GraphChange;
 import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.TransactionTooLargeException;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +37,7 @@ class SmallHeapTest {
         public static void main(String[] arguments) {
             Path folder = Path.of(arguments[0]);
             try (CairnGraph graph = TestGraphs.open(folder)) {
-                graph.engine().sweeper().stop();
+                Internals.of(graph).engine().sweeper().stop();
                 outgrowTheHeap(graph);
                 dropASupernode(graph);
             }

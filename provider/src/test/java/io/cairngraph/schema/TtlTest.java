@@ -17,9 +17,10 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Stamps;
 import io.cairngraph.engine.Condemnation;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -113,7 +114,7 @@ class TtlTest extends WithGraph {
         GraphTraversalSource older = begin();
 
         pass(HOUR.multipliedBy(2));
-        graph.engine().sweeper().sweepNow();
+        Internals.of(graph).engine().sweeper().sweepNow();
 
         assertThat(older.V().count().next()).isEqualTo(1);
         assertThat(g.V().count().next()).isZero();
@@ -153,7 +154,8 @@ class TtlTest extends WithGraph {
         assertThat(ids()).containsExactly("backdated", "young");
         graph.jobs().startSweeping().await();
         assertThat(graph.verify().vertices()).isEqualTo(2);
-        try (Transaction transaction = graph.engine().begin(graph.access())) {
+        try (Transaction transaction =
+                Internals.of(graph).engine().begin(Internals.of(graph).access())) {
             assertThat(transaction.isFiltered()).isFalse();
         }
     }
@@ -187,7 +189,7 @@ class TtlTest extends WithGraph {
         pass(HOUR.multipliedBy(2));
         graph.addVertex(T.id, "star");
 
-        Condemnation.drop(graph.engine(), "star");
+        Condemnation.drop(Internals.of(graph).engine(), "star");
         pass(Duration.ZERO);
 
         assertThat(g.V("star").label().toList()).containsExactly("vertex");
@@ -204,7 +206,7 @@ class TtlTest extends WithGraph {
             pass(HOUR.multipliedBy(2));
             GraphTraversalSource dropping = begin();
             dropping.V(ada.id()).drop().iterate();
-            List<Runnable> both = List.of(graph.engine().sweeper()::sweepNow, dropping.tx()::commit);
+            List<Runnable> both = List.of(Internals.of(graph).engine().sweeper()::sweepNow, dropping.tx()::commit);
 
             if (round == 0) {
                 both.forEach(Runnable::run);
@@ -251,7 +253,7 @@ class TtlTest extends WithGraph {
                 for (int id = 0; id < 10; id++) {
                     Map<Object, Object> match = Map.of(T.label, "visit", T.id, id);
                     if (thread == 0) {
-                        graph.engine().sweeper().sweepNow();
+                        Internals.of(graph).engine().sweeper().sweepNow();
                     } else if (Threads.retrying(
                             graph,
                             g -> !g.V(match.get(T.id)).hasNext()
@@ -276,7 +278,7 @@ class TtlTest extends WithGraph {
         graph.jobs().startSweeping().await();
 
         List<Long> times = new ArrayList<>();
-        try (Snapshot snapshot = graph.engine().snapshot()) {
+        try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
             snapshot.scan(
                     KeyRange.withPrefix(Keys.typePrefix(Keys.INDEX)),
                     entry -> times.add(Stamps.time(entry.value(), 1)));
@@ -320,7 +322,7 @@ class TtlTest extends WithGraph {
     @Test
     void theSweeperFreesTheSpaceByItself() throws InterruptedException {
         reopen();
-        graph.engine().clock().follow(clock);
+        Internals.of(graph).engine().clock().follow(clock);
         visits().setTtl(Ttl.afterLastWrite(HOUR));
         graph.addVertex("person").addEdge("made", graph.addVertex("visit"));
         pass(HOUR.multipliedBy(2));
@@ -360,7 +362,8 @@ class TtlTest extends WithGraph {
     }
 
     private List<String> filteredLabels() {
-        try (Transaction transaction = graph.engine().begin(graph.access())) {
+        try (Transaction transaction =
+                Internals.of(graph).engine().begin(Internals.of(graph).access())) {
             return List.of(ElementKind.values()).stream()
                     .flatMap(kind -> transaction.catalog().labels(kind).stream())
                     .filter(label -> transaction.count(label).isEmpty())

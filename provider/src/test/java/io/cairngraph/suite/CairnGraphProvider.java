@@ -9,6 +9,7 @@ import io.cairngraph.TestGraphs;
 import io.cairngraph.structure.CairnEdge;
 import io.cairngraph.structure.CairnFeatures;
 import io.cairngraph.structure.CairnVertex;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -55,7 +56,7 @@ public class CairnGraphProvider extends AbstractGraphProvider {
 
     @Override
     public void clear(Graph graph, Configuration configuration) throws Exception {
-        if (graph instanceof CairnGraph open && !open.engine().isClosed()) {
+        if (graph instanceof CairnGraph open && !Internals.of(open).engine().isClosed()) {
             try (open) {
                 TestGraphs.assertSound(open);
             }

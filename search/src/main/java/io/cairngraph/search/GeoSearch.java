@@ -1,7 +1,7 @@
 package io.cairngraph.search;
 
 import io.cairngraph.IndexType;
-import io.cairngraph.engine.Locator;
+import io.cairngraph.engine.record.Locator;
 import io.cairngraph.search.geo.Box;
 import io.cairngraph.search.geo.Places;
 import io.cairngraph.search.geo.Region;

@@ -2,8 +2,8 @@ package io.cairngraph.search;
 
 import io.cairngraph.IndexType;
 import io.cairngraph.catalog.IndexDefinition;
-import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.SearchModule;
+import io.cairngraph.engine.search.SearchModule;
+import io.cairngraph.engine.tx.EngineCore;
 import io.cairngraph.search.geo.GeoLayout;
 import io.cairngraph.search.index.Layout;
 import io.cairngraph.search.index.LuceneIndex;
@@ -44,7 +44,7 @@ public final class LuceneModule implements SearchModule {
     }
 
     @Override
-    public Follower follow(Engine engine, IndexDefinition index, Path folder, long number) {
+    public Follower follow(EngineCore engine, IndexDefinition index, Path folder, long number) {
         return new LuceneIndex(engine, index, layout(index), folder, number).start();
     }
 

@@ -7,14 +7,15 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.EdgeKey;
-import io.cairngraph.engine.Locator;
-import io.cairngraph.engine.SearchRow;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.search.SearchRow;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.search.index.Best;
 import io.cairngraph.search.index.LuceneIndex;
 import io.cairngraph.search.index.Scope;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.CairnEdge;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -114,13 +115,14 @@ public abstract sealed class Search<S extends Search<S>> permits TextSearch, Geo
 
     /** An element that is not wanted takes no place in the limit. Null wants all. */
     List<Hit> in(BaseGraph cairn, @Nullable Predicate<Element> wanted) {
-        Transaction transaction = cairn.current();
+        Transaction transaction = Internals.of(cairn).current();
         IndexDefinition definition = find(transaction);
-        LuceneIndex index = (LuceneIndex) cairn.engine().searchIndexes().follower(definition);
+        LuceneIndex index =
+                (LuceneIndex) Internals.of(cairn).engine().searchIndexes().follower(definition);
         Label label = definition.label();
         Best best = new Best(
                 limit > 0 ? limit : defaultLimit(),
-                cairn.engine().memory().queryBytes(),
+                Internals.of(cairn).engine().memory().queryBytes(),
                 wanted == null ? null : found -> wanted.test(element(cairn, transaction, label, found)));
         Collection<Locator> members = among == null ? null : locate(cairn, transaction, label, among);
         run(new Run(transaction, definition, index, members, best));
@@ -171,15 +173,17 @@ public abstract sealed class Search<S extends Search<S>> permits TextSearch, Geo
         Set<Locator> found = new LinkedHashSet<>();
         for (Element element : elements) {
             if (element instanceof Vertex vertex && label.kind() == ElementKind.VERTEX) {
-                int ordinal = graph.ordinalOf(vertex);
+                int ordinal = Internals.of(graph).ordinalOf(vertex);
                 if (ordinal >= 0 && transaction.labelOf(ordinal).equals(label)) {
                     found.add(Locator.of(ordinal));
                 }
             } else if (element instanceof Edge && label.kind() == ElementKind.EDGE) {
-                EdgeKey edge =
-                        element instanceof CairnEdge own && own.graph().engine().equals(graph.engine())
-                                ? own.key()
-                                : transaction.findEdge(element.id());
+                EdgeKey edge = element instanceof CairnEdge own
+                                && Internals.of(own.graph())
+                                        .engine()
+                                        .equals(Internals.of(graph).engine())
+                        ? own.key()
+                        : transaction.findEdge(element.id());
                 if (edge != null && edge.type() == label.id()) {
                     found.add(Locator.of(edge));
                 }
@@ -194,13 +198,13 @@ public abstract sealed class Search<S extends Search<S>> permits TextSearch, Geo
 
     private static Element element(BaseGraph graph, Transaction transaction, Label label, Locator locator) {
         if (label.kind() == ElementKind.VERTEX) {
-            return graph.vertex(transaction, locator.vertex());
+            return Internals.of(graph).vertex(transaction, locator.vertex());
         }
         EdgeKey edge = locator.edge(label);
         byte[] row = transaction.edgeRow(edge);
         if (row == null) {
             throw new StorageException("A search index on " + label + " names an edge that is gone. Run verify.");
         }
-        return graph.edge(transaction, edge, row, Transaction.UNCOMMITTED);
+        return Internals.of(graph).edge(transaction, edge, row, Transaction.UNCOMMITTED);
     }
 }

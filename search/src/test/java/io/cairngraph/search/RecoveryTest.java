@@ -7,11 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.ConstraintException;
 import io.cairngraph.catalog.IndexDefinition;
-import io.cairngraph.engine.SearchMarks;
-import io.cairngraph.engine.VertexRecord;
+import io.cairngraph.engine.record.VertexRecord;
+import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.maintenance.Backups;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.Folders;
+import io.cairngraph.structure.Internals;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -155,9 +156,10 @@ class RecoveryTest extends WithGraph {
         List<Path> saved = files(indexes());
         openGraph();
         model.check(graph);
-        for (IndexDefinition index : graph.engine().catalog().indexes().all()) {
+        for (IndexDefinition index :
+                Internals.of(graph).engine().catalog().indexes().all()) {
             List<byte[]> marks = new ArrayList<>();
-            SearchMarks.scan(graph.current(), index, SearchMarks.stateKey(index), marks::add);
+            SearchMarks.scan(Internals.of(graph).current(), index, SearchMarks.stateKey(index), marks::add);
             assertThat(marks).isEmpty();
         }
         reopen();
@@ -267,21 +269,23 @@ class RecoveryTest extends WithGraph {
     @Test
     void verifyFindsAChangeThatTheIndexMissed() throws Exception {
         Vertex vertex = g.V().has("text").next();
-        VertexRecord before = graph.current().vertex(graph.ordinalOf(vertex));
+        VertexRecord before =
+                Internals.of(graph).current().vertex(Internals.of(graph).ordinalOf(vertex));
         vertex.property("text", "unnoticed");
-        VertexRecord after = graph.current().vertex(before.ordinal());
+        VertexRecord after = Internals.of(graph).current().vertex(before.ordinal());
         graph.tx().rollback();
         graph.verify();
         Commit withoutMarks = new Commit();
         withoutMarks
                 .writes()
                 .put(
-                        graph.engine()
+                        Internals.of(graph)
+                                .engine()
                                 .catalog()
                                 .keys()
                                 .tag(after.ordinal(), after.label().id()),
                         after.row());
-        graph.engine().commit(withoutMarks);
+        Internals.of(graph).engine().commit(withoutMarks);
 
         assertThat(graph.verify().violations())
                 .singleElement()

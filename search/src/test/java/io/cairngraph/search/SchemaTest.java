@@ -9,8 +9,9 @@ import io.cairngraph.ConstraintException;
 import io.cairngraph.Index;
 import io.cairngraph.TestAccess;
 import io.cairngraph.Ttl;
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.loader.Loader;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -144,8 +145,8 @@ class SchemaTest extends WithGraph {
     void whatHasExpiredIsNotFoundAndTakesNoPlace() {
         AtomicLong seconds =
                 new AtomicLong(Instant.parse("2200-01-01T00:00:00Z").getEpochSecond());
-        graph.engine().sweeper().stop();
-        graph.engine().clock().follow(() -> Instant.ofEpochSecond(seconds.get()));
+        Internals.of(graph).engine().sweeper().stop();
+        Internals.of(graph).engine().clock().follow(() -> Instant.ofEpochSecond(seconds.get()));
         Model.createIndexes(graph);
         graph.schema().vertexLabel("doc").setTtl(Ttl.afterLastWrite(Duration.ofSeconds(10)));
         graph.schema().edgeLabel("link").setTtl(Ttl.afterLastWrite(Duration.ofSeconds(7)));
@@ -187,7 +188,7 @@ class SchemaTest extends WithGraph {
     @Test
     void givesBackTheMemoryThatItTakes() {
         graph.schema().createIndex(TEXT);
-        Memory memory = graph.engine().memory();
+        Memory memory = Internals.of(graph).engine().memory();
         for (int i = 0; i < 3000; i++) {
             add(i, "text", "word " + i);
         }

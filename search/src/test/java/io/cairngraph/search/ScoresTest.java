@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.Index;
 import io.cairngraph.TestAccess;
-import io.cairngraph.engine.Access;
+import io.cairngraph.engine.tx.Access;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

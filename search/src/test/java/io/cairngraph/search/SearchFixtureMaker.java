@@ -5,7 +5,8 @@ import io.cairngraph.Index;
 import io.cairngraph.Scratch;
 import io.cairngraph.TestFiles;
 import io.cairngraph.catalog.IndexDefinition;
-import io.cairngraph.engine.SearchModule;
+import io.cairngraph.engine.search.SearchModule;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,8 +39,10 @@ public final class SearchFixtureMaker {
                             Index.onVertices("doc", "text").asText("english").named("stems"));
         }
         try (CairnGraph graph = WithGraph.open(folder)) {
-            for (IndexDefinition index : graph.engine().catalog().indexes().all()) {
-                SearchModule.Follower follower = graph.engine().searchIndexes().follower(index);
+            for (IndexDefinition index :
+                    Internals.of(graph).engine().catalog().indexes().all()) {
+                SearchModule.Follower follower =
+                        Internals.of(graph).engine().searchIndexes().follower(index);
                 follower.awaitCurrent(null);
                 follower.stop(false);
                 follower.hasStopped(true);

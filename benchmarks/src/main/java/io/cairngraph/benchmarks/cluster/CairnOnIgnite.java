@@ -5,6 +5,7 @@ import io.cairngraph.Settings;
 import io.cairngraph.benchmarks.harness.Graphs;
 import io.cairngraph.benchmarks.social.SocialGraph;
 import io.cairngraph.ignite.IgniteSettings;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -45,7 +46,11 @@ public final class CairnOnIgnite extends ClusterContender {
 
     @Override
     protected long roundTrips() {
-        return Objects.requireNonNull(
-                ((CairnGraph) graph()).engine().store().upkeep().statistics().get("roundTrips"));
+        return Objects.requireNonNull(Internals.of((CairnGraph) graph())
+                .engine()
+                .store()
+                .upkeep()
+                .statistics()
+                .get("roundTrips"));
     }
 }

@@ -15,6 +15,7 @@ import io.cairngraph.benchmarks.harness.Table;
 import io.cairngraph.benchmarks.harness.Timer;
 import io.cairngraph.benchmarks.social.SocialGraph;
 import io.cairngraph.loader.Loader;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -71,7 +72,7 @@ public final class TtlCommand implements Callable<Integer> {
                                 .sum());
                 Schema schema = graph.schema();
                 // The sweeps that follow a change would share the processor with the queries.
-                graph.engine().sweeper().stop();
+                Internals.of(graph).engine().sweeper().stop();
 
                 Timer.measure("Warming", seconds, 1, false, hops);
                 Timer.measure("Nothing", seconds, SocialGraph.STARTS, false, hops)

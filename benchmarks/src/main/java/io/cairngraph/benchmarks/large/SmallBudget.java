@@ -5,6 +5,7 @@ import io.cairngraph.benchmarks.harness.Graphs;
 import io.cairngraph.benchmarks.harness.Measurement;
 import io.cairngraph.benchmarks.harness.Timer;
 import io.cairngraph.benchmarks.social.SocialGraph;
+import io.cairngraph.structure.Internals;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
@@ -167,7 +168,9 @@ final class SmallBudget {
     private void noteMemory(CairnGraph graph) {
         mostMemory = Math.max(
                 mostMemory,
-                liveHeap() - idleHeap + graph.engine().memory().nativeMemory().used());
+                liveHeap()
+                        - idleHeap
+                        + Internals.of(graph).engine().memory().nativeMemory().used());
     }
 
     private static long liveHeap() {

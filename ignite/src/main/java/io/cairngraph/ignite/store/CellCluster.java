@@ -1,7 +1,7 @@
 package io.cairngraph.ignite.store;
 
 import io.cairngraph.UnavailableException;
-import io.cairngraph.engine.Daemons;
+import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.ignite.cell.Address;
 import io.cairngraph.ignite.cell.Cells;
 import io.cairngraph.ignite.cell.Register;

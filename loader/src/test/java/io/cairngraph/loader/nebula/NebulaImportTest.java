@@ -12,6 +12,7 @@ import io.cairngraph.codec.RowLayout;
 import io.cairngraph.loader.LoadFixture;
 import io.cairngraph.loader.LoadSummary;
 import io.cairngraph.loader.input.LoadOption;
+import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -238,7 +239,7 @@ class NebulaImportTest extends LoadFixture {
         assertThat(g.V().hasLabel("visit").id().toList()).containsExactly(2L, 3L);
         assertThat(g.V(4).label().next()).isEqualTo("user");
         assertThat(summary.toString()).contains("Expired rows left out: 1", "The TTL of 3600 seconds from visit.at");
-        graph.engine().clock().follow(() -> Instant.ofEpochSecond(now + 4000));
+        Internals.of(graph).engine().clock().follow(() -> Instant.ofEpochSecond(now + 4000));
         g.tx().rollback();
         assertThat(g.V().id().toList()).containsExactlyInAnyOrder(3L, 4L);
     }

@@ -11,9 +11,9 @@ import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
-import io.cairngraph.engine.Access;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.Snapshot;
 import java.nio.file.Path;
@@ -134,7 +134,7 @@ public final class BulkLoad implements AutoCloseable {
 
     /** False if each edge must be checked against those before it. */
     public boolean takesBatches() {
-        return !context.hasLookalikes
+        return !context.hasAmbiguousIds
                 && context.indexes.all().stream()
                         .noneMatch(index -> index.unique() && index.label().kind() == ElementKind.EDGE);
     }
@@ -210,8 +210,9 @@ public final class BulkLoad implements AutoCloseable {
         if (engine.catalog().rules().version() != rulesVersion) {
             throw conflict("a schema or a TTL was changed, or a label, a key or the whole graph was dropped");
         }
-        byte[] lookalikes = Keys.counter(Counters.LOOKALIKE_IDS);
-        if (context.generatesIds && Counters.decode(newest.get(lookalikes)) > Counters.decode(start.get(lookalikes))) {
+        byte[] ambiguousIds = Keys.counter(Counters.AMBIGUOUS_IDS);
+        if (context.generatesIds
+                && Counters.decode(newest.get(ambiguousIds)) > Counters.decode(start.get(ambiguousIds))) {
             throw conflict("a transaction supplied an id of the kind that this graph generates");
         }
         context.claims.firstBroken(engine, context.indexes, start, newest).ifPresent(key -> {

@@ -6,9 +6,9 @@ import io.cairngraph.catalog.Indexes;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Expired;
-import io.cairngraph.engine.IndexEntries;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.commit.ExpiredKeys;
+import io.cairngraph.engine.record.IndexEntries;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
@@ -82,11 +82,11 @@ final class Claims {
             keys.add(vacated.bytes(position));
             if (keys.size() == REMOVED_AT_ONCE) {
                 LoadThreads.checkInterrupt();
-                Expired.remove(engine, keys);
+                ExpiredKeys.remove(engine, keys);
                 keys.clear();
             }
         });
-        Expired.remove(engine, keys);
+        ExpiredKeys.remove(engine, keys);
     }
 
     /** The key or prefix of a claim that no longer holds, if there is one. */
@@ -98,7 +98,7 @@ final class Claims {
                     .or(() -> first(untaken, suspect, key -> !read(start, key).containsAll(read(newest, key))))
                     .or(() -> first(present, suspect, key -> newest.get(key) == null))
                     .or(() -> first(vacated, name -> true, key -> newest.get(key) != null))
-                    .or(() -> first(alive, name -> true, key -> !Expired.isAlive(now, key)));
+                    .or(() -> first(alive, name -> true, key -> !ExpiredKeys.isAlive(now, key)));
         }
     }
 

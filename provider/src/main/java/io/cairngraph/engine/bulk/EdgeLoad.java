@@ -6,8 +6,8 @@ import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
-import io.cairngraph.engine.EdgeRows;
 import io.cairngraph.engine.bulk.BulkLoad.Outcome;
+import io.cairngraph.engine.record.EdgeRows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +75,7 @@ final class EdgeLoad {
         }
         EdgeKey stored = hadEdges ? context.existing.findEdgeExactly(id) : null;
         if (stored == null) {
-            checkLookalike(id);
+            checkAmbiguous(id);
             given.put(Reserved.ID, supplied);
             write(
                     id,
@@ -120,14 +120,14 @@ final class EdgeLoad {
         }
     }
 
-    private void checkLookalike(Object id) {
-        EdgeKey lookalike = catalog.ids().edgeOf(id);
-        if (lookalike != null) {
-            if (lookalike.rank() >= lowestGenerated) {
+    private void checkAmbiguous(Object id) {
+        EdgeKey ambiguous = catalog.ids().edgeOf(id);
+        if (ambiguous != null) {
+            if (ambiguous.rank() >= lowestGenerated) {
                 throw LoadContext.generatedAlready(id);
             }
-            context.hasLookalikes = true;
-            byte[] key = catalog.keys().outCopy(lookalike);
+            context.hasAmbiguousIds = true;
+            byte[] key = catalog.keys().outCopy(ambiguous);
             context.claims.untaken(key, key);
         }
     }
@@ -136,7 +136,7 @@ final class EdgeLoad {
         EdgeKey edge;
         do {
             edge = new EdgeKey(source, label.id(), rank(), target);
-        } while (context.hasLookalikes && isTaken(catalog.ids().ofEdge(edge)));
+        } while (context.hasAmbiguousIds && isTaken(catalog.ids().ofEdge(edge)));
         context.generatesIds = true;
         lowestGenerated = Math.min(lowestGenerated, edge.rank());
         return edge;

@@ -3,7 +3,7 @@ package io.cairngraph.engine.bulk;
 import com.carrotsearch.hppc.LongLongHashMap;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.EdgeKey;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import java.util.List;
 
 /** New edges without ids whose rows have one shape and whose ends have the same labels. Each changes the same counters. */

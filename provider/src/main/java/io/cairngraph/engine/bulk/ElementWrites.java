@@ -8,10 +8,10 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.RowLayout;
-import io.cairngraph.engine.Conformance;
-import io.cairngraph.engine.Expired;
-import io.cairngraph.engine.Footprint;
-import io.cairngraph.engine.VertexRecord;
+import io.cairngraph.engine.commit.ExpiredKeys;
+import io.cairngraph.engine.commit.Footprint;
+import io.cairngraph.engine.record.Conformance;
+import io.cairngraph.engine.record.VertexRecord;
 import io.cairngraph.store.Writes;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ final class ElementWrites implements Footprint.Sink {
             Conformance.check(context.catalog, after);
         }
         allOrNone(() -> footprint.vertex(before, after));
-        if (context.hasRules && Expired.isOver(context.existing, after)) {
+        if (context.hasRules && ExpiredKeys.isOver(context.existing, after)) {
             expiredRows++;
         }
     }
@@ -77,7 +77,7 @@ final class ElementWrites implements Footprint.Sink {
         if (!sourceIsMarked) {
             context.sourceMarks.add(edge);
         }
-        if (ruled && Expired.isOver(context.existing, label, edge, after)) {
+        if (ruled && ExpiredKeys.isOver(context.existing, label, edge, after)) {
             expiredRows++;
         }
     }

@@ -38,7 +38,7 @@ final class ExternalSort implements AutoCloseable {
     private final int widestMerge;
     private final ExecutorService workers;
     private final Deque<Future<?>> sorting = new ArrayDeque<>();
-    private List<Run> runs = new ArrayList<>();
+    private List<SortedRun> runs = new ArrayList<>();
     private final List<Feed> feeds = new ArrayList<>();
     private volatile boolean closed;
 
@@ -48,7 +48,7 @@ final class ExternalSort implements AutoCloseable {
         this.threads = threads;
         // Each worker may fill a feed, which is a buffer and a half, and sort a buffer, which needs half as much again.
         this.bufferSize = (int) Math.min(LARGEST_BUFFER, memory / (2L * threads + 1) * 2 / 3);
-        this.widestMerge = (int) Math.max(2, Math.min(4096, memory / threads / Run.BLOCK_SIZE));
+        this.widestMerge = (int) Math.max(2, Math.min(4096, memory / threads / SortedRun.BLOCK_SIZE));
 
         this.workers = LoadThreads.start(threads);
     }
@@ -105,10 +105,10 @@ final class ExternalSort implements AutoCloseable {
     private void spill(Consumer<SortedWrites> full) {
         Future<?> oldest;
         synchronized (this) {
-            Run run = new Run(scratch);
+            SortedRun run = new SortedRun(scratch);
             runs.add(run);
             sorting.add(workers.submit(() -> {
-                try (Run.Writer writer = run.new Writer()) {
+                try (SortedRun.Writer writer = run.new Writer()) {
                     full.accept(writer);
                 }
             }));
@@ -137,7 +137,7 @@ final class ExternalSort implements AutoCloseable {
             byte[] from = bounds.get(i - 1);
             byte[] to = bounds.get(i);
             ranges.add(() -> {
-                consumer.accept(out -> Merge.of(runs, from, to, out));
+                consumer.accept(out -> RunMerger.of(runs, from, to, out));
                 return true;
             });
         }
@@ -145,13 +145,13 @@ final class ExternalSort implements AutoCloseable {
     }
 
     private void mergeNeighbours() {
-        List<Callable<Run>> merges = new ArrayList<>();
+        List<Callable<SortedRun>> merges = new ArrayList<>();
         for (int i = 0; i < runs.size(); i += widestMerge) {
-            List<Run> group = runs.subList(i, Math.min(runs.size(), i + widestMerge));
+            List<SortedRun> group = runs.subList(i, Math.min(runs.size(), i + widestMerge));
             merges.add(() -> {
-                Run merged = new Run(scratch);
-                try (Run.Writer writer = merged.new Writer()) {
-                    Merge.of(group, Bytes.EMPTY, END, writer);
+                SortedRun merged = new SortedRun(scratch);
+                try (SortedRun.Writer writer = merged.new Writer()) {
+                    RunMerger.of(group, Bytes.EMPTY, END, writer);
                 }
                 return merged;
             });
@@ -163,7 +163,7 @@ final class ExternalSort implements AutoCloseable {
     private List<byte[]> bounds() {
         List<byte[]> samples = runs.stream()
                 .flatMap(run -> run.blocks().stream())
-                .map(Run.Block::firstKey)
+                .map(SortedRun.Block::firstKey)
                 .sorted(Arrays::compareUnsigned)
                 .toList();
         int step = Math.max(FEWEST_BLOCKS_PER_RANGE, Math.min(MOST_BLOCKS_PER_RANGE, samples.size() / (8 * threads)));

@@ -6,8 +6,8 @@ import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.engine.Conformance;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.record.Conformance;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.Snapshot;
 import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
@@ -32,7 +32,7 @@ final class LoadContext {
     /** Whether any label has a schema or a TTL, or the graph is strict. A change of those fails the load. */
     final boolean hasRules;
     /** Whether the graph or this load has a supplied id that could also be generated. */
-    boolean hasLookalikes;
+    boolean hasAmbiguousIds;
 
     boolean generatesIds;
 
@@ -50,7 +50,7 @@ final class LoadContext {
         this.start = start;
         this.writeTime = existing.engine().writeTime();
         this.hasRules = !catalog.rules().isEmpty();
-        this.hasLookalikes = existing.stored(Counters.LOOKALIKE_IDS) > 0;
+        this.hasAmbiguousIds = existing.stored(Counters.AMBIGUOUS_IDS) > 0;
     }
 
     boolean hadAny(ElementKind kind) {

@@ -6,8 +6,8 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
-import io.cairngraph.engine.Expired;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.commit.ExpiredKeys;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import java.util.List;
@@ -85,7 +85,7 @@ final class UniqueEntries {
     }
 
     private boolean givesWay(IndexDefinition index, byte[] entry) {
-        boolean expired = existing.isFiltered(index.label()) && !Expired.isAlive(existing, entry);
+        boolean expired = existing.isFiltered(index.label()) && !ExpiredKeys.isAlive(existing, entry);
         if (expired) {
             claims.vacated(entry);
         }

@@ -6,10 +6,10 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Occurrence;
-import io.cairngraph.engine.Occurrences;
-import io.cairngraph.engine.VertexEdit;
-import io.cairngraph.engine.VertexRecord;
 import io.cairngraph.engine.bulk.BulkLoad.Outcome;
+import io.cairngraph.engine.record.Occurrences;
+import io.cairngraph.engine.record.VertexEdit;
+import io.cairngraph.engine.record.VertexRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -132,18 +132,18 @@ final class VertexLoad {
     }
 
     private int newOrdinal(Label label, @Nullable Object id) {
-        int lookalike = id == null ? -1 : catalog.ids().ordinalOf(id);
-        if (id != null && lookalike >= lowestGenerated) {
+        int ambiguous = id == null ? -1 : catalog.ids().ordinalOf(id);
+        if (id != null && ambiguous >= lowestGenerated) {
             throw LoadContext.generatedAlready(id);
         }
-        if (lookalike >= 0) {
-            context.hasLookalikes = true;
-            context.claims.untakenWhateverIsWritten(catalog.keys().vertexPrefix(Keys.TAG, lookalike));
+        if (ambiguous >= 0) {
+            context.hasAmbiguousIds = true;
+            context.claims.untakenWhateverIsWritten(catalog.keys().vertexPrefix(Keys.TAG, ambiguous));
         }
         int ordinal;
         do {
             ordinal = catalog.ordinals().next(label);
-        } while (id == null && context.hasLookalikes && find(catalog.ids().ofVertex(ordinal)) >= 0);
+        } while (id == null && context.hasAmbiguousIds && find(catalog.ids().ofVertex(ordinal)) >= 0);
         if (id == null) {
             context.generatesIds = true;
             lowestGenerated = Math.min(lowestGenerated, ordinal);

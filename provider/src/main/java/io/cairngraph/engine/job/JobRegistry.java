@@ -3,7 +3,7 @@ package io.cairngraph.engine.job;
 import io.cairngraph.JobStatus;
 import io.cairngraph.JobStatus.State;
 import io.cairngraph.codec.Values;
-import io.cairngraph.engine.Daemons;
+import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.store.SharedStore;
 import io.cairngraph.store.SharedStore.Lease;
 import io.cairngraph.store.Snapshot;

@@ -5,13 +5,14 @@ import com.carrotsearch.hppc.procedures.IntProcedure;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
-import io.cairngraph.engine.Transaction;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.kernel.Workers;
 import io.cairngraph.process.service.Arguments;
 import io.cairngraph.process.service.JobServices;
 import io.cairngraph.process.service.StartService;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -102,7 +103,7 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
             this.root = TraversalHelper.getRootTraversal(traversal);
             this.graph = (BaseGraph) root.getGraph().orElseThrow();
             this.arguments = new Arguments(getName(), given, parameters.keySet());
-            graph.engine().refresh();
+            Internals.of(graph).engine().refresh();
         }
 
         CloseableIterator<Object> run(@Nullable TraverserSet<Object> in) {
@@ -129,10 +130,10 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
                     throw new IllegalArgumentException(
                             getName() + " runs on vertices, but got " + traverser.get() + ".");
                 }
-                int ordinal = graph.ordinalOf(vertex);
+                int ordinal = Internals.of(graph).ordinalOf(vertex);
                 if (ordinal >= 0
                         && !arrivals.containsKey(ordinal)
-                        && graph.current().vertex(ordinal) != null) {
+                        && Internals.of(graph).current().vertex(ordinal) != null) {
                     arrivals.put(ordinal, traverser);
                 }
             }
@@ -158,24 +159,29 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
             if (key.isEmpty() || Graph.Hidden.isHidden(key)) {
                 throw arguments.invalid("write", "a property key");
             }
-            Ordinals ordinals = graph.engine().catalog().ordinals();
+            Ordinals ordinals = Internals.of(graph).engine().catalog().ordinals();
             Set<Label> arrived = new HashSet<>();
             arrivals.keys().forEach((IntProcedure) ordinal -> arrived.add(ordinals.labelOf(ordinal)));
-            for (Label label : selection.labels(graph.engine().catalog(), ElementKind.VERTEX)) {
-                if (graph.access().sees(label) && (selection.members() == null || arrived.contains(label))) {
-                    graph.access().checkWrite(ElementKind.VERTEX, label.name(), key);
+            for (Label label : selection.labels(Internals.of(graph).engine().catalog(), ElementKind.VERTEX)) {
+                if (Internals.of(graph).access().sees(label)
+                        && (selection.members() == null || arrived.contains(label))) {
+                    Internals.of(graph).access().checkWrite(ElementKind.VERTEX, label.name(), key);
                 }
             }
         }
 
         private <R> R attached(Function<Analysis, R> work) {
-            try (Transaction snapshot = graph.current().fork()) {
-                return graph.engine().jobs().run(kind, getName(), job -> analyse(snapshot, job, () -> {}, work));
+            try (Transaction snapshot = Internals.of(graph).current().fork()) {
+                return Internals.of(graph)
+                        .engine()
+                        .jobs()
+                        .run(kind, getName(), job -> analyse(snapshot, job, () -> {}, work));
             }
         }
 
         private <R> R analyse(Transaction snapshot, Job job, Runnable onAdmitted, Function<Analysis, R> work) {
-            try (Analysis analysis = new Analysis(graph.viewOf(snapshot), job, Workers.CORES, onAdmitted)) {
+            try (Analysis analysis =
+                    new Analysis(Internals.of(graph).viewOf(snapshot), job, Workers.CORES, onAdmitted)) {
                 return work.apply(analysis);
             }
         }
@@ -186,7 +192,7 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
                 // A transaction that cannot move on would not see the batches, and its own writes would conflict with
                 // them.
                 if (!graph.tx().renew()) {
-                    return report(key, writeBack.into(graph.current(), analysis), false);
+                    return report(key, writeBack.into(Internals.of(graph).current(), analysis), false);
                 }
                 try {
                     return report(key, writeBack.inBatches(analysis), true);
@@ -198,15 +204,15 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
 
         /** Returns once the run is sure to fit, so that a refusal reaches the caller. */
         private Map<String, Object> detach(Algorithms.Plan plan, String key) {
-            if (graph.current().hasWrites()) {
+            if (Internals.of(graph).current().hasWrites()) {
                 throw new IllegalStateException(getName()
                         + " cannot be detached from a transaction that has uncommitted writes. Commit first.");
             }
-            Transaction snapshot = graph.current().fork();
+            Transaction snapshot = Internals.of(graph).current().fork();
             CompletableFuture<Boolean> admitted = new CompletableFuture<>();
             Job job;
             try {
-                job = graph.engine().jobs().start(kind, getName() + " into " + key, running -> {
+                job = Internals.of(graph).engine().jobs().start(kind, getName() + " into " + key, running -> {
                     try (snapshot) {
                         return analyse(
                                 snapshot,
@@ -224,7 +230,9 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
                 snapshot.close();
                 throw e;
             }
-            return JobServices.describe(isAdmitted(job, admitted) ? job.status() : job.await(), graph.access());
+            return JobServices.describe(
+                    isAdmitted(job, admitted) ? job.status() : job.await(),
+                    Internals.of(graph).access());
         }
 
         private boolean isAdmitted(Job job, Future<Boolean> admitted) {
@@ -232,7 +240,7 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
                 return admitted.get();
             } catch (InterruptedException e) {
                 // The caller never learns the job's id, so the job must not go on.
-                graph.engine().jobs().cancel(job.id());
+                Internals.of(graph).engine().jobs().cancel(job.id());
                 throw new TraversalInterruptedException();
             } catch (ExecutionException e) {
                 throw new IllegalStateException(e);

@@ -1,6 +1,6 @@
 package io.cairngraph.process.algorithm;
 
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.Analysis.Needs;
 import io.cairngraph.process.algorithm.kernel.Betweenness;
 import io.cairngraph.process.algorithm.kernel.BreadthFirst;

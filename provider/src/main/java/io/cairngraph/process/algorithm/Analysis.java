@@ -4,13 +4,14 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.engine.Memory;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.kernel.Rows;
 import io.cairngraph.process.algorithm.kernel.Topology;
 import io.cairngraph.process.algorithm.kernel.Workers;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +45,7 @@ public final class Analysis implements AutoCloseable {
      */
     public Analysis(BaseGraph view, Job job, int threads, Runnable onAdmitted) {
         this.view = view;
-        this.transaction = view.current();
+        this.transaction = Internals.of(view).current();
         this.onAdmitted = onAdmitted;
         this.workers = new Workers(threads, new Workers.Observer() {
             @Override
@@ -209,7 +210,7 @@ public final class Analysis implements AutoCloseable {
             return;
         }
         long needed = reserved + bytes;
-        long limit = view.engine().memory().reservable();
+        long limit = Internals.of(view).engine().memory().reservable();
         throw new IllegalStateException("The run needs " + megabytes(needed) + " of memory, "
                 + (needed > limit
                         ? "and the budget leaves algorithms " + megabytes(limit) + ". Raise cairn.memory"
@@ -219,7 +220,7 @@ public final class Analysis implements AutoCloseable {
     }
 
     private synchronized boolean tryToReserve(long bytes) {
-        Memory memory = view.engine().memory();
+        Memory memory = Internals.of(view).engine().memory();
         Memory.Reservation reservation = memory.reserve(bytes);
         if (reservation == null && bytes <= memory.reservable()) {
             KeptTopologies.release(memory);

@@ -2,9 +2,10 @@ package io.cairngraph.process.algorithm;
 
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.service.Arguments;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -87,8 +88,8 @@ final class Call {
     private Set<String> labels(String parameter, ElementKind kind) {
         List<String> names = arguments.texts(parameter);
         for (String name : names) {
-            Label label = graph.engine().catalog().label(kind, name);
-            if (label == null || !graph.access().sees(label)) {
+            Label label = Internals.of(graph).engine().catalog().label(kind, name);
+            if (label == null || !Internals.of(graph).access().sees(label)) {
                 throw new IllegalArgumentException(
                         parameter + " names " + name + ", and no " + kind + " has had that label.");
             }
@@ -138,7 +139,7 @@ final class Call {
         if (given.isEmpty()) {
             throw arguments.invalid(name, "one vertex at least");
         }
-        Transaction transaction = graph.current();
+        Transaction transaction = Internals.of(graph).current();
         return new Named(
                 name,
                 given,

@@ -1,10 +1,11 @@
 package io.cairngraph.process.algorithm;
 
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.EdgeCursor;
-import io.cairngraph.engine.Hop;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -40,7 +41,7 @@ final class EdgeReader {
 
     EdgeReader(BaseGraph view, Selection selection, Direction direction) {
         this.view = view;
-        this.transaction = view.current();
+        this.transaction = Internals.of(view).current();
         this.hop = new Hop(direction, selection.edgeLabels().stream().sorted().toArray(String[]::new));
         this.weight = selection.weight();
         this.weightId = transaction.catalog().keyId(weight);
@@ -48,7 +49,7 @@ final class EdgeReader {
         this.cursor = new EdgeCursor(() -> transaction, withRows);
         List<Traversal.Admin<?, ?>> others = new ArrayList<>();
         for (Traversal.Admin<?, ?> filter : selection.edgeFilters()) {
-            List<HasContainer> simple = view.optimizes() ? Filters.conditionsOnValues(filter) : null;
+            List<HasContainer> simple = Internals.of(view).optimizes() ? Filters.conditionsOnValues(filter) : null;
             if (simple == null) {
                 others.add(filter);
             } else {
@@ -108,6 +109,6 @@ final class EdgeReader {
     }
 
     private Edge edge(int at) {
-        return view.edge(transaction, cursor.keyAt(at), cursor.rows[at], cursor.readAt);
+        return Internals.of(view).edge(transaction, cursor.keyAt(at), cursor.rows[at], cursor.readAt);
     }
 }

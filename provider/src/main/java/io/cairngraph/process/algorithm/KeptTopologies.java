@@ -5,10 +5,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Memory;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.kernel.Topology;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +43,8 @@ final class KeptTopologies {
         private Copy(BaseGraph view, VertexSet vertices, Topology topology) {
             this.vertices = vertices;
             this.topology = topology;
-            this.number = view.current().number();
-            this.memory = view.engine().memory();
+            this.number = Internals.of(view).current().number();
+            this.memory = Internals.of(view).engine().memory();
         }
 
         @Nullable
@@ -81,10 +82,13 @@ final class KeptTopologies {
     private KeptTopologies() {}
 
     static @Nullable Copy find(BaseGraph view, Selection selection) {
-        Copy copy = isShared(view, selection) ? COPIES.getIfPresent(new Key(view.engine(), selection)) : null;
-        long number = view.current().number();
+        Copy copy = isShared(view, selection)
+                ? COPIES.getIfPresent(new Key(Internals.of(view).engine(), selection))
+                : null;
+        long number = Internals.of(view).current().number();
         boolean same = copy != null
-                && (copy.number == number || view.engine().lastDataChange() <= Math.min(copy.number, number));
+                && (copy.number == number
+                        || Internals.of(view).engine().lastDataChange() <= Math.min(copy.number, number));
         return same ? copy : null;
     }
 
@@ -101,12 +105,12 @@ final class KeptTopologies {
         Copy copy = new Copy(view, vertices, topology);
         if (!copy.reserve(bytes)) {
             // The newest is the likeliest to be asked for again.
-            release(view.engine().memory());
+            release(Internals.of(view).engine().memory());
             if (!copy.reserve(bytes)) {
                 return null;
             }
         }
-        COPIES.put(new Key(view.engine(), selection), copy);
+        COPIES.put(new Key(Internals.of(view).engine(), selection), copy);
         return copy;
     }
 
@@ -117,8 +121,8 @@ final class KeptTopologies {
 
     /** Whether every transaction at this commit would read the same. */
     private static boolean isShared(BaseGraph view, Selection selection) {
-        Transaction transaction = view.current();
-        return view.optimizes()
+        Transaction transaction = Internals.of(view).current();
+        return Internals.of(view).optimizes()
                 && selection.isPlain()
                 && !transaction.hasWrites()
                 && Stream.of(ElementKind.values())

@@ -3,6 +3,7 @@ package io.cairngraph.process.algorithm;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import io.cairngraph.process.algorithm.kernel.Neighbours;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import io.cairngraph.structure.Pull;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -97,7 +98,7 @@ interface Outcome {
     }
 
     private static Vertex vertex(BaseGraph graph, int ordinal) {
-        return graph.vertex(graph.current(), ordinal);
+        return Internals.of(graph).vertex(Internals.of(graph).current(), ordinal);
     }
 
     private static Row row(int ordinal, String name, Object subject, Object value) {

@@ -3,8 +3,9 @@ package io.cairngraph.process.algorithm;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -49,11 +50,11 @@ public record Selection(
 
     /** Whether a vertex that exists belongs. For one thread. */
     IntPredicate vertexTest(BaseGraph view) {
-        Transaction transaction = view.current();
+        Transaction transaction = Internals.of(view).current();
         Predicate<Element> filters = Filters.all(view, vertexFilters);
         return ordinal -> (members == null || members.indexOf(ordinal) >= 0)
                 && (vertexLabels.isEmpty()
                         || vertexLabels.contains(transaction.labelOf(ordinal).name()))
-                && (vertexFilters.isEmpty() || filters.test(view.vertex(transaction, ordinal)));
+                && (vertexFilters.isEmpty() || filters.test(Internals.of(view).vertex(transaction, ordinal)));
     }
 }

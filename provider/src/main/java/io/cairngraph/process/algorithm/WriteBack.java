@@ -1,7 +1,8 @@
 package io.cairngraph.process.algorithm;
 
 import io.cairngraph.ConflictException;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.structure.Internals;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -55,8 +56,9 @@ final class WriteBack {
     private long commit(Analysis analysis, int from, int to) {
         while (true) {
             analysis.workers().check();
-            try (Transaction transaction =
-                    analysis.view().engine().begin(analysis.transaction().access())) {
+            try (Transaction transaction = Internals.of(analysis.view())
+                    .engine()
+                    .begin(analysis.transaction().access())) {
                 long written = write(transaction, from, to);
                 transaction.commit();
                 return written;

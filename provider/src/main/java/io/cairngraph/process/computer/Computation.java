@@ -1,11 +1,12 @@
 package io.cairngraph.process.computer;
 
-import io.cairngraph.engine.Transaction;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.Analysis;
 import io.cairngraph.process.algorithm.Selection;
 import io.cairngraph.process.algorithm.VertexSet;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,13 +62,13 @@ final class Computation {
         if (source instanceof ComputedGraph earlier) {
             this.origin = earlier.origin();
             this.caller = null;
-            this.snapshot = earlier.view().current().fork();
+            this.snapshot = Internals.of(earlier.view()).current().fork();
         } else {
             this.origin = (BaseGraph) source;
-            this.caller = origin.current();
+            this.caller = Internals.of(origin).current();
             this.snapshot = caller.fork();
         }
-        this.view = origin.viewOf(snapshot);
+        this.view = Internals.of(origin).viewOf(snapshot);
         if (inTraversal) {
             closeWithCallersTransaction(origin, snapshot);
         }
@@ -90,7 +91,7 @@ final class Computation {
                 String name = request.program() == null
                         ? "map-reduce"
                         : request.program().getClass().getSimpleName();
-                ComputerResult result = origin.engine().jobs().run("computer", name, this::run);
+                ComputerResult result = Internals.of(origin).engine().jobs().run("computer", name, this::run);
                 needed = inTraversal
                         || (result.graph() instanceof ComputedGraph
                                 && !result.graph().equals(source));
@@ -110,7 +111,7 @@ final class Computation {
     private Thread newThread(Runnable work) {
         Thread thread = new Thread(
                 () -> {
-                    if (origin.access() != snapshot.access()) {
+                    if (Internals.of(origin).access() != snapshot.access()) {
                         origin.tx().restrict(snapshot.access());
                     }
                     work.run();
@@ -135,7 +136,8 @@ final class Computation {
                     * (2 + keys.size())
                     * whole.extract().all().size());
             ComputedGraph graph = whole.forJob(Extract.narrow(whole, request.filter(), analysis), keys);
-            if (program != null && !(view.optimizes() && StockPrograms.answer(program, graph, memory, analysis))) {
+            if (program != null
+                    && !(Internals.of(view).optimizes() && StockPrograms.answer(program, graph, memory, analysis))) {
                 new Supersteps<>(program, graph, memory, crew).run();
             }
             ComputedGraph computed = graph.afterJob(keys);

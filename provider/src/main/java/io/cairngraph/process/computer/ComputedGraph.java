@@ -1,9 +1,10 @@
 package io.cairngraph.process.computer;
 
-import io.cairngraph.engine.Variables;
+import io.cairngraph.engine.tx.Variables;
 import io.cairngraph.process.algorithm.VertexSet;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.CairnEdge;
+import io.cairngraph.structure.Internals;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -120,7 +121,7 @@ final class ComputedGraph implements Graph {
     }
 
     ViewVertex vertex(int ordinal) {
-        return new ViewVertex(this, view.vertex(view.current(), ordinal));
+        return new ViewVertex(this, Internals.of(view).vertex(Internals.of(view).current(), ordinal));
     }
 
     /** The number of a vertex of any kind, or -1. */
@@ -128,7 +129,7 @@ final class ComputedGraph implements Graph {
         Object inner = vertex instanceof WrappedVertex<?> wrapped ? wrapped.getBaseVertex() : vertex;
         return inner instanceof ViewVertex own
                 ? own.index()
-                : extract.all().indexOf(view.current().findVertexExactly(vertex.id()));
+                : extract.all().indexOf(Internals.of(view).current().findVertexExactly(vertex.id()));
     }
 
     @Override
@@ -137,7 +138,7 @@ final class ComputedGraph implements Graph {
         IntStream ordinals = ids.length == 0
                 ? IntStream.range(0, members.size()).map(members::ordinal)
                 : IteratorUtils.stream(view.vertices(ids))
-                        .mapToInt(view::ordinalOf)
+                        .mapToInt(Internals.of(view)::ordinalOf)
                         .filter(ordinal -> members.indexOf(ordinal) >= 0);
         return ordinals.<Vertex>mapToObj(this::vertex).iterator();
     }

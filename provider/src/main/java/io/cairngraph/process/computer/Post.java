@@ -1,10 +1,11 @@
 package io.cairngraph.process.computer;
 
-import io.cairngraph.engine.EdgeCursor;
-import io.cairngraph.engine.Hop;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.Filters;
 import io.cairngraph.process.algorithm.VertexSet;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -96,7 +97,7 @@ final class Post<M> {
         if (plain != null
                 && scope.getEdgeFunction().equals(UNCHANGED)
                 && graph.extract().keepsAllEdges()
-                && graph.view().optimizes()) {
+                && Internals.of(graph.view()).optimizes()) {
             return alongBlocks(plain, boxes);
         }
         Traversal.Admin<Vertex, Edge> edges = Filters.bind(graph, reversed);
@@ -110,7 +111,7 @@ final class Post<M> {
     }
 
     private BiConsumer<ViewVertex, List<M>> alongBlocks(Incident incident, Mail.Boxes<M> boxes) {
-        Transaction transaction = graph.view().current();
+        Transaction transaction = Internals.of(graph.view()).current();
         EdgeCursor cursor = new EdgeCursor(() -> transaction, false);
         Hop hop = new Hop(incident.direction(), incident.labels().toArray(String[]::new));
         VertexSet all = graph.extract().all();

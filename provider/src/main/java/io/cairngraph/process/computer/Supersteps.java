@@ -1,6 +1,7 @@
 package io.cairngraph.process.computer;
 
 import io.cairngraph.process.algorithm.VertexSet;
+import io.cairngraph.structure.Internals;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -58,9 +59,10 @@ final class Supersteps<M> {
                 Stream.generate(program::clone).limit(crew.size()).toList();
         List<ProgramMemory.OfWorker> memories =
                 Stream.generate(memory::forWorker).limit(crew.size()).toList();
-        Predicate<ViewVertex> hasWork = graph.view().optimizes() && program instanceof TraversalVertexProgram traversing
-                ? busyVertices(traversing, received)
-                : vertex -> true;
+        Predicate<ViewVertex> hasWork =
+                Internals.of(graph.view()).optimizes() && program instanceof TraversalVertexProgram traversing
+                        ? busyVertices(traversing, received)
+                        : vertex -> true;
         crew.all(worker -> work(worker, copies.get(worker), memories.get(worker), hasWork, received, sent))
                 .forEach(memory::merge);
     }

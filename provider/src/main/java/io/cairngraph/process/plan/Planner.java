@@ -3,7 +3,7 @@ package io.cairngraph.process.plan;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

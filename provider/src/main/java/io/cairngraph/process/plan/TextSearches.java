@@ -5,10 +5,11 @@ import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.ValueType;
-import io.cairngraph.engine.Locator;
-import io.cairngraph.engine.SearchModule;
-import io.cairngraph.engine.Substrings;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.search.SearchModule;
+import io.cairngraph.engine.search.Substrings;
+import io.cairngraph.engine.tx.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +36,7 @@ final class TextSearches {
                 && Boolean.TRUE.equals(index.options().get("substrings"))
                 && index.serves(transaction.number())
                 && transaction.access().sees(catalog, index)
-                && transaction.engine().searchIndexes().followerOrNull(index) != null;
+                && Engine.of(transaction).searchIndexes().followerOrNull(index) != null;
         this.wanted = usable ? allOf(conditions) : null;
     }
 
@@ -46,7 +47,7 @@ final class TextSearches {
     /** Null if there are more candidates than a limit. */
     @Nullable
     Selection select(int limit) {
-        SearchModule.Follower follower = transaction.engine().searchIndexes().followerOrNull(index);
+        SearchModule.Follower follower = Engine.of(transaction).searchIndexes().followerOrNull(index);
         List<Locator> found =
                 follower == null || wanted == null ? null : follower.candidates(transaction, wanted, limit);
         return found == null

@@ -2,7 +2,7 @@ package io.cairngraph.process.query;
 
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.codec.EdgeKey;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

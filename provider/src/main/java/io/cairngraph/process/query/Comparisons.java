@@ -1,7 +1,7 @@
 package io.cairngraph.process.query;
 
 import com.carrotsearch.hppc.LongHashSet;
-import io.cairngraph.engine.Several;
+import io.cairngraph.engine.record.MultiValue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -50,9 +50,9 @@ final class Comparisons {
         };
     }
 
-    /** As {@code has()} tests what a key holds: nothing, one value or {@link Several}. */
+    /** As {@code has()} tests what a key holds: nothing, one value or {@link MultiValue}. */
     static boolean anyPasses(@Nullable Object held, Predicate<Object> predicate) {
-        return held instanceof Several several
+        return held instanceof MultiValue several
                 ? several.values().stream().anyMatch(predicate)
                 : held != null && predicate.test(held);
     }

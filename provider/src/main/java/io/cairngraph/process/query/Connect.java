@@ -2,8 +2,8 @@ package io.cairngraph.process.query;
 
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Keys;
-import io.cairngraph.engine.EdgeCursor;
-import io.cairngraph.engine.Hop;
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.process.plan.Planner;
 import io.cairngraph.process.plan.Search;
 import io.cairngraph.process.plan.Selection;

@@ -1,7 +1,7 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.engine.EdgeCursor;
-import io.cairngraph.engine.Hop;
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each edge of each input vertex, holding that edge or its other end. */

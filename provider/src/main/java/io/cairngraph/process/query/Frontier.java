@@ -2,8 +2,8 @@ package io.cairngraph.process.query;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
-import io.cairngraph.engine.EdgeCursor;
-import io.cairngraph.engine.Hop;
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.engine.Hop;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Hop;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.plan.Condition;
 import io.cairngraph.process.query.Compiler.Position;
 import java.util.Collection;

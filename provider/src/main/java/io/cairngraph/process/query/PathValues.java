@@ -1,7 +1,7 @@
 package io.cairngraph.process.query;
 
 import io.cairngraph.codec.ValueType;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

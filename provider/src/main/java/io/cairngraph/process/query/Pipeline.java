@@ -2,13 +2,14 @@ package io.cairngraph.process.query;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
-import io.cairngraph.engine.EdgeCursor;
-import io.cairngraph.engine.Hop;
-import io.cairngraph.engine.Transaction;
-import io.cairngraph.engine.VertexRecord;
+import io.cairngraph.engine.record.VertexRecord;
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.query.Shape.Reach;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.CairnVertex;
+import io.cairngraph.structure.Internals;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Objects;
@@ -133,7 +134,7 @@ public final class Pipeline {
 
     /** The next result, or null at the end. */
     public @Nullable Object next() {
-        run.transaction = run.graph.current();
+        run.transaction = Internals.of(run.graph).current();
         if (run.first == null) {
             run.first = run.transaction;
         }
@@ -147,7 +148,7 @@ public final class Pipeline {
 
     /** The total bulk of the results, in place of reading them. */
     public long count() {
-        run.transaction = run.graph.current();
+        run.transaction = Internals.of(run.graph).current();
         return result.operator.count(result.bulk);
     }
 
@@ -158,12 +159,13 @@ public final class Pipeline {
 
     /** How it would find its elements now. Leaves no transaction open that was not. */
     public String plan() {
-        if (run.readers.isEmpty() || run.graph.engine().isClosed()) {
+        if (run.readers.isEmpty() || Internals.of(run.graph).engine().isClosed()) {
             return "";
         }
-        try (Transaction own =
-                run.graph.tx().isOpen() ? null : run.graph.engine().begin(run.graph.access())) {
-            run.transaction = own != null ? own : run.graph.current();
+        try (Transaction own = run.graph.tx().isOpen()
+                ? null
+                : Internals.of(run.graph).engine().begin(Internals.of(run.graph).access())) {
+            run.transaction = own != null ? own : Internals.of(run.graph).current();
             return run.readers.stream().map(Run.Reader::plan).collect(Collectors.joining("; "));
         }
     }

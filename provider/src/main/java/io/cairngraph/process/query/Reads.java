@@ -5,11 +5,11 @@ import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Values;
-import io.cairngraph.engine.EdgeRows;
-import io.cairngraph.engine.Several;
-import io.cairngraph.engine.Transaction;
-import io.cairngraph.engine.ValueReader;
-import io.cairngraph.engine.VertexRecord;
+import io.cairngraph.engine.record.EdgeRows;
+import io.cairngraph.engine.record.MultiValue;
+import io.cairngraph.engine.record.VertexRecord;
+import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.engine.tx.ValueReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class Reads {
         }
     }
 
-    /** Gives null, one value or {@link Several}. */
+    /** Gives null, one value or {@link MultiValue}. */
     static Value property(Run run, Slot slot, @Nullable String name) {
         Key key = new Key(run.catalog, name);
         if (slot.kind == Slot.Kind.VERTEX) {
@@ -68,7 +68,7 @@ final class Reads {
                 ? read
                 : () -> {
                     Object value = read.get();
-                    if (value instanceof Several) {
+                    if (value instanceof MultiValue) {
                         throw Vertex.Exceptions.multiplePropertiesExistForProvidedKey(name);
                     }
                     return value;
@@ -84,7 +84,7 @@ final class Reads {
         return () -> {
             List<Object> values = new ArrayList<>();
             each.accept((name, value) -> values.add(value));
-            return new Several(values);
+            return new MultiValue(values);
         };
     }
 
@@ -92,7 +92,7 @@ final class Reads {
     static Value propertyObjects(Run run, Slot slot, @Nullable String[] names) {
         run.staysOnItsThread = true;
         return () ->
-                new Several(IteratorUtils.list(IteratorUtils.cast(((Element) slot.object(run)).properties(names))));
+                new MultiValue(IteratorUtils.list(IteratorUtils.cast(((Element) slot.object(run)).properties(names))));
     }
 
     static Value propertyMap(Run run, Slot slot, @Nullable String[] names) {
@@ -187,7 +187,7 @@ final class Reads {
         Map<String, Value> reads = new LinkedHashMap<>();
         Arrays.stream(names).filter(Objects::nonNull).forEach(name -> reads.put(name, property(run, slot, name)));
         return action ->
-                reads.forEach((name, read) -> Several.of(read.get()).forEach(value -> action.accept(name, value)));
+                reads.forEach((name, read) -> MultiValue.of(read.get()).forEach(value -> action.accept(name, value)));
     }
 
     private static void forEveryKey(Run run, Slot slot, BiConsumer<String, Object> action) {

@@ -3,8 +3,9 @@ package io.cairngraph.process.query;
 import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Ordinals;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -76,7 +77,7 @@ final class Run implements Supplier<Transaction> {
             if (bytes > most) {
                 heldBytes += bytes - most;
                 most = bytes;
-                long allowance = graph.engine().memory().queryBytes() / (worker ? Workers.COUNT : 1);
+                long allowance = Internals.of(graph).engine().memory().queryBytes() / (worker ? Workers.COUNT : 1);
                 if (heldBytes > allowance) {
                     throw new QueryTooLargeException(allowance);
                 }
@@ -87,7 +88,7 @@ final class Run implements Supplier<Transaction> {
     Run(BaseGraph graph, Supplier<TraversalSideEffects> sideEffects, Consumer<Run> compile) {
         this.compile = compile;
         this.graph = graph;
-        this.catalog = graph.engine().catalog();
+        this.catalog = Internals.of(graph).engine().catalog();
         this.sideEffects = sideEffects;
     }
 

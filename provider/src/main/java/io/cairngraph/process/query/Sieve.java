@@ -1,8 +1,8 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.engine.Transaction;
-import io.cairngraph.engine.ValueReader;
-import io.cairngraph.engine.VertexScan;
+import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.engine.tx.ValueReader;
+import io.cairngraph.engine.tx.VertexScan;
 import io.cairngraph.process.plan.Condition;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Tests the vertices of a scan an extent at a time, in a loop over one column, so that those that fail never become rows.
  * Like an index it runs ahead of the filters, so it takes only comparisons, which have no effect and cannot throw.
  */
-final class Sieve implements VertexScan.Sifter {
+final class Sieve implements VertexScan.BatchFilter {
     private record Test(int keyId, Predicate<Object> predicate, ValueReader reader) {}
 
     private final Run run;
@@ -59,7 +59,7 @@ final class Sieve implements VertexScan.Sifter {
     }
 
     @Override
-    public int sift(Transaction transaction, int[] vertices, int size) {
+    public int retain(Transaction transaction, int[] vertices, int size) {
         siftedIn = transaction;
         int left = size;
         for (Test test : tests) {

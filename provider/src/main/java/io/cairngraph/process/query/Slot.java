@@ -2,8 +2,9 @@ package io.cairngraph.process.query;
 
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.CairnVertex;
+import io.cairngraph.structure.Internals;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -108,14 +109,14 @@ final class Slot {
     /** What a user would see. */
     Object object(Run run) {
         return switch (kind) {
-            case VERTEX -> run.graph.vertex(run.transaction, vertex);
+            case VERTEX -> Internals.of(run.graph).vertex(run.transaction, vertex);
             case EDGE -> {
                 CairnVertex from = source;
                 if (from == null || from.ordinal() != vertex) {
-                    from = run.graph.vertex(run.transaction, vertex);
+                    from = Internals.of(run.graph).vertex(run.transaction, vertex);
                     source = from;
                 }
-                yield from.edgeTo(run.graph.vertex(run.transaction, target), edgeKey(), row, readAt);
+                yield from.edgeTo(Internals.of(run.graph).vertex(run.transaction, target), edgeKey(), row, readAt);
             }
             case VALUE -> Objects.requireNonNull(value);
         };

@@ -1,9 +1,9 @@
 package io.cairngraph.process.query;
 
-import io.cairngraph.engine.Several;
+import io.cairngraph.engine.record.MultiValue;
 import java.util.List;
 
-/** A row for each of the values that a read gives: none for null, many for {@link Several}. */
+/** A row for each of the values that a read gives: none for null, many for {@link MultiValue}. */
 final class Spread extends Stage {
     final Slot output = new Slot(Slot.Kind.VALUE);
     private final Value read;
@@ -22,7 +22,7 @@ final class Spread extends Stage {
                 return false;
             }
             Object value = read.get();
-            if (value instanceof Several several) {
+            if (value instanceof MultiValue several) {
                 rest = several.values();
                 position = 0;
             } else if (value != null) {

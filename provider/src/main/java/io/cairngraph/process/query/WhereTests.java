@@ -1,6 +1,7 @@
 package io.cairngraph.process.query;
 
 import io.cairngraph.structure.CairnVertex;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -139,7 +140,9 @@ final class WhereTests {
                 knownSize = set.uniqueSize();
                 allOwn = true;
                 set.forEach((item, bulk) -> {
-                    if (item instanceof CairnVertex own && own.graph().engine() == run.graph.engine()) {
+                    if (item instanceof CairnVertex own
+                            && Internals.of(own.graph()).engine()
+                                    == Internals.of(run.graph).engine()) {
                         members.add(own.ordinal());
                     } else {
                         allOwn = false;

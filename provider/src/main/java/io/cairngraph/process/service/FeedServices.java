@@ -1,8 +1,9 @@
 package io.cairngraph.process.service;
 
 import io.cairngraph.GraphChange;
-import io.cairngraph.engine.Feed;
+import io.cairngraph.engine.feed.Feed;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -21,11 +22,11 @@ final class FeedServices {
     static void register(ServiceRegistry registry) {
         registry.registerService(StartService.administering(
                 "cairn.feed.enable", Map.of("seconds", "how long changes are kept"), (graph, arguments) -> {
-                    graph.engine().feed().enable(arguments.seconds("seconds"));
+                    Internals.of(graph).engine().feed().enable(arguments.seconds("seconds"));
                     return status(graph);
                 }));
         registry.registerService(StartService.administering("cairn.feed.disable", Map.of(), (graph, arguments) -> {
-            graph.engine().feed().disable();
+            Internals.of(graph).engine().feed().disable();
             return status(graph);
         }));
         registry.registerService(
@@ -44,14 +45,18 @@ final class FeedServices {
                         throw arguments.invalid("limit", "from 1 to " + Feed.MAX_LIMIT);
                     }
                     String after = arguments.optional("after", String.class).orElse(null);
-                    return graph.engine().feed().read(after, (int) limit, graph.access()).stream()
+                    return Internals.of(graph)
+                            .engine()
+                            .feed()
+                            .read(after, (int) limit, Internals.of(graph).access())
+                            .stream()
                             .map(FeedServices::describe)
                             .iterator();
                 }));
     }
 
     private static Iterator<?> status(BaseGraph graph) {
-        Optional<Feed.Status> status = graph.engine().feed().status();
+        Optional<Feed.Status> status = Internals.of(graph).engine().feed().status();
         Map<String, Object> map = new LinkedHashMap<>();
         map.put("enabled", status.isPresent());
         status.ifPresent(on -> {

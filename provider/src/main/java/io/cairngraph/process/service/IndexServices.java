@@ -6,10 +6,11 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.engine.Access;
-import io.cairngraph.engine.Transaction;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,10 +34,10 @@ public final class IndexServices {
         registry.registerService(new StartService(
                 "cairn.index.drop", Map.of("name", "the index's name"), true, (graph, arguments) -> {
                     String name = arguments.required("name", String.class);
-                    boolean dropped = (!graph.access().hidesAnything()
+                    boolean dropped = (!Internals.of(graph).access().hidesAnything()
                                     || visible(graph)
                                             .anyMatch(index -> index.name().equals(name)))
-                            && graph.engine().indexBuilder().drop(name);
+                            && Internals.of(graph).engine().indexBuilder().drop(name);
                     return IteratorUtils.of(Map.of("name", name, "dropped", dropped));
                 }));
         registry.registerService(new StartService(
@@ -49,27 +50,28 @@ public final class IndexServices {
 
     /** Returns once the index is usable, if possible by the caller's open transaction too. */
     public static IndexDefinition create(BaseGraph graph, Index index) {
-        IndexDefinition created = graph.engine().indexBuilder().create(index);
+        IndexDefinition created = Internals.of(graph).engine().indexBuilder().create(index);
         graph.tx().adoptNewIndexes();
         return created;
     }
 
     public static Job start(BaseGraph graph, Index index) {
-        return graph.engine().indexBuilder().start(index);
+        return Internals.of(graph).engine().indexBuilder().start(index);
     }
 
     /** The users' indexes that the caller may know of. */
     static Stream<IndexDefinition> visible(BaseGraph graph) {
-        graph.engine().catchUp();
-        Catalog catalog = graph.engine().catalog();
+        Internals.of(graph).engine().catchUp();
+        Catalog catalog = Internals.of(graph).engine().catalog();
         return catalog.indexes().all().stream()
-                .filter(index -> !index.isInternal() && graph.access().sees(catalog, index));
+                .filter(index ->
+                        !index.isInternal() && Internals.of(graph).access().sees(catalog, index));
     }
 
     /** A unique build names duplicates, which would give away hidden values and ids. */
     private static void checkSeen(BaseGraph graph, Index index) {
-        Access access = graph.access();
-        Label label = graph.engine().catalog().label(ElementKind.of(index.isOnEdges()), index.label());
+        Access access = Internals.of(graph).access();
+        Label label = Internals.of(graph).engine().catalog().label(ElementKind.of(index.isOnEdges()), index.label());
         if (access.hidesAnything()
                 && (label == null
                         || !access.sees(label)
@@ -82,14 +84,16 @@ public final class IndexServices {
     }
 
     private static Map<String, Object> describe(BaseGraph graph, IndexDefinition index) {
-        Map<String, Object> description =
-                SchemaMaps.of(SchemaDocument.describe(graph.engine().catalog(), index));
+        Map<String, Object> description = SchemaMaps.of(
+                SchemaDocument.describe(Internals.of(graph).engine().catalog(), index));
         description.put("state", index.state().name().toLowerCase(Locale.ROOT));
-        try (Transaction transaction = graph.engine().begin(graph.access())) {
+        try (Transaction transaction =
+                Internals.of(graph).engine().begin(Internals.of(graph).access())) {
             if (index.state() == IndexDefinition.State.READY && !transaction.isFiltered(index.label())) {
                 description.put(
                         "entries",
-                        graph.engine()
+                        Internals.of(graph)
+                                .engine()
                                 .searchIndexes()
                                 .entries(index, transaction.stored(Counters.entries(index.id()))));
             }

@@ -1,11 +1,12 @@
 package io.cairngraph.process.service;
 
 import io.cairngraph.JobStatus;
-import io.cairngraph.engine.Access;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Removals;
+import io.cairngraph.engine.admin.Removals;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.tx.Access;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -27,15 +28,15 @@ public final class JobServices {
                 "cairn.job.list",
                 Map.of(),
                 false,
-                (graph, arguments) -> graph.engine().jobs().list().stream()
-                        .map(status -> describe(status, graph.access()))
+                (graph, arguments) -> Internals.of(graph).engine().jobs().list().stream()
+                        .map(status -> describe(status, Internals.of(graph).access()))
                         .iterator()));
         registry.registerService(new StartService("cairn.job.status", ID, false, (graph, arguments) -> {
-            Job job = graph.engine().jobs().get(arguments.whole("id"));
+            Job job = Internals.of(graph).engine().jobs().get(arguments.whole("id"));
             return one(graph, job.status());
         }));
         registry.registerService(new StartService("cairn.job.wait", ID, false, (graph, arguments) -> {
-            Job job = graph.engine().jobs().get(arguments.whole("id"));
+            Job job = Internals.of(graph).engine().jobs().get(arguments.whole("id"));
             return one(graph, showing(graph, job.awaitEnd()));
         }));
         registerJob(registry, "cairn.clear", engine -> engine.removals().clear());
@@ -44,7 +45,8 @@ public final class JobServices {
         registry.registerService(StartService.administering(
                 "cairn.job.cancel",
                 ID,
-                (graph, arguments) -> one(graph, graph.engine().jobs().cancel(arguments.whole("id")))));
+                (graph, arguments) ->
+                        one(graph, Internals.of(graph).engine().jobs().cancel(arguments.whole("id")))));
     }
 
     /** Starts a job and gives it when it is done, or at once if the call says {@code wait: false}. */
@@ -82,11 +84,12 @@ public final class JobServices {
         registry.registerService(StartService.administering(
                 name,
                 withWait(Map.of()),
-                (graph, arguments) -> run(graph, arguments, () -> start.apply(graph.engine()))));
+                (graph, arguments) -> run(
+                        graph, arguments, () -> start.apply(Internals.of(graph).engine()))));
     }
 
     static Iterator<?> one(BaseGraph graph, JobStatus status) {
-        return IteratorUtils.of(describe(status, graph.access()));
+        return IteratorUtils.of(describe(status, Internals.of(graph).access()));
     }
 
     /** A job as services give it. A caller from whom anything is hidden gets nothing that could name it. */

@@ -3,11 +3,11 @@ package io.cairngraph.process.service;
 import io.cairngraph.LabelSchema;
 import io.cairngraph.Ttl;
 import io.cairngraph.catalog.ElementKind;
-import io.cairngraph.engine.Declarations;
-import io.cairngraph.engine.LabelChanges;
-import io.cairngraph.engine.Removals;
+import io.cairngraph.engine.admin.Declarations;
+import io.cairngraph.engine.admin.Removals;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class LabelServices {
         registry.registerService(StartService.administering(
                 "cairn.label.declare", JobServices.withWait(SchemaMaps.DECLARATION), (graph, arguments) -> {
                     LabelSchema schema = SchemaMaps.declaration(arguments);
-                    Declarations declarations = graph.engine().declarations();
+                    Declarations declarations = Internals.of(graph).engine().declarations();
                     return JobServices.waits(arguments)
                             ? result(arguments, declarations.declare(schema))
                             : JobServices.one(graph, declarations.start(schema).status());
@@ -42,7 +42,8 @@ public final class LabelServices {
                 registry,
                 "cairn.label.undeclare",
                 Map.of(),
-                (graph, kind, label, arguments) -> graph.engine().declarations().undeclare(kind, label));
+                (graph, kind, label, arguments) ->
+                        Internals.of(graph).engine().declarations().undeclare(kind, label));
         Map<String, String> ttl = new HashMap<>(SchemaMaps.TTL);
         ttl.put("remove", "true to remove the TTL, instead of seconds");
         register(registry, "cairn.label.ttl", ttl, (graph, kind, label, arguments) -> {
@@ -53,22 +54,24 @@ public final class LabelServices {
         });
         register(registry, "cairn.label.rename", Map.of("to", "the new name"), (graph, kind, label, arguments) -> {
             String name = arguments.required("to", String.class);
-            new LabelChanges(graph.engine()).rename(kind, label, name);
+            Internals.of(graph).engine().labelChanges().rename(kind, label, name);
             return !name.equals(label);
         });
         register(
                 registry,
                 "cairn.key.drop",
                 Map.of("key", "the key that its elements lose"),
-                (graph, kind, label, arguments) ->
-                        new LabelChanges(graph.engine()).dropKey(kind, label, arguments.required("key", String.class)));
+                (graph, kind, label, arguments) -> Internals.of(graph)
+                        .engine()
+                        .labelChanges()
+                        .dropKey(kind, label, arguments.required("key", String.class)));
         registry.registerService(StartService.administering(
                 "cairn.key.rename",
                 Map.of("key", "the key, in every label", "to", "its new name"),
                 (graph, arguments) -> {
                     String key = arguments.required("key", String.class);
                     String name = arguments.required("to", String.class);
-                    new LabelChanges(graph.engine()).renameKey(key, name);
+                    Internals.of(graph).engine().labelChanges().renameKey(key, name);
                     return IteratorUtils.of(Map.of("key", name, "changed", !name.equals(key)));
                 }));
         register(registry, "cairn.label.empty", Removals::empty);
@@ -77,7 +80,7 @@ public final class LabelServices {
 
     /** Sets or, with null, removes a TTL, if possible for the caller's open transaction too. */
     public static boolean setTtl(BaseGraph graph, ElementKind kind, String label, @Nullable Ttl ttl) {
-        boolean changed = new LabelChanges(graph.engine()).setTtl(kind, label, ttl);
+        boolean changed = Internals.of(graph).engine().labelChanges().setTtl(kind, label, ttl);
         graph.tx().adoptNewIndexes();
         return changed;
     }
@@ -97,7 +100,8 @@ public final class LabelServices {
                 (graph, arguments) -> JobServices.run(
                         graph,
                         arguments,
-                        () -> removal.start(graph.engine().removals(), arguments.kind(), label(arguments)))));
+                        () -> removal.start(
+                                Internals.of(graph).engine().removals(), arguments.kind(), label(arguments)))));
     }
 
     private static String label(Arguments arguments) {

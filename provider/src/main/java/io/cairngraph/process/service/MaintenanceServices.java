@@ -5,6 +5,7 @@ import io.cairngraph.maintenance.Backups;
 import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.maintenance.Verification;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -97,10 +98,10 @@ public final class MaintenanceServices {
     }
 
     private static Maintenance maintenance(BaseGraph graph) {
-        if (graph.access().hidesAnything()) {
+        if (Internals.of(graph).access().hidesAnything()) {
             throw new IllegalStateException("This service reads the whole graph, and part of it is hidden from you.");
         }
-        return new Maintenance(graph.engine(), graph.configuration());
+        return new Maintenance(Internals.of(graph).engine(), graph.configuration());
     }
 
     private static Backups backups(BaseGraph graph, Arguments arguments) {

@@ -9,9 +9,10 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.LabelChanges;
-import io.cairngraph.engine.LabelSchemas;
+import io.cairngraph.engine.admin.LabelChanges;
+import io.cairngraph.engine.admin.LabelSchemas;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.io.UncheckedIOException;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -51,14 +52,14 @@ public record SchemaDocument(
     /** What a graph has now, without what is hidden from the caller. */
     public static SchemaDocument of(BaseGraph graph) {
         List<Index> indexes = IndexServices.visible(graph)
-                .map(index -> describe(graph.engine().catalog(), index))
+                .map(index -> describe(Internals.of(graph).engine().catalog(), index))
                 .toList();
-        Catalog catalog = graph.engine().catalog();
+        Catalog catalog = Internals.of(graph).engine().catalog();
         List<LabelSchema> labels = new ArrayList<>();
         List<LabelTtl> ttls = new ArrayList<>();
         for (Label label : SchemaServices.visibleLabels(graph)) {
-            LabelSchemas.of(catalog, label, graph.access()).ifPresent(labels::add);
-            LabelChanges.ttlOf(catalog, label, graph.access())
+            LabelSchemas.of(catalog, label, Internals.of(graph).access()).ifPresent(labels::add);
+            LabelChanges.ttlOf(catalog, label, Internals.of(graph).access())
                     .ifPresent(ttl -> ttls.add(new LabelTtl(label.kind(), label.name(), ttl)));
         }
         return new SchemaDocument(catalog.rules().space().strict(), labels, ttls, indexes);
@@ -146,7 +147,7 @@ public record SchemaDocument(
      * @param beforeEach may throw, to stop between two items
      */
     public List<String> applyTo(BaseGraph graph, Runnable beforeEach) {
-        Engine engine = graph.engine();
+        Engine engine = Internals.of(graph).engine();
         List<String> changes = new ArrayList<>();
         if (Boolean.FALSE.equals(strict) && engine.declarations().setStrict(false)) {
             changes.add("ended the strict mode");

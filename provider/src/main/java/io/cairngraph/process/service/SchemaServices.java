@@ -6,12 +6,13 @@ import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Census;
-import io.cairngraph.engine.LabelChanges;
-import io.cairngraph.engine.LabelSchemas;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.admin.LabelChanges;
+import io.cairngraph.engine.admin.LabelSchemas;
+import io.cairngraph.engine.admin.LabelStatistics;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -48,10 +49,13 @@ public final class SchemaServices {
                     if (JobServices.waits(arguments)) {
                         return IteratorUtils.of(Map.of("changes", document.applyTo(graph, () -> {})));
                     }
-                    Job applying = graph.engine().jobs().start("schema.apply", "Apply a schema file", job -> {
-                        job.stage("applying", 0);
-                        return Map.of("changes", document.applyTo(graph, job::checkStopping));
-                    });
+                    Job applying = Internals.of(graph)
+                            .engine()
+                            .jobs()
+                            .start("schema.apply", "Apply a schema file", job -> {
+                                job.stage("applying", 0);
+                                return Map.of("changes", document.applyTo(graph, job::checkStopping));
+                            });
                     return JobServices.one(graph, applying.status());
                 }));
         registry.registerService(StartService.administering(
@@ -63,25 +67,26 @@ public final class SchemaServices {
                             "strict",
                             strict,
                             "changed",
-                            graph.engine().declarations().setStrict(strict)));
+                            Internals.of(graph).engine().declarations().setStrict(strict)));
                 }));
     }
 
     static List<Label> visibleLabels(BaseGraph graph) {
         return Arrays.stream(ElementKind.values())
-                .flatMap(kind -> graph.engine().catalog().labels(kind).stream())
-                .filter(label -> graph.access().sees(label))
+                .flatMap(kind -> Internals.of(graph).engine().catalog().labels(kind).stream())
+                .filter(label -> Internals.of(graph).access().sees(label))
                 .sorted(Comparator.comparing(Label::kind).thenComparing(Label::name))
                 .toList();
     }
 
     /** The labels that have elements, a declaration, a TTL or an index, as the newest commit left them. */
     public static List<Map<String, Object>> describe(BaseGraph graph) {
-        try (Transaction transaction = graph.engine().begin(graph.access())) {
+        try (Transaction transaction =
+                Internals.of(graph).engine().begin(Internals.of(graph).access())) {
             List<IndexDefinition> indexes = IndexServices.visible(graph).toList();
             List<Map<String, Object>> labels = new ArrayList<>();
             for (Label label : visibleLabels(graph)) {
-                Census census = Census.of(transaction, label);
+                LabelStatistics census = LabelStatistics.of(transaction, label);
                 List<String> names = indexes.stream()
                         .filter(index -> index.label().equals(label))
                         .map(IndexDefinition::name)
@@ -98,7 +103,7 @@ public final class SchemaServices {
     }
 
     private static Map<String, Object> describe(
-            Transaction transaction, Label label, Census census, List<String> indexes) {
+            Transaction transaction, Label label, LabelStatistics census, List<String> indexes) {
         Catalog catalog = transaction.catalog();
         Optional<LabelSchema> declared = LabelSchemas.of(catalog, label, transaction.access());
         Map<String, Object> map = SchemaMaps.label(label.kind() == ElementKind.EDGE, label.name());
@@ -122,7 +127,7 @@ public final class SchemaServices {
         return map;
     }
 
-    private static List<Map<String, Object>> properties(List<PropertySchema> declared, Census census) {
+    private static List<Map<String, Object>> properties(List<PropertySchema> declared, LabelStatistics census) {
         Map<String, Map<String, Object>> byKey = new LinkedHashMap<>();
         declared.forEach(property -> byKey.put(property.key(), SchemaMaps.of(property)));
         census.types().keySet().forEach(key -> byKey.putIfAbsent(key, new LinkedHashMap<>(Map.of("key", key))));

@@ -1,7 +1,8 @@
 package io.cairngraph.process.service;
 
-import io.cairngraph.engine.Access;
+import io.cairngraph.engine.tx.Access;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -77,7 +78,9 @@ public final class Services extends ServiceRegistry {
 
         private Service<I, R> check(ServiceCallContext context, Map<?, ?> params) {
             Traversal.Admin<?, ?> traversal = context.getTraversal();
-            ((BaseGraph) traversal.getGraph().orElseThrow()).access().checkService(name, params);
+            Internals.of((BaseGraph) traversal.getGraph().orElseThrow())
+                    .access()
+                    .checkService(name, params);
             return service;
         }
 

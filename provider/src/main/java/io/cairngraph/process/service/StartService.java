@@ -1,6 +1,7 @@
 package io.cairngraph.process.service;
 
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +31,7 @@ public record StartService(String name, Map<String, String> parameters, boolean 
     /** A service that changes more than elements. It acts on everything, so a caller must be able to see everything. */
     static StartService administering(String name, Map<String, String> parameters, Action action) {
         return new StartService(name, parameters, true, (graph, arguments) -> {
-            if (graph.access().hidesAnything()) {
+            if (Internals.of(graph).access().hidesAnything()) {
                 throw new IllegalStateException(name + " is not for a role that is narrowed to some labels or keys.");
             }
             return action.run(graph, arguments);
@@ -73,7 +74,7 @@ public record StartService(String name, Map<String, String> parameters, boolean 
         }
         Arguments arguments = new Arguments(name, params, parameters.keySet());
         BaseGraph graph = (BaseGraph) root.getGraph().orElseThrow();
-        graph.engine().refresh();
+        Internals.of(graph).engine().refresh();
         return CloseableIterator.of(IteratorUtils.map(action.run(graph, arguments), result -> (Object) result));
     }
 

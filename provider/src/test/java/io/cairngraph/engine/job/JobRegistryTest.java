@@ -7,6 +7,7 @@ import io.cairngraph.JobStatus;
 import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.store.Store;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -31,7 +32,7 @@ class JobRegistryTest {
     @BeforeEach
     void open() {
         graph = TestGraphs.open(folder);
-        lock = new JobLock(graph.engine().store(), "lock", () -> {});
+        lock = new JobLock(Internals.of(graph).engine().store(), "lock", () -> {});
     }
 
     @AfterEach
@@ -64,7 +65,7 @@ class JobRegistryTest {
     }
 
     private JobRegistry restart() {
-        Store store = graph.engine().store();
+        Store store = Internals.of(graph).engine().store();
         JobRegistry registry = new JobRegistry(store, store::snapshot, () -> 0);
         registry.define(
                 "work", job -> job.whileHolding(lock, () -> job.undoing(() -> work(job), undone::incrementAndGet)));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.JobStatus;
 import io.cairngraph.TestAccess;
 import io.cairngraph.Ttl;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -199,8 +200,8 @@ class AlgorithmServiceTest extends AlgorithmFixture {
         assertThat(Set.copyOf(run("wcc").values())).hasSize(1);
         assertThat(g.call("cairn.algo.shortestPath", toEdge).toList()).hasSize(1);
 
-        graph.engine().sweeper().stop();
-        graph.engine().clock().follow(() -> Instant.now().plus(Duration.ofHours(2)));
+        Internals.of(graph).engine().sweeper().stop();
+        Internals.of(graph).engine().clock().follow(() -> Instant.now().plus(Duration.ofHours(2)));
         graph.tx().rollback();
 
         assertThat(run("bfs", "source", 0)).doesNotContainKeys("visit", "behindVertex", "behindEdge");
@@ -299,8 +300,11 @@ class AlgorithmServiceTest extends AlgorithmFixture {
         assertThat(run("wcc")).hasSize(2000);
         // The copy that wcc kept gives way.
         assertThat(run("kCore")).hasSize(2000);
-        KeptTopologies.release(graph.engine().memory());
-        assertThat(graph.engine().memory().reserve(graph.engine().memory().reservable()))
+        KeptTopologies.release(Internals.of(graph).engine().memory());
+        assertThat(Internals.of(graph)
+                        .engine()
+                        .memory()
+                        .reserve(Internals.of(graph).engine().memory().reservable()))
                 .isNotNull();
     }
 
@@ -315,7 +319,7 @@ class AlgorithmServiceTest extends AlgorithmFixture {
         Optional<JobStatus> job = Optional.empty();
         while (job.isEmpty()) {
             Thread.sleep(1);
-            job = graph.engine().jobs().list().stream()
+            job = Internals.of(graph).engine().jobs().list().stream()
                     .filter(each -> each.stage().equals("computing") && each.done() > 0)
                     .findAny();
         }
@@ -327,6 +331,6 @@ class AlgorithmServiceTest extends AlgorithmFixture {
         }
         assertThatThrownBy(endless::get)
                 .hasCauseInstanceOf(cancel ? CancellationException.class : TraversalInterruptedException.class);
-        assertThat(graph.engine().jobs().list()).isEmpty();
+        assertThat(Internals.of(graph).engine().jobs().list()).isEmpty();
     }
 }

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.ConflictException;
 import io.cairngraph.JobStatus;
 import io.cairngraph.catalog.ElementKind;
-import io.cairngraph.engine.Access;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.structure.Internals;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -105,7 +106,7 @@ class WriteBackTest extends AlgorithmFixture {
                     return job.get("id");
                 })
                 .join();
-        JobStatus status = graph.engine().jobs().get((Long) id).await();
+        JobStatus status = Internals.of(graph).engine().jobs().get((Long) id).await();
         assertThat(status.result()).containsEntry("vertices", 3000L);
         assertThat(stored("score")).hasSize(3000);
     }

@@ -8,6 +8,7 @@ import io.cairngraph.JobStatus;
 import io.cairngraph.Scratch;
 import io.cairngraph.TestAccess;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -183,11 +184,11 @@ class CairnGraphComputerTest {
         Optional<JobStatus> job = Optional.empty();
         while (job.isEmpty()) {
             Thread.sleep(1);
-            job = graph.engine().jobs().list().stream()
+            job = Internals.of(graph).engine().jobs().list().stream()
                     .filter(each -> each.stage().startsWith("iteration"))
                     .findAny();
         }
-        graph.engine().jobs().cancel(job.get().id());
+        Internals.of(graph).engine().jobs().cancel(job.get().id());
         assertThatThrownBy(endless::get).hasCauseInstanceOf(CancellationException.class);
     }
 }

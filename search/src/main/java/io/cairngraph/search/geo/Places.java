@@ -1,9 +1,9 @@
 package io.cairngraph.search.geo;
 
 import io.cairngraph.catalog.IndexDefinition;
-import io.cairngraph.engine.Locator;
-import io.cairngraph.engine.SearchRow;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.search.SearchRow;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.search.index.Best;
 import io.cairngraph.search.index.Leaf;
 import io.cairngraph.search.index.Scope;

@@ -1,7 +1,7 @@
 package io.cairngraph.search.index;
 
 import io.cairngraph.catalog.IndexDefinition;
-import io.cairngraph.engine.SearchRow;
+import io.cairngraph.engine.search.SearchRow;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.lucene.index.DocValues;

@@ -1,7 +1,7 @@
 package io.cairngraph.search.index;
 
 import io.cairngraph.QueryTooLargeException;
-import io.cairngraph.engine.Locator;
+import io.cairngraph.engine.record.Locator;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.cairngraph.search.index;
 
-import io.cairngraph.engine.Locator;
+import io.cairngraph.engine.record.Locator;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.LinkedHashSet;

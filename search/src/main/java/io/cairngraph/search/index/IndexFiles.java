@@ -2,9 +2,9 @@ package io.cairngraph.search.index;
 
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.IndexDefinition;
-import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.SearchMarks;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.search.SearchMarks;
+import io.cairngraph.engine.tx.EngineCore;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.GuardViolation;
@@ -49,7 +49,7 @@ final class IndexFiles implements Closeable {
     private static final String NO_TOKEN = "none";
     private static final int BATCH = 10_000;
 
-    private final Engine engine;
+    private final EngineCore engine;
     private final IndexDefinition index;
     private final Directory directory;
     private final IndexWriter writer;
@@ -61,7 +61,7 @@ final class IndexFiles implements Closeable {
      *
      * @param checkStopping throws to end a long merge
      */
-    IndexFiles(Engine engine, IndexDefinition index, Layout layout, Path folder, Runnable checkStopping)
+    IndexFiles(EngineCore engine, IndexDefinition index, Layout layout, Path folder, Runnable checkStopping)
             throws IOException {
         this.engine = engine;
         this.index = index;

@@ -5,12 +5,12 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
-import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Locator;
-import io.cairngraph.engine.Memory;
-import io.cairngraph.engine.SearchIndexes;
-import io.cairngraph.engine.SearchMarks;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.search.SearchIndexes;
+import io.cairngraph.engine.search.SearchMarks;
+import io.cairngraph.engine.tx.EngineCore;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.GuardViolation;
 import java.io.Closeable;
 import java.io.IOException;
@@ -44,7 +44,7 @@ final class Indexer implements Closeable {
     final Lock saving = new ReentrantLock();
     final AtomicLong progress = new AtomicLong();
 
-    private final Engine engine;
+    private final EngineCore engine;
     private final IndexDefinition index;
     private final Layout layout;
     private final Path folder;
@@ -59,7 +59,13 @@ final class Indexer implements Closeable {
     private long unsaved;
     private long savedAt = System.nanoTime();
 
-    Indexer(Engine engine, IndexDefinition index, Layout layout, Path folder, History history, Runnable checkStopping) {
+    Indexer(
+            EngineCore engine,
+            IndexDefinition index,
+            Layout layout,
+            Path folder,
+            History history,
+            Runnable checkStopping) {
         this.engine = engine;
         this.index = index;
         this.layout = layout;

@@ -1,6 +1,6 @@
 package io.cairngraph.search.index;
 
-import io.cairngraph.engine.Substrings;
+import io.cairngraph.engine.search.Substrings;
 import java.util.List;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.IndexWriterConfig;

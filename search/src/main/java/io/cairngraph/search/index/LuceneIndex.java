@@ -5,13 +5,13 @@ import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.StorageException;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.engine.Engine;
-import io.cairngraph.engine.Locator;
-import io.cairngraph.engine.SearchMarks;
-import io.cairngraph.engine.SearchModule;
-import io.cairngraph.engine.Substrings;
-import io.cairngraph.engine.Transaction;
 import io.cairngraph.engine.job.Job;
+import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.search.SearchMarks;
+import io.cairngraph.engine.search.SearchModule;
+import io.cairngraph.engine.search.Substrings;
+import io.cairngraph.engine.tx.EngineCore;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
@@ -49,7 +49,7 @@ public final class LuceneIndex implements SearchModule.Follower {
     /** The files that a transaction reads, if any are of use to it, and the elements that it sees differently. */
     record Base(@Nullable Generation generation, Set<Locator> differing) {}
 
-    private final Engine engine;
+    private final EngineCore engine;
     private final IndexDefinition definition;
     private final Layout layout;
     private final Path folder;
@@ -65,7 +65,7 @@ public final class LuceneIndex implements SearchModule.Follower {
     private volatile boolean stopping;
     private volatile long deadline;
 
-    public LuceneIndex(Engine engine, IndexDefinition definition, Layout layout, Path folder, long number) {
+    public LuceneIndex(EngineCore engine, IndexDefinition definition, Layout layout, Path folder, long number) {
         this.engine = engine;
         this.definition = definition;
         this.layout = layout;

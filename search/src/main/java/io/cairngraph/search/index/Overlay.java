@@ -1,9 +1,9 @@
 package io.cairngraph.search.index;
 
 import io.cairngraph.QueryTooLargeException;
-import io.cairngraph.engine.Locator;
-import io.cairngraph.engine.Memory;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.tx.Transaction;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,8 +2,8 @@ package io.cairngraph.search.index;
 
 import com.carrotsearch.hppc.LongHashSet;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Locator;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.tx.Transaction;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.cairngraph.search.text;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Transaction;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.search.index.Scope;
 import java.io.IOException;
 import java.util.Collections;

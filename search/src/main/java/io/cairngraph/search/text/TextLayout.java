@@ -2,7 +2,7 @@ package io.cairngraph.search.text;
 
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Fields;
-import io.cairngraph.engine.Substrings;
+import io.cairngraph.engine.search.Substrings;
 import io.cairngraph.process.service.Arguments;
 import io.cairngraph.search.index.Layout;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.cairngraph.search.text;
 
-import io.cairngraph.engine.Locator;
+import io.cairngraph.engine.record.Locator;
 import io.cairngraph.search.index.Best;
 import io.cairngraph.search.index.Documents;
 import io.cairngraph.search.index.Leaf;

@@ -13,6 +13,7 @@ import io.cairngraph.server.query.Query.Ending;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.Limits;
 import io.cairngraph.server.settings.ServerSettings;
+import io.cairngraph.structure.Internals;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -225,7 +226,7 @@ public final class QueryRunner {
                         "The transaction is in the space " + open.space() + "; it cannot span two.");
             } else if (!open.stillAllows(user)) {
                 session.abort("its user's role changed");
-            } else if (open.graph().engine().isClosed()) {
+            } else if (Internals.of(open.graph()).engine().isClosed()) {
                 session.abort("its space was dropped or replaced");
             } else {
                 return open;

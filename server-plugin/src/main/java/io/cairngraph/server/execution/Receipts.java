@@ -2,14 +2,15 @@ package io.cairngraph.server.execution;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.ConflictException;
-import io.cairngraph.engine.Access;
-import io.cairngraph.engine.Transaction;
-import io.cairngraph.engine.Variables;
+import io.cairngraph.engine.tx.Access;
+import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.engine.tx.Variables;
 import io.cairngraph.server.access.Logins;
 import io.cairngraph.server.access.Role;
 import io.cairngraph.server.access.ServiceRules;
 import io.cairngraph.server.query.Query;
 import io.cairngraph.server.query.RequestException;
+import io.cairngraph.structure.Internals;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -71,11 +72,11 @@ final class Receipts {
         String name = PREFIX + Logins.sha256(caller.user().name() + ":" + key);
         // The grant is part of the request, so that results are not shown again to a user who has since been narrowed.
         String request = Logins.sha256(open.grant().describe() + query.identity());
-        Receipt receipt = Receipt.read(open.graph().current(), name);
+        Receipt receipt = Receipt.read(Internals.of(open.graph()).current(), name);
         if (receipt == null || isExpired(receipt)) {
             receipt = new Receipt(System.currentTimeMillis(), request, encode(run.get()));
             put(
-                    open.graph().current(),
+                    Internals.of(open.graph()).current(),
                     name,
                     List.of(receipt.time(), request, receipt.results().duplicate()));
         } else if (!receipt.request().equals(request)) {
@@ -89,7 +90,7 @@ final class Receipts {
         String shard = PREFIX + "%02x".formatted(nextShard);
         nextShard = (nextShard + 1) % SHARDS;
         for (CairnGraph graph : graphs) {
-            try (Transaction transaction = graph.engine().begin(Access.UNRESTRICTED)) {
+            try (Transaction transaction = Internals.of(graph).engine().begin(Access.UNRESTRICTED)) {
                 for (String name : Variables.names(transaction, shard)) {
                     Receipt receipt = Receipt.read(transaction, name);
                     if (receipt != null && isExpired(receipt)) {

@@ -2,7 +2,7 @@ package io.cairngraph.server.execution;
 
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.engine.Access;
+import io.cairngraph.engine.tx.Access;
 import io.cairngraph.server.access.Grant;
 import io.cairngraph.server.access.Role;
 import io.cairngraph.server.access.ServiceRules;

@@ -8,6 +8,7 @@ import io.cairngraph.server.access.User;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.ServerSettings;
+import io.cairngraph.structure.Internals;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +57,7 @@ public final class ServedSpaces implements AutoCloseable {
 
     /** By name, without any that could not be opened. */
     public Map<String, CairnGraph> openGraphs() {
-        opened.values().removeIf(graph -> graph.engine().isClosed());
+        opened.values().removeIf(graph -> Internals.of(graph).engine().isClosed());
         return Collections.unmodifiableMap(opened);
     }
 

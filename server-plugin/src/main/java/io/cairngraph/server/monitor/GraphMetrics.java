@@ -1,7 +1,8 @@
 package io.cairngraph.server.monitor;
 
 import io.cairngraph.CairnGraph;
-import io.cairngraph.engine.Memory;
+import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.structure.Internals;
 import java.lang.management.ManagementFactory;
 import java.util.Locale;
 import java.util.Map;
@@ -16,14 +17,15 @@ public final class GraphMetrics {
     private GraphMetrics() {}
 
     public static void addTo(Exposition page, Map<String, CairnGraph> graphs) {
-        graphs.forEach((space, graph) -> graph.engine()
+        graphs.forEach((space, graph) -> Internals.of(graph)
+                .engine()
                 .store()
                 .upkeep()
                 .statistics()
                 .forEach((name, value) -> page.add(metricOf(name, graph), "space", space, value)));
         graphs.values().stream().findAny().ifPresent(graph -> {
             // All spaces share one budget.
-            Memory memory = graph.engine().memory();
+            Memory memory = Internals.of(graph).engine().memory();
             page.add("cairn_cache_used_bytes", "cache", "heap", memory.heapUsed());
             page.add("cairn_cache_limit_bytes", "cache", "heap", memory.heapBytes());
             page.add(
@@ -44,7 +46,7 @@ public final class GraphMetrics {
     }
 
     private static String metricOf(String statistic, CairnGraph graph) {
-        String store = graph.engine().store().isShared() ? "cairn_cluster_" : "cairn_rocksdb_";
+        String store = Internals.of(graph).engine().store().isShared() ? "cairn_cluster_" : "cairn_rocksdb_";
         String words = statistic.replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
         return (OF_TRANSACTIONS.contains(statistic) ? "cairn_" : store)
                 + words

@@ -1,0 +1,222 @@
+package io.cairngraph.engine.cache;
+
+import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Ordinals;
+import io.cairngraph.codec.Keys;
+import io.cairngraph.codec.Occurrence;
+import io.cairngraph.codec.ValueType;
+import io.cairngraph.engine.record.MultiValue;
+import io.cairngraph.engine.record.Occurrences;
+import io.cairngraph.engine.record.VertexRecord;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Writes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Caches vertex records, and for dense extents the decoded values of the keys that are asked for. */
+public final class VertexTable extends Table<Optional<VertexRecord>> implements Warmer.Fillable {
+    private static final int DENSE_AFTER = 16;
+    private static final int USUAL_VERTEX_BYTES = 256;
+
+    /** Equal small values become one object, which keeps a scan's working set in the processor's cache. */
+    private final @Nullable Object[] recentValues = new Object[1 << 12];
+
+    public VertexTable(GraphCache cache) {
+        super(cache);
+    }
+
+    @Nullable
+    public VertexRecord record(Snapshot snapshot, int vertex) {
+        int slot = vertex & Block.SLOT_MASK;
+        Block<Optional<VertexRecord>> block = blockOf(vertex);
+        if (block != null && block.dense instanceof VertexExtent extent && block.isDense(slot, snapshot.number())) {
+            return extent.records[slot];
+        }
+        Optional<VertexRecord> cached = block == null ? null : block.at(slot, snapshot.number());
+        if (cached != null) {
+            return cached.orElse(null);
+        }
+        Block<Optional<VertexRecord>> passing = passing(vertex, snapshot.number());
+        if (passing != null && passing.dense instanceof VertexExtent extent) {
+            return extent.records[slot];
+        }
+        Label label = cache.catalog.ordinals().labelOf(vertex);
+        if (label == null) {
+            return null;
+        }
+        if (deservesDense(block, DENSE_AFTER)) {
+            return loadExtent(snapshot, vertex >>> Ordinals.EXTENT_BITS, label).records[slot];
+        }
+        byte[] row = snapshot.get(keys.tag(vertex, label.id()));
+        VertexRecord record = row == null ? null : VertexRecord.read(snapshot, keys, vertex, label, row);
+        cache.install(this, vertex, Optional.ofNullable(record), snapshot.number());
+        return record;
+    }
+
+    /** As {@link VertexRecord#value}; null too if there is no such vertex. */
+    @Nullable
+    public Object value(Snapshot snapshot, long number, int vertex, int keyId) {
+        int slot = vertex & Block.SLOT_MASK;
+        Block<Optional<VertexRecord>> block = blockOf(vertex);
+        if (block != null
+                && block.dense instanceof VertexExtent extent
+                && block.isDense(slot, number)
+                && keyId >= 0
+                && keyId < VertexExtent.COLUMN_KEYS) {
+            @Nullable Object[] column = extent.column(keyId);
+            Object value = (column != null ? column : decodeColumn(block, extent, keyId))[slot];
+            if (value != VertexExtent.NOT_SHARED) {
+                return value;
+            }
+        }
+        VertexRecord record = record(snapshot, vertex);
+        return record == null ? null : record.value(keyId);
+    }
+
+    /** The decoded values of a vertex's whole extent at a commit, with any changed vertex marked; null if not at hand. */
+    @Nullable
+    public Object @Nullable [] column(long number, int vertex, int keyId) {
+        Block<Optional<VertexRecord>> block = blockOf(vertex);
+        @Nullable
+        Object[] column = block != null && block.denseFrom <= number && block.dense instanceof VertexExtent extent
+                ? extent.column(keyId)
+                : null;
+        if (block == null || column == null || block.isAllDense(number)) {
+            return column;
+        }
+        @Nullable Object[] marked = column.clone();
+        for (int slot = 0; slot < marked.length; slot++) {
+            if (!block.isDense(slot, number)) {
+                marked[slot] = VertexExtent.NOT_SHARED;
+            }
+        }
+        return marked;
+    }
+
+    /** The records of an extent by slot, not to be changed. Reads them all in one scan if need be. */
+    @Nullable
+    public VertexRecord[] records(Snapshot snapshot, int extent, Label label) {
+        long number = snapshot.number();
+        Block<Optional<VertexRecord>> block = blockOf(extent << Ordinals.EXTENT_BITS);
+        if (block == null || block.denseFrom > number || !(block.dense instanceof VertexExtent dense)) {
+            return loadExtent(snapshot, extent, label).records;
+        }
+        if (block.isAllDense(number)) {
+            return dense.records;
+        }
+        @Nullable VertexRecord[] records = dense.records.clone();
+        for (int slot = 0; slot < records.length; slot++) {
+            if (!block.isDense(slot, number)) {
+                records[slot] = record(snapshot, extent << Ordinals.EXTENT_BITS | slot);
+            }
+        }
+        return records;
+    }
+
+    @Override
+    public Warmer.Size size(long vertices, LongUnaryOperator counters) {
+        return new Warmer.Size(vertices, USUAL_VERTEX_BYTES * vertices);
+    }
+
+    @Override
+    public void fill(Snapshot snapshot, int extent, Label label) {
+        if (!isDense(extent)) {
+            loadExtent(snapshot, extent, label);
+        }
+    }
+
+    private VertexExtent loadExtent(Snapshot snapshot, int extent, Label label) {
+        @Nullable VertexRecord[] records = new VertexRecord[Ordinals.EXTENT_SIZE];
+        long first = (long) extent << Ordinals.EXTENT_BITS;
+        for (int partition = 1; partition <= keys.partitions(); partition++) {
+            KeyRange range = new KeyRange(
+                    Keys.vertexPrefix(partition, Keys.TAG, first),
+                    Keys.vertexPrefix(partition, Keys.TAG, first + Ordinals.EXTENT_SIZE));
+            snapshot.scan(range, entry -> {
+                int vertex = Keys.vertex(entry.key());
+                records[vertex & Block.SLOT_MASK] = VertexRecord.read(snapshot, keys, vertex, label, entry.value());
+                return true;
+            });
+        }
+        VertexExtent dense = new VertexExtent(records);
+        offer(extent, dense, snapshot.number());
+        return dense;
+    }
+
+    private @Nullable Object[] decodeColumn(Block<?> block, VertexExtent extent, int keyId) {
+        @Nullable Object[] column = new Object[Ordinals.EXTENT_SIZE];
+        long weight = 32 + 4L * column.length;
+        for (int slot = 0; slot < column.length; slot++) {
+            VertexRecord record = extent.records[slot];
+            Object value = record == null ? null : record.value(keyId);
+            if (value instanceof MultiValue
+                    || (value != null && !ValueType.of(value).isImmutable())) {
+                column[slot] = VertexExtent.NOT_SHARED;
+            } else if (value != null) {
+                int place = value.hashCode() & (recentValues.length - 1);
+                Object recent = recentValues[place];
+                if (value.equals(recent)) {
+                    column[slot] = recent;
+                } else {
+                    long size = VertexRecord.weigh(value);
+                    recentValues[place] = size < 128 ? value : recent;
+                    column[slot] = value;
+                    weight += size;
+                }
+            }
+        }
+        cache.grew(block, weight + extent.addColumn(keyId, column));
+        return column;
+    }
+
+    @Override
+    int keyType() {
+        return Keys.TAG;
+    }
+
+    @Override
+    Optional<VertexRecord> patch(Optional<VertexRecord> before, int vertex, Writes writes) {
+        byte[] prefix = keys.vertexPrefix(Keys.TAG, vertex);
+        int at = writes.find(prefix);
+        if (!writes.startsWith(at, prefix)) {
+            return before;
+        }
+        if (writes.kind(at) == Writes.Kind.DELETE) {
+            return Optional.empty();
+        }
+        Label label = cache.catalog.label(Keys.labelId(writes.key(at)));
+        Occurrences occurrences = before.map(VertexRecord::storedOccurrences).orElse(Occurrences.NONE);
+        return Optional.of(new VertexRecord(vertex, label, writes.value(at), patch(occurrences, vertex, writes)));
+    }
+
+    private Occurrences patch(Occurrences before, int vertex, Writes writes) {
+        byte[] prefix = keys.vertexPrefix(Keys.OCCURRENCE, vertex);
+        int at = writes.find(prefix);
+        if (!writes.startsWith(at, prefix)) {
+            return before;
+        }
+        List<Occurrence> after = new ArrayList<>(before.size() + 1);
+        int kept = 0;
+        for (; writes.startsWith(at, prefix); at++) {
+            byte[] key = writes.key(at);
+            int found = Collections.binarySearch(before, Occurrence.probe(key), Occurrence.ORDER);
+            after.addAll(before.subList(kept, found < 0 ? ~found : found));
+            kept = found < 0 ? ~found : found + 1;
+            if (writes.kind(at) != Writes.Kind.DELETE) {
+                after.add(Occurrence.decode(key, writes.value(at)));
+            }
+        }
+        after.addAll(before.subList(kept, before.size()));
+        return Occurrences.of(after);
+    }
+
+    @Override
+    long weigh(Optional<VertexRecord> record) {
+        return record.isPresent() ? 16 + record.get().weight() : 0;
+    }
+}
