@@ -6,6 +6,7 @@ import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.rocksdb.Status;
 
 /** What TinkerPop calls a threaded transaction: one, open from the start, for any number of threads, and never reopened. */
@@ -45,6 +46,12 @@ final class SharedTransaction extends Transactions {
     @Override
     public void restrict(Access access) {
         throw fixed();
+    }
+
+    @Override
+    public <R> R runAs(Access access, Supplier<R> work) {
+        // It has the same rules on every thread.
+        return work.get();
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Status;
 
@@ -98,6 +99,21 @@ final class ThreadBoundTransactions extends Transactions {
         State state = local.get();
         state.abandon();
         state.access = access;
+    }
+
+    @Override
+    public <R> R runAs(Access access, Supplier<R> work) {
+        State state = local.get();
+        Transaction own = state.open;
+        Access ownAccess = state.access;
+        state.open = null;
+        state.access = access;
+        try {
+            return work.get();
+        } finally {
+            restrict(ownAccess);
+            state.open = own;
+        }
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.cairngraph.engine.tx.Access;
 import io.cairngraph.engine.tx.Transaction;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.util.AbstractTransaction;
 import org.rocksdb.Status;
@@ -28,6 +29,9 @@ public abstract class Transactions extends AbstractTransaction {
 
     /** Sets what the calling thread's transactions may see and do from now on. One that is open is rolled back. */
     public abstract void restrict(Access access);
+
+    /** Does work with other rights, on a thread that is lent to it. A transaction that it opens ends with it. */
+    public abstract <R> R runAs(Access access, Supplier<R> work);
 
     /**
      * Lets an open transaction use an index that was made after it began, if that changes nothing else: it has no writes,

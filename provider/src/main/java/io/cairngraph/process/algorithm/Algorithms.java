@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm;
 
+import io.cairngraph.concurrent.Workers;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.Analysis.Needs;
 import io.cairngraph.process.algorithm.kernel.Betweenness;
@@ -15,7 +16,6 @@ import io.cairngraph.process.algorithm.kernel.StrongComponents;
 import io.cairngraph.process.algorithm.kernel.Topology;
 import io.cairngraph.process.algorithm.kernel.Triangles;
 import io.cairngraph.process.algorithm.kernel.WeakComponents;
-import io.cairngraph.process.algorithm.kernel.Workers;
 import io.cairngraph.process.service.ServiceProvider;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.cairngraph.process.computer;
 
-import io.cairngraph.process.algorithm.kernel.Workers;
+import io.cairngraph.concurrent.Workers;
 import io.cairngraph.structure.BaseGraph;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -91,7 +91,10 @@ final class Computation {
                 String name = request.program() == null
                         ? "map-reduce"
                         : request.program().getClass().getSimpleName();
-                ComputerResult result = Internals.of(origin).engine().jobs().run("computer", name, this::run);
+                ComputerResult result = Internals.of(origin)
+                        .engine()
+                        .jobs()
+                        .run("computer", name, job -> origin.tx().runAs(snapshot.access(), () -> run(job)));
                 needed = inTraversal
                         || (result.graph() instanceof ComputedGraph
                                 && !result.graph().equals(source));
@@ -102,23 +105,10 @@ final class Computation {
                 }
             }
         });
-        newThread(task).start();
-        return task;
-    }
-
-    /** A step can reach the stored graph past the view, and must then have no more rights than the caller. */
-    @SuppressWarnings("ReferenceEquality") // A threaded transaction has the very same rules on every thread.
-    private Thread newThread(Runnable work) {
-        Thread thread = new Thread(
-                () -> {
-                    if (Internals.of(origin).access() != snapshot.access()) {
-                        origin.tx().restrict(snapshot.access());
-                    }
-                    work.run();
-                },
-                "cairn-computer");
+        Thread thread = new Thread(task, "cairn-computer");
         thread.setDaemon(true);
-        return thread;
+        thread.start();
+        return task;
     }
 
     private ComputerResult run(Job job) {
@@ -126,8 +116,8 @@ final class Computation {
         VertexProgram<?> program = request.program();
         Set<VertexComputeKey> keys = program == null ? Set.of() : program.getVertexComputeKeys();
         ProgramMemory memory = new ProgramMemory(program, request.mapReducers());
-        try (Analysis analysis = new Analysis(view, job, request.workers(), () -> {});
-                Crew crew = new Crew(request.workers(), this::newThread, job)) {
+        try (Analysis analysis = new Analysis(view, job, request.workers(), () -> {})) {
+            Partitions partitions = new Partitions(analysis.workers(), job, origin.tx(), snapshot.access());
             ComputedGraph whole = source instanceof ComputedGraph earlier
                     ? earlier.on(view)
                     : new ComputedGraph(
@@ -138,10 +128,10 @@ final class Computation {
             ComputedGraph graph = whole.forJob(Extract.narrow(whole, request.filter(), analysis), keys);
             if (program != null
                     && !(Internals.of(view).optimizes() && StockPrograms.answer(program, graph, memory, analysis))) {
-                new Supersteps<>(program, graph, memory, crew).run();
+                new Supersteps<>(program, graph, memory, partitions).run();
             }
             ComputedGraph computed = graph.afterJob(keys);
-            request.mapReducers().forEach(mapReduce -> MapReduceJob.run(mapReduce, computed, memory, crew));
+            request.mapReducers().forEach(mapReduce -> MapReduceJob.run(mapReduce, computed, memory, partitions));
             Graph result = resultGraph(computed, keys, analysis);
             memory.finish(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
             return new Result(result, memory.asImmutable(), snapshot);

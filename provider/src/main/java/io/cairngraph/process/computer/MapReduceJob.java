@@ -18,15 +18,16 @@ final class MapReduceJob {
     private MapReduceJob() {}
 
     @SuppressWarnings("unchecked") // Without a reduce stage, the map stage's pairs are the result.
-    static <K, V, L, W> void run(MapReduce<K, V, L, W, ?> job, ComputedGraph graph, ProgramMemory memory, Crew crew) {
+    static <K, V, L, W> void run(
+            MapReduce<K, V, L, W, ?> job, ComputedGraph graph, ProgramMemory memory, Partitions partitions) {
         List<MapReduce<K, V, L, W, ?>> copies = new ArrayList<>();
-        IntStream.range(0, crew.size()).forEach(worker -> copies.add(job.clone()));
+        IntStream.range(0, partitions.size()).forEach(worker -> copies.add(job.clone()));
         VertexSet members = graph.extract().members();
         List<KeyValue<K, V>> mapped = stage(
                 copies,
                 Stage.MAP,
                 members.size(),
-                crew,
+                partitions,
                 (copy, member, pairs) -> copy.map(
                         ComputerGraph.mapReduce(graph.vertex(members.ordinal(member))),
                         (key, value) -> pairs.add(new KeyValue<>(key, value))));
@@ -43,7 +44,7 @@ final class MapReduceJob {
                 copies,
                 Stage.REDUCE,
                 groups.size(),
-                crew,
+                partitions,
                 (copy, group, pairs) -> copy.reduce(
                         groups.get(group).getKey(),
                         groups.get(group).getValue().iterator(),
@@ -57,14 +58,15 @@ final class MapReduceJob {
     }
 
     private static <J extends MapReduce<?, ?, ?, ?, ?>, R> List<R> stage(
-            List<J> copies, Stage stage, int count, Crew crew, Item<J, R> item) {
-        crew.stage(stage.name().toLowerCase(Locale.ROOT), count);
+            List<J> copies, Stage stage, int count, Partitions partitions, Item<J, R> item) {
+        partitions.stage(stage.name().toLowerCase(Locale.ROOT), count);
         List<R> all = new ArrayList<>();
-        crew.all(worker -> {
+        partitions
+                .all(worker -> {
                     J copy = copies.get(worker);
                     List<R> pairs = new ArrayList<>();
                     copy.workerStart(stage);
-                    crew.share(worker, count, number -> item.process(copy, number, pairs));
+                    partitions.share(worker, count, number -> item.process(copy, number, pairs));
                     copy.workerEnd(stage);
                     return pairs;
                 })

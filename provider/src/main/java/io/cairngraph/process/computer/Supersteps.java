@@ -25,20 +25,20 @@ final class Supersteps<M> {
     private final VertexProgram<M> program;
     private final ComputedGraph graph;
     private final ProgramMemory memory;
-    private final Crew crew;
+    private final Partitions partitions;
 
-    Supersteps(VertexProgram<M> program, ComputedGraph graph, ProgramMemory memory, Crew crew) {
+    Supersteps(VertexProgram<M> program, ComputedGraph graph, ProgramMemory memory, Partitions partitions) {
         this.program = program;
         this.graph = graph;
         this.memory = memory;
-        this.crew = crew;
+        this.partitions = partitions;
     }
 
     void run() {
         program.setup(memory);
         Mail<M> received = new Mail<>(graph);
         while (true) {
-            crew.stage(
+            partitions.stage(
                     "iteration " + memory.getIteration(),
                     graph.extract().members().size());
             memory.publish();
@@ -56,14 +56,15 @@ final class Supersteps<M> {
     private void iterate(Mail<M> received, Mail<M> sent) {
         // Copied here, on one thread, and afresh for each iteration, as TinkerPop's programs expect.
         List<VertexProgram<M>> copies =
-                Stream.generate(program::clone).limit(crew.size()).toList();
+                Stream.generate(program::clone).limit(partitions.size()).toList();
         List<ProgramMemory.OfWorker> memories =
-                Stream.generate(memory::forWorker).limit(crew.size()).toList();
+                Stream.generate(memory::forWorker).limit(partitions.size()).toList();
         Predicate<ViewVertex> hasWork =
                 Internals.of(graph.view()).optimizes() && program instanceof TraversalVertexProgram traversing
                         ? busyVertices(traversing, received)
                         : vertex -> true;
-        crew.all(worker -> work(worker, copies.get(worker), memories.get(worker), hasWork, received, sent))
+        partitions
+                .all(worker -> work(worker, copies.get(worker), memories.get(worker), hasWork, received, sent))
                 .forEach(memory::merge);
     }
 
@@ -79,7 +80,7 @@ final class Supersteps<M> {
                 new Post<>(graph, received, sent, copy.getMessageCombiner().orElse(null));
         VertexSet members = graph.extract().members();
         copy.workerIterationStart(readOnly);
-        crew.share(worker, members.size(), member -> {
+        partitions.share(worker, members.size(), member -> {
             ViewVertex vertex = graph.vertex(members.ordinal(member));
             if (hasWork.test(vertex)) {
                 copy.execute(ComputerGraph.vertexProgram(vertex, copy), post.messenger(vertex), own);

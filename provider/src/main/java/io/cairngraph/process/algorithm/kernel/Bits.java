@@ -1,5 +1,7 @@
 package io.cairngraph.process.algorithm.kernel;
 
+import io.cairngraph.concurrent.Workers;
+
 /** Sets of vertices as bare words. {@link java.util.BitSet} checks and maintains its length at every step. */
 final class Bits {
     private Bits() {}

@@ -2,6 +2,7 @@ package io.cairngraph.process.algorithm.kernel;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import io.cairngraph.concurrent.Workers;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;

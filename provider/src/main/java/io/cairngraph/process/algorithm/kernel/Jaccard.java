@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm.kernel;
 
+import io.cairngraph.concurrent.Workers;
 import java.util.Comparator;
 import java.util.TreeSet;
 import java.util.function.IntFunction;

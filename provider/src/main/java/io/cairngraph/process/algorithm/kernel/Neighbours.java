@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm.kernel;
 
+import io.cairngraph.concurrent.Workers;
 import java.util.function.IntFunction;
 
 /** For each vertex, a run of positions in an array of other vertices. Parallel edges and loops appear as they are. */

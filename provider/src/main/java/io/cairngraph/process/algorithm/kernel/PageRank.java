@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm.kernel;
 
+import io.cairngraph.concurrent.Workers;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm.kernel;
 
+import io.cairngraph.concurrent.Workers;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 

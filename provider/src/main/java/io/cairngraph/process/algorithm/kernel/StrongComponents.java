@@ -1,6 +1,7 @@
 package io.cairngraph.process.algorithm.kernel;
 
 import com.carrotsearch.hppc.IntArrayList;
+import io.cairngraph.concurrent.Workers;
 import java.util.Arrays;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 

@@ -2,6 +2,7 @@ package io.cairngraph.process.algorithm.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cairngraph.concurrent.Workers;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.params.ParameterizedTest;
