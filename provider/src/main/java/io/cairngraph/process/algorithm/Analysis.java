@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm;
 
+import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
@@ -211,12 +212,14 @@ public final class Analysis implements AutoCloseable {
         }
         long needed = reserved + bytes;
         long limit = Internals.of(view).engine().memory().reservable();
-        throw new IllegalStateException("The run needs " + megabytes(needed) + " of memory, "
-                + (needed > limit
-                        ? "and the budget leaves algorithms " + megabytes(limit) + ". Raise cairn.memory"
-                                + " and the heap, or select fewer vertices or edges."
-                        : "and other work holds too much of the " + megabytes(limit)
-                                + " that the budget leaves algorithms. Run it again later."));
+        if (needed > limit) {
+            throw new QueryTooLargeException(
+                    limit,
+                    "an algorithm. The run needs " + megabytes(needed) + " of memory. Raise cairn.memory and the"
+                            + " heap, or select fewer vertices or edges.");
+        }
+        throw new IllegalStateException("The run needs " + megabytes(needed) + " of memory, and other work holds too"
+                + " much of the " + megabytes(limit) + " that the budget leaves algorithms. Run it again later.");
     }
 
     private synchronized boolean tryToReserve(long bytes) {

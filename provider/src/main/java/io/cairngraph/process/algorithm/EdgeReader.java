@@ -4,6 +4,7 @@ import io.cairngraph.catalog.Label;
 import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.process.strategy.InterruptibleRegex;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
@@ -61,7 +62,8 @@ final class EdgeReader {
 
     @SuppressWarnings("unchecked") // Gremlin's predicates take any value.
     private void addCondition(HasContainer has) {
-        conditions.add(new Condition(transaction.catalog().keyId(has.getKey()), (P<Object>) has.getPredicate()));
+        conditions.add(new Condition(
+                transaction.catalog().keyId(has.getKey()), InterruptibleRegex.in((P<Object>) has.getPredicate())));
     }
 
     /** Comes before reading most of an extent's vertices. */

@@ -1,5 +1,6 @@
 package io.cairngraph.process.algorithm;
 
+import io.cairngraph.process.strategy.StockStrategies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -16,9 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs users' anonymous traversals as tests of elements, on any thread. */
 public final class Filters {
-    private static final TraversalStrategies STRATEGIES = TraversalStrategies.GlobalCache.getStrategies(Graph.class)
-            .clone()
-            .addStrategies(ReadOnlyStrategy.instance());
+    private static final TraversalStrategies STRATEGIES =
+            StockStrategies.sorted(StockStrategies.defaults()).addStrategies(ReadOnlyStrategy.instance());
 
     private Filters() {}
 

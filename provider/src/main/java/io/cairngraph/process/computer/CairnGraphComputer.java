@@ -1,6 +1,7 @@
 package io.cairngraph.process.computer;
 
 import io.cairngraph.concurrent.Workers;
+import io.cairngraph.process.strategy.StockStrategies;
 import io.cairngraph.structure.BaseGraph;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.apache.tinkerpop.gremlin.process.computer.GraphComputer;
 import org.apache.tinkerpop.gremlin.process.computer.GraphFilter;
 import org.apache.tinkerpop.gremlin.process.computer.MapReduce;
 import org.apache.tinkerpop.gremlin.process.computer.VertexProgram;
-import org.apache.tinkerpop.gremlin.process.computer.traversal.strategy.optimization.GraphFilterStrategy;
 import org.apache.tinkerpop.gremlin.process.computer.util.GraphComputerHelper;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
@@ -27,13 +27,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings({"rawtypes", "unchecked"}) // As TinkerPop declares programs, map-reduce jobs and strategies.
 public final class CairnGraphComputer implements GraphComputer {
     static {
-        // An edge filter saves a computer that loads the graph some loading. Here edges are read only when followed.
         TraversalStrategies.GlobalCache.registerStrategies(
                 CairnGraphComputer.class,
-                TraversalStrategies.GlobalCache.getStrategies(GraphComputer.class)
-                        .clone()
-                        .removeStrategies(GraphFilterStrategy.class)
-                        .addStrategies(new ComputerStepStrategy()));
+                StockStrategies.sorted(StockStrategies.forComputer()).addStrategies(new ComputerStepStrategy()));
     }
 
     private final Graph source;

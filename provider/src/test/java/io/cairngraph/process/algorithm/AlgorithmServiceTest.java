@@ -293,7 +293,7 @@ class AlgorithmServiceTest extends AlgorithmFixture {
         reopen("cairn.memory", "8m");
         for (Object[] parameters : List.of(new Object[0], new Object[] {"write", "community", "detach", true})) {
             assertThatThrownBy(() -> run("louvain", parameters))
-                    .hasMessageMatching("The run needs 4\\.\\d MiB .* 3\\.6 MiB\\. Raise cairn.memory.*");
+                    .hasMessageMatching(".* the 3 MB .* The run needs 4\\.\\d MiB .* Raise cairn.memory.*");
         }
         assertThat(g.V().limit(500).call("cairn.algo.louvain").count().next()).isEqualTo(500);
         assertThat(run("louvain", "edgeFilter", Map.of("absent", 1))).hasSize(2000);

@@ -1,5 +1,6 @@
 package io.cairngraph.server.query;
 
+import io.cairngraph.process.strategy.InterruptibleRegex;
 import io.cairngraph.server.settings.Limits;
 import java.util.Collection;
 import java.util.Collections;

@@ -2,6 +2,7 @@ package io.cairngraph.server.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.cairngraph.process.strategy.InterruptibleRegex;
 import io.cairngraph.server.settings.Limits;
 import java.util.HashMap;
 import java.util.Map;

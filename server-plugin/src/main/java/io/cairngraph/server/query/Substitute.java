@@ -1,5 +1,6 @@
 package io.cairngraph.server.query;
 
+import io.cairngraph.process.strategy.InterruptibleRegex;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTreeVisitor;

@@ -1,5 +1,6 @@
-package io.cairngraph.server.query;
+package io.cairngraph.process.strategy;
 
+import io.cairngraph.concurrent.Workers;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.tinkerpop.gremlin.process.traversal.NotP;
@@ -10,10 +11,9 @@ import org.apache.tinkerpop.gremlin.process.traversal.TextP;
 import org.apache.tinkerpop.gremlin.process.traversal.util.AndP;
 import org.apache.tinkerpop.gremlin.process.traversal.util.ConnectiveP;
 import org.apache.tinkerpop.gremlin.process.traversal.util.OrP;
-import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 
 /** TinkerPop's {@code regex()}, made to notice a timeout: one match of a short pattern can otherwise take years. */
-final class InterruptibleRegex extends Text.RegexPredicate {
+public final class InterruptibleRegex extends Text.RegexPredicate {
     private static final long serialVersionUID = 1;
 
     private final Pattern pattern;
@@ -23,9 +23,12 @@ final class InterruptibleRegex extends Text.RegexPredicate {
         pattern = Pattern.compile(expression);
     }
 
-    /** The same predicate, with every regular expression in it replaced. */
+    /** The predicate with every regular expression in it replaced; the very same one if it holds none. */
     @SuppressWarnings("unchecked") // A predicate that holds a regular expression tests strings.
-    static <V> P<V> in(P<V> predicate) {
+    public static <V> P<V> in(P<V> predicate) {
+        if (!isIn(predicate)) {
+            return predicate;
+        }
         if (predicate instanceof ConnectiveP<V> connective) {
             List<P<V>> parts = connective.getPredicates().stream()
                     .map(InterruptibleRegex::in)
@@ -35,10 +38,19 @@ final class InterruptibleRegex extends Text.RegexPredicate {
         if (predicate instanceof NotP) {
             return new NotP<>(in(predicate.negate()));
         }
+        Text.RegexPredicate regex = (Text.RegexPredicate) (Object) predicate.getBiPredicate();
+        return (P<V>) new TextP(new InterruptibleRegex(regex.getPattern(), regex.isNegate()), regex.getPattern());
+    }
+
+    /** Whether it holds one of TinkerPop's own regular expressions. */
+    static boolean isIn(P<?> predicate) {
+        if (predicate instanceof ConnectiveP<?> connective) {
+            return connective.getPredicates().stream().anyMatch(InterruptibleRegex::isIn);
+        }
         Object test = predicate.getBiPredicate();
-        return test instanceof Text.RegexPredicate regex
-                ? (P<V>) new TextP(new InterruptibleRegex(regex.getPattern(), regex.isNegate()), regex.getPattern())
-                : predicate;
+        return predicate instanceof NotP
+                ? isIn(predicate.negate())
+                : test != null && test.getClass() == Text.RegexPredicate.class;
     }
 
     @Override
@@ -51,11 +63,20 @@ final class InterruptibleRegex extends Text.RegexPredicate {
         return new InterruptibleRegex(getPattern(), !isNegate());
     }
 
-    private record Watched(String text) implements CharSequence {
+    private static final class Watched implements CharSequence {
+        private static final int READS_PER_CHECK = 1 << 12;
+
+        private final String text;
+        private int reads;
+
+        Watched(String text) {
+            this.text = text;
+        }
+
         @Override
         public char charAt(int index) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw new TraversalInterruptedException();
+            if (++reads % READS_PER_CHECK == 0) {
+                Workers.checkCurrent();
             }
             return text.charAt(index);
         }
