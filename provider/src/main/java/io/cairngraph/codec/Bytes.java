@@ -133,6 +133,11 @@ public final class Bytes {
         return putLongBig(value ^ Long.MIN_VALUE);
     }
 
+    /** Keeps the buffer. */
+    public void clear() {
+        size = 0;
+    }
+
     public int size() {
         return size;
     }

@@ -32,6 +32,9 @@ public final class Keys {
     /** A kind of system key: the latest time by which readers have judged expiry. */
     public static final int CLOCK = 20;
 
+    /** A kind of system key: an epoch, under the number of its first commit. */
+    public static final int EPOCH = 24;
+
     /** A kind of system key: a request to cancel a job, for whichever process runs or resumes it. */
     public static final int JOB_CANCELLED = 31;
 

@@ -5,6 +5,7 @@ import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.store.Folders;
+import io.cairngraph.store.RocksCopies;
 import io.cairngraph.store.RocksStore;
 import io.cairngraph.store.RocksStore.Opening;
 import java.io.IOException;
@@ -57,6 +58,7 @@ public final class DataFolder implements SpaceHome {
 
     /** Checks that the folder is Cairn's, or makes it so if it is missing or empty. */
     public static DataFolder claim(Path directory) {
+        RocksCopies.checkUsable(directory.toAbsolutePath().normalize());
         try {
             if (Files.exists(directory) && !Files.isDirectory(directory)) {
                 throw new StorageException("Cannot open " + directory + ": it is a file, and a graph needs a folder.");

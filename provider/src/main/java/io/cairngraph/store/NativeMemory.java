@@ -9,12 +9,8 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.WriteBufferManager;
 
 /** The block cache and memtable allowance that any number of stores share. Close it after them. */
-public final class NativeMemory implements AutoCloseable {
+public class NativeMemory implements AutoCloseable {
     private static final long MEGABYTE = 1 << 20;
-
-    static {
-        NativeLibrary.load();
-    }
 
     /** An open store. Neither call fails. */
     interface Tenant {
@@ -29,10 +25,12 @@ public final class NativeMemory implements AutoCloseable {
     private final long bytes;
     private final Set<Tenant> tenants = ConcurrentHashMap.newKeySet();
     private final AtomicLong writtenSinceBalance = new AtomicLong();
+    private final AtomicLong changeLogBytes = new AtomicLong();
     final LRUCache blocks;
     final WriteBufferManager memtables;
 
     public NativeMemory(long bytes) {
+        NativeLibrary.load();
         this.bytes = bytes;
         this.blocks = new LRUCache(bytes, bytes < 256 * MEGABYTE ? 2 : 4, false, 0.5);
         this.memtables = new WriteBufferManager(bytes / 2, blocks);
@@ -69,8 +67,11 @@ public final class NativeMemory implements AutoCloseable {
         return 0.02 / (1 + tenants.size());
     }
 
-    long changeLogSize() {
-        return memtableSize() / Math.max(1, tenants.size());
+    /** It may take whatever the other stores' logs leave unused, and at least an equal share. */
+    ChangeLog newChangeLog() {
+        return new ChangeLog(
+                changeLogBytes,
+                heldByOthers -> Math.max(memtableSize() - heldByOthers, memtableSize() / Math.max(1, tenants.size())));
     }
 
     /**

@@ -1,20 +1,34 @@
 package io.cairngraph.store;
 
 import io.cairngraph.codec.Bytes;
+import java.nio.ByteBuffer;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.WriteBatch;
 
-/** Builds a write batch in Java and hands it over in one call, which saves a native call for each key. */
+/**
+ * Builds a write batch in Java and hands it over in one call, which saves a native call for each key.
+ *
+ * <p>A batch starts with a note that only the log keeps, for the {@link CommitStream}: the time, the number of the
+ * commit's own writes, and a bit for each that says whether it is an insert.
+ */
 final class RocksBatch {
+    /** A sequence number and a count. */
+    static final int HEADER = 12;
+
     private static final int DELETE = 0x00;
     private static final int PUT = 0x01;
+    private static final int LOG_DATA = 0x03;
     private static final int DELETE_RANGE = 0x0f;
+    private static final int NOTE_HEADER = Long.BYTES + Integer.BYTES;
 
     private RocksBatch() {}
 
     /** The ranges and the sorted writes of a commit. The caller closes the result. */
-    static WriteBatch of(Commit commit) {
+    static WriteBatch of(Commit commit, long time) {
         Writes writes = commit.writes();
-        int length = 12;
+        byte[] note = note(writes, time);
+        int length = HEADER + 1 + sized(note.length);
         for (int i = 0; i < writes.size(); i++) {
             length += 1 + sized(writes.keyLength(i)) + (isDelete(writes, i) ? 0 : sized(writes.valueLength(i)));
         }
@@ -24,6 +38,7 @@ final class RocksBatch {
         Bytes out = new Bytes(length)
                 .putLongLittle(0)
                 .putIntLittle(writes.size() + commit.deletedRanges().size());
+        varint(out.put(LOG_DATA), note.length).put(note);
         for (KeyRange range : commit.deletedRanges()) {
             varint(out.put(DELETE_RANGE), range.from().length).put(range.from());
             varint(out, range.to().length).put(range.to());
@@ -35,6 +50,55 @@ final class RocksBatch {
             }
         }
         return new WriteBatch(out.finish());
+    }
+
+    static byte[] note(Writes writes, long time) {
+        byte[] note = new byte[NOTE_HEADER + (writes.size() + 7) / 8];
+        Bytes.setLongLittle(note, 0, time);
+        Bytes.setIntLittle(note, Long.BYTES, writes.size());
+        for (int i = 0; i < writes.size(); i++) {
+            if (writes.kind(i) == Writes.Kind.INSERT) {
+                note[NOTE_HEADER + i / 8] |= (byte) (1 << (i % 8));
+            }
+        }
+        return note;
+    }
+
+    /** Empty for a batch of an earlier release, which has no note. */
+    static OptionalLong timeOf(byte[] batch) {
+        ByteBuffer in = ByteBuffer.wrap(batch).position(HEADER);
+        return in.get() == LOG_DATA ? OptionalLong.of(Bytes.longLittle(readSized(in), 0)) : OptionalLong.empty();
+    }
+
+    /** The writes that {@link #of} was given, or null if the commit also deleted a range. */
+    static @Nullable Writes writesOf(byte[] batch) {
+        ByteBuffer in = ByteBuffer.wrap(batch).position(HEADER + 1);
+        byte[] note = readSized(in);
+        if (batch[in.position()] == DELETE_RANGE) {
+            return null;
+        }
+        Writes writes = new Writes();
+        for (int i = 0; i < Bytes.intLittle(note, Long.BYTES); i++) {
+            if (in.get() == DELETE) {
+                writes.delete(readSized(in));
+            } else {
+                boolean inserts = (note[NOTE_HEADER + i / 8] >> (i % 8) & 1) != 0;
+                writes.add(inserts ? Writes.Kind.INSERT : Writes.Kind.UPDATE, readSized(in), readSized(in));
+            }
+        }
+        writes.sort();
+        return writes;
+    }
+
+    private static byte[] readSized(ByteBuffer in) {
+        int length = 0;
+        for (int shift = 0, next = -1; next < 0; shift += 7) {
+            next = in.get();
+            length |= (next & 0x7f) << shift;
+        }
+        byte[] bytes = new byte[length];
+        in.get(bytes);
+        return bytes;
     }
 
     private static boolean isDelete(Writes writes, int position) {

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,7 +24,7 @@ import org.rocksdb.Status;
  * first. A manifest only grows, so an old seal stays true for as long as its manifest exists.
  */
 final class RocksFolder {
-    private static final String STAGED_PREFIX = "staged-";
+    static final String STAGED_PREFIX = "staged-";
     private static final String SEAL = "SEAL";
     private static final Pattern SEAL_TEXT = Pattern.compile("(MANIFEST-\\d+) (\\d{1,9}) (\\d{1,10})\n");
 
@@ -32,6 +33,19 @@ final class RocksFolder {
 
     RocksFolder(Path path) {
         this.path = path;
+    }
+
+    /** RocksDB's Java binding hands paths over in modified UTF-8, so it would look for another folder than this. */
+    static void checkUsable(Path path) {
+        path.toString()
+                .codePoints()
+                .filter(Character::isSupplementaryCodePoint)
+                .findFirst()
+                .ifPresent(point -> {
+                    throw new StorageException("Cannot keep a graph in " + path
+                            + ": RocksDB cannot use a path with the character " + Character.toString(point)
+                            + ", or any other above U+FFFF. Choose or rename to a path without it.");
+                });
     }
 
     /** A name for a file or folder that the next open deletes. */
@@ -55,21 +69,38 @@ final class RocksFolder {
         }
     }
 
-    void checkLogs() throws IOException {
-        for (Path log : logs()) {
-            if (LogTail.hasWrongLength(log)) {
-                throw refusal("a record in " + log.getFileName() + " has a wrong length");
-            }
+    /** Says which commits were synced. */
+    Path watermark() {
+        return path.resolve("SYNCED");
+    }
+
+    void checkHasSynced(long lastCommit) throws IOException {
+        long synced = Watermark.read(watermark()).number();
+        if (lastCommit < synced) {
+            throw refusal(
+                    "its .log files have lost commits that were synced: they reach " + lastCommit + " of " + synced);
         }
     }
 
-    private List<Path> logs() throws IOException {
-        return Folders.list(path).stream()
-                .filter(file -> file.getFileName().toString().matches("\\d+\\.log"))
+    /** Oldest first. */
+    List<Path> logs() throws IOException {
+        return files("\\d+\\.log").stream()
+                .sorted(Comparator.comparingLong(RocksFolder::numberOf))
                 .toList();
     }
 
-    private StorageException refusal(String detail) {
+    static long numberOf(Path log) {
+        return Long.parseLong(log.getFileName().toString().replace(".log", ""));
+    }
+
+    List<Path> files(String pattern) throws IOException {
+        Pattern names = Pattern.compile(pattern);
+        return Folders.list(path).stream()
+                .filter(file -> names.matcher(file.getFileName().toString()).matches())
+                .toList();
+    }
+
+    StorageException refusal(String detail) {
         return new StorageException("Cannot open " + path + ": " + damaged(detail));
     }
 
@@ -79,6 +110,13 @@ final class RocksFolder {
         byte[] manifest = Files.readAllBytes(path.resolve(name));
         Files.writeString(
                 path.resolve(SEAL), name + " " + manifest.length + " " + checksum(manifest, manifest.length) + "\n");
+    }
+
+    /** RocksDB would say so too, but only after making folders in it. */
+    void checkHoldsStore() {
+        if (Files.notExists(path.resolve("CURRENT"))) {
+            throw refusal("its file CURRENT is missing");
+        }
     }
 
     void checkSeal() throws IOException {

@@ -22,7 +22,7 @@ final class RocksOptions implements AutoCloseable {
     private final BloomFilter filter = new BloomFilter(10);
     final Options options;
 
-    RocksOptions(NativeMemory memory, RocksStore.Opening opening) {
+    RocksOptions(NativeMemory memory, boolean create) {
         // Otherwise a seek shorter than the prefix finds nothing once the data is flushed. It has no setter.
         Properties totalOrder = new Properties();
         totalOrder.setProperty("prefix_seek_opt_in_only", "true");
@@ -33,12 +33,11 @@ final class RocksOptions implements AutoCloseable {
                 ColumnFamilyOptions family = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(hints)) {
             options = new Options(database, family);
         }
-        options.setCreateIfMissing(opening == RocksStore.Opening.CREATE)
-                // The default mode drops every commit after a damaged record, and reports nothing.
-                .setWalRecoveryMode(
-                        opening == RocksStore.Opening.SALVAGE
-                                ? WALRecoveryMode.PointInTimeRecovery
-                                : WALRecoveryMode.TolerateCorruptedTailRecords)
+        options.setCreateIfMissing(create)
+                // LogRecovery has left only whole logs. The default mode would drop what follows a fault, in silence.
+                .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+                // Flushed logs are moved aside instead of deleted, and CommitStream decides how long they stay.
+                .setWalTtlSeconds(Integer.MAX_VALUE)
                 .setWriteBufferManager(memory.memtables)
                 .setWriteBufferSize(memory.memtableSize())
                 .setArenaBlockSize(memory.arenaBlockSize())

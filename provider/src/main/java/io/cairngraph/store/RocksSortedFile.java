@@ -66,6 +66,17 @@ final class RocksSortedFile implements Store.SortedFile {
         this.writer = new SstFileWriter(environment, options);
     }
 
+    static void copy(Writes writes, Store.SortedFile file) {
+        writes.sort();
+        for (int i = 0; i < writes.size(); i++) {
+            if (writes.kind(i) == Writes.Kind.DELETE) {
+                file.delete(writes.key(i));
+            } else {
+                file.put(writes.key(i), writes.value(i));
+            }
+        }
+    }
+
     @Override
     public void put(byte[] key, byte[] value) {
         write(file -> file.put(key, value));
@@ -105,9 +116,9 @@ final class RocksSortedFile implements Store.SortedFile {
     }
 
     /** Empty if nothing was written, since RocksDB refuses an empty file. */
-    Optional<String> finishedPath() {
+    Optional<Path> finishedPath() {
         finish();
-        return empty ? Optional.empty() : Optional.of(path.toString());
+        return empty ? Optional.empty() : Optional.of(path);
     }
 
     private void free() {

@@ -6,12 +6,16 @@ import io.cairngraph.OutcomeUnknownException;
 import io.cairngraph.StorageException;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.concurrent.Daemons;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.Optional;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -21,6 +25,8 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The store on one RocksDB.
@@ -28,12 +34,16 @@ import org.rocksdb.WriteOptions;
  * <p>A commit is checked and written, unsynced, under a short lock. Then one waiting thread captures a snapshot, syncs
  * the log for all who have written so far, and only then publishes that snapshot. So concurrent commits share a sync,
  * and no reader ever sees data that a power cut could take back.
+ *
+ * <p>Whatever is thrown between a write and its numbering, or by a sync, leaves memory and disk in doubt. The store then
+ * takes and publishes no more commits, and the next open finds out what the disk holds.
  */
 public final class RocksStore implements Store {
-    private static final byte[] COMMIT_NUMBER = {-1, -1, -1, -2};
+    static final byte[] COMMIT_NUMBER = {-1, -1, -1, -2};
+
+    private static final Logger LOG = LoggerFactory.getLogger(RocksStore.class);
+    private static final ScheduledThreadPoolExecutor TIDYING = Daemons.scheduler("cairn-log-trimmer", 1);
     private static final int MEMTABLE_ENTRY_OVERHEAD = 24;
-    private static final long COPY_MEMORY = 16 << 20;
-    private static final long COPY_FILE_BYTES = 256 << 20;
 
     /** What opening a folder may do to it. */
     public enum Opening {
@@ -42,6 +52,10 @@ public final class RocksStore implements Store {
         CREATE,
         /** Gives up the commits from the first damaged record of the log on. */
         SALVAGE
+    }
+
+    private interface Write {
+        void run() throws RocksDBException, IOException;
     }
 
     private final RocksFolder folder;
@@ -53,94 +67,81 @@ public final class RocksStore implements Store {
     private final NativeGate gate = new NativeGate();
     private final RocksSnapshots snapshots;
     private final ChangeLog log;
+    private final CommitStream stream;
     private final RocksUpkeep upkeep;
+    private final GroupSync groupSync;
+    private final Watermark watermark;
+    private final ScheduledFuture<?> tidying;
 
     private final ReentrantReadWriteLock ingestFence = new ReentrantReadWriteLock();
     private final Object writeLock = new Object();
     private final GuardTable guards = new GuardTable();
     private final LongLongHashMap counters = new LongLongHashMap();
     private volatile long written;
-
-    private final ReentrantLock syncLock = new ReentrantLock();
-    private final Condition syncEnded = syncLock.newCondition();
-    private boolean syncing;
-    private volatile @Nullable RocksDBException syncFailure;
+    private volatile long synced;
+    private volatile @Nullable Throwable stoppedBy;
+    private volatile @Nullable String standbyRefusal;
 
     private RocksStore(
-            RocksFolder folder,
-            NativeMemory memory,
-            boolean sync,
-            RocksOptions options,
-            RocksDB database,
-            long number) {
+            RocksFolder folder, NativeMemory memory, boolean sync, RocksOptions options, RocksDB database, long number)
+            throws IOException {
         this.folder = folder;
         this.memory = memory;
         this.sync = sync;
         this.options = options;
         this.database = database;
         this.written = number;
-        this.log = new ChangeLog(memory::changeLogSize);
+        this.stream = new CommitStream(this, folder, number);
+        this.watermark = new Watermark(folder.watermark());
+        this.log = memory.newChangeLog();
         this.snapshots = new RocksSnapshots(database, gate, folder, number);
-        this.upkeep = new RocksUpkeep(database, gate, folder, snapshots);
+        this.groupSync = new GroupSync(snapshots::publishedNumber, this::syncAndPublish);
+        this.upkeep = new RocksUpkeep(database, gate, folder, snapshots, stream);
+        // Opening has flushed whatever the logs held.
+        noteSynced(number);
         memory.add(upkeep);
+        this.tidying = TIDYING.scheduleWithFixedDelay(this::tidy, 1, 1, TimeUnit.SECONDS);
     }
 
     public static RocksStore open(Path directory, NativeMemory memory, boolean sync, Opening opening) {
+        RocksFolder.checkUsable(directory);
         RocksFolder folder = new RocksFolder(directory);
         RocksOptions options = null;
         RocksDB database = null;
         try {
-            folder.checkSeal();
-            if (opening == Opening.SALVAGE) {
-                folder.keepCopiesOfLogs();
-            } else {
-                folder.checkLogs();
+            if (opening != Opening.CREATE) {
+                folder.checkHoldsStore();
             }
-            options = new RocksOptions(memory, opening);
+            folder.checkSeal();
+            LogRecovery.run(folder, memory, opening == Opening.SALVAGE);
+            options = new RocksOptions(memory, opening == Opening.CREATE);
             database = RocksDB.open(options.options, directory.toString());
+            long number = Counters.decode(database.get(COMMIT_NUMBER));
+            if (opening == Opening.SALVAGE) {
+                Files.deleteIfExists(folder.watermark());
+            }
+            folder.checkHasSynced(number);
             folder.deleteStaged();
-            return new RocksStore(
-                    folder, memory, sync, options, database, Counters.decode(database.get(COMMIT_NUMBER)));
-        } catch (RocksDBException | IOException e) {
+            return new RocksStore(folder, memory, sync, options, database, number);
+        } catch (RocksDBException | IOException | StorageException e) {
             if (database != null) {
                 database.close();
             }
             if (options != null) {
                 options.close();
             }
-            throw folder.failure("open", e);
-        }
-    }
-
-    /** Makes a store, in an empty folder, with the keys and the commit number of any store's snapshot. */
-    public static void copy(Snapshot source, Path directory) {
-        try (NativeMemory memory = new NativeMemory(COPY_MEMORY);
-                RocksStore store = open(directory, memory, true, Opening.CREATE)) {
-            List<SortedFile> files = new ArrayList<>();
-            try {
-                long[] room = {0};
-                source.scan(KeyRange.EVERYTHING, entry -> {
-                    if (room[0] <= 0) {
-                        files.forEach(SortedFile::finish);
-                        files.add(store.newSortedFile());
-                        room[0] = COPY_FILE_BYTES;
-                    }
-                    byte[] value = entry.value();
-                    files.get(files.size() - 1).put(entry.copyKey(), value);
-                    room[0] -= (long) entry.keyLength() + value.length;
-                    return true;
-                });
-                store.written = source.number() - 1;
-                store.ingest(files, new Commit());
-            } finally {
-                files.forEach(SortedFile::close);
-            }
+            throw e instanceof StorageException refusal ? refusal : folder.failure("open", e);
         }
     }
 
     @Override
     public Upkeep upkeep() {
         return upkeep;
+    }
+
+    @Override
+    public Optional<CommitStream> stream() {
+        return Optional.of(stream);
     }
 
     @Override
@@ -164,14 +165,14 @@ public final class RocksStore implements Store {
         try {
             long number = write(commit);
             if (wait) {
-                awaitPublished(number);
+                groupSync.await(number);
             }
             memory.noteWritten(commit.writes().bytes()
                     + (long) MEMTABLE_ENTRY_OVERHEAD * commit.writes().size());
             return number;
         } catch (GuardViolation violation) {
             upkeep.conflicts.increment();
-            awaitPublished(written);
+            groupSync.await(written);
             throw violation;
         } finally {
             gate.leave();
@@ -180,7 +181,7 @@ public final class RocksStore implements Store {
 
     private long write(Commit commit) throws GuardViolation {
         ingestFence.readLock().lock();
-        try (WriteBatch batch = RocksBatch.of(commit)) {
+        try (WriteBatch batch = RocksBatch.of(commit, Frame.micros(Instant.now()))) {
             synchronized (writeLock) {
                 checkWritable();
                 GuardViolation violation = guards.check(commit.guards());
@@ -196,18 +197,26 @@ public final class RocksStore implements Store {
                         batch.put(totals.key(i), totals.value(i));
                     }
                 }
-                database.write(unsynced, batch);
-                applied(commit, number, commit.deletedRanges().isEmpty());
+                orStop(() -> {
+                    database.write(unsynced, batch);
+                    guards.record(commit.guards(), number, snapshots.oldest());
+                    for (LongLongCursor delta : commit.counters()) {
+                        if (delta.value != 0) {
+                            counters.addTo(delta.key, delta.value);
+                        }
+                    }
+                    applied(number, commit.deletedRanges().isEmpty() ? commit.writes() : null);
+                });
                 return number;
             }
         } catch (RocksDBException e) {
-            throw outcomeUnknown(e);
+            throw folder.failure("read", e);
         } finally {
             ingestFence.readLock().unlock();
         }
     }
 
-    /** The counters and the commit number as this commit leaves them, and its records. */
+    /** The counters as this commit leaves them, its records, and last its number, where {@link LogFile} looks for it. */
     private Writes totals(Commit commit, long number) throws RocksDBException {
         for (LongLongCursor delta : commit.counters()) {
             if (delta.value != 0 && !counters.containsKey(delta.key)) {
@@ -219,16 +228,11 @@ public final class RocksStore implements Store {
         return totals;
     }
 
-    private void applied(Commit commit, long number, boolean writesAreKnown) {
+    /** @param writes null if they cannot be listed */
+    private void applied(long number, @Nullable Writes writes) {
         upkeep.commits.increment();
-        guards.record(commit.guards(), number, snapshots.oldest());
-        if (writesAreKnown) {
-            for (LongLongCursor delta : commit.counters()) {
-                if (delta.value != 0) {
-                    counters.addTo(delta.key, delta.value);
-                }
-            }
-            log.add(number, commit.writes(), snapshots.oldest());
+        if (writes != null) {
+            log.add(number, writes, snapshots.oldest());
         } else {
             counters.clear();
             log.forget();
@@ -236,69 +240,114 @@ public final class RocksStore implements Store {
         written = number;
     }
 
-    private void awaitPublished(long number) {
-        syncLock.lock();
-        try {
-            while (syncing && snapshots.publishedNumber() < number) {
-                syncEnded.awaitUninterruptibly();
-            }
-            if (snapshots.publishedNumber() >= number) {
-                return;
-            }
-            RocksDBException failure = syncFailure;
+    private void syncAndPublish() {
+        RocksSnapshots.State state;
+        long number;
+        synchronized (writeLock) {
+            Throwable failure = stoppedBy;
             if (failure != null) {
                 throw outcomeUnknown(failure);
             }
-            syncing = true;
-        } finally {
-            syncLock.unlock();
-        }
-        try {
-            syncAndPublish();
-        } finally {
-            syncLock.lock();
-            try {
-                syncing = false;
-                syncEnded.signalAll();
-            } finally {
-                syncLock.unlock();
-            }
-        }
-    }
-
-    private void syncAndPublish() {
-        RocksSnapshots.State state;
-        synchronized (writeLock) {
-            state = snapshots.capture(written);
+            number = written;
+            state = snapshots.capture(number);
         }
         try {
             if (sync) {
-                upkeep.syncs.increment();
-                database.syncWal();
+                syncLog(number);
             }
-        } catch (RocksDBException e) {
-            syncFailure = e;
+        } catch (RuntimeException | Error e) {
             state.release();
-            throw outcomeUnknown(e);
+            throw e;
         }
         snapshots.publish(state);
     }
 
-    private void checkWritable() {
-        RocksDBException failure = syncFailure;
-        if (failure != null) {
-            throw new StorageException(
-                    "Writes to " + folder.path + " stopped when a sync failed (" + failure.getMessage()
-                            + "). Mend the disk, then reopen the graph.",
-                    failure);
+    private void syncLog(long number) {
+        upkeep.syncs.increment();
+        orStop(database::syncWal);
+        noteSynced(number);
+    }
+
+    private void noteSynced(long number) {
+        synchronized (watermark) {
+            try {
+                if (number > synced) {
+                    synced = number;
+                    watermark.set(new Watermark.Level(number, 0));
+                }
+            } catch (IOException e) {
+                LOG.debug("The watermark of {} stays behind, which loses nothing", folder.path, e);
+            }
         }
     }
 
-    private OutcomeUnknownException outcomeUnknown(RocksDBException cause) {
+    /** Returns the number of the newest snapshot, once that is durable. */
+    long syncPublished() {
+        gate.enter();
+        try {
+            long number = snapshots.publishedNumber();
+            if (number > synced) {
+                checkNotStopped();
+                syncLog(number);
+            }
+            return number;
+        } finally {
+            gate.leave();
+        }
+    }
+
+    private void orStop(Write write) {
+        try {
+            write.run();
+        } catch (Throwable e) {
+            // First, since after an OutOfMemoryError even making the exception may fail.
+            stoppedBy = e;
+            throw outcomeUnknown(e);
+        }
+    }
+
+    private void checkWritable() {
+        String refusal = standbyRefusal;
+        if (refusal != null) {
+            throw new IllegalStateException(refusal);
+        }
+        checkNotStopped();
+    }
+
+    private void checkNotStopped() {
+        Throwable failure = stoppedBy;
+        if (failure != null) {
+            throw new StorageException(stopped(failure), failure);
+        }
+    }
+
+    private String stopped(Throwable failure) {
+        return "Writes to " + folder.path + " have stopped (" + describe(failure)
+                + "). Mend the cause, then reopen the graph.";
+    }
+
+    private OutcomeUnknownException outcomeUnknown(Throwable cause) {
         return new OutcomeUnknownException(
-                "Cannot write to " + folder.path + " (" + cause.getMessage()
+                "Cannot write to " + folder.path + " (" + describe(cause)
                         + "). The outcome of the commit is unknown until the graph is reopened.",
                 cause);
+    }
+
+    private static String describe(Throwable failure) {
+        return failure instanceof RocksDBException ? String.valueOf(failure.getMessage()) : failure.toString();
+    }
+
+    @Override
+    public Health health() {
+        Throwable failure = stoppedBy;
+        if (failure == null && gate.tryEnter()) {
+            try {
+                failure = upkeep.backgroundFailure();
+            } finally {
+                gate.leave();
+            }
+        }
+        return new Health(failure == null ? null : stopped(failure), stream.archiveFailure());
     }
 
     @Override
@@ -326,7 +375,8 @@ public final class RocksStore implements Store {
         gate.enter();
         ingestFence.writeLock().lock();
         try {
-            awaitPublished(written);
+            checkWritable();
+            groupSync.await(written);
             Commit commit;
             try (Snapshot newest = snapshot()) {
                 commit = prepare.apply(newest);
@@ -335,9 +385,9 @@ public final class RocksStore implements Store {
                 throw new IllegalArgumentException("An ingest cannot delete a range");
             }
             // The commit number must not run ahead of lazy commits that only the log holds.
-            awaitPublished(written);
-            long number = ingest(files, commit);
-            awaitPublished(number);
+            groupSync.await(written);
+            long number = ingest(files, commit, written + 1);
+            groupSync.await(number);
             return number;
         } finally {
             ingestFence.writeLock().unlock();
@@ -345,36 +395,108 @@ public final class RocksStore implements Store {
         }
     }
 
-    private long ingest(List<SortedFile> files, Commit commit) {
+    long ingest(List<SortedFile> files, Commit commit, long number) {
         synchronized (writeLock) {
             checkWritable();
-            long number = written + 1;
             try (SortedFile writes = newSortedFile();
-                    SortedFile totals = newSortedFile();
-                    IngestExternalFileOptions moving = new IngestExternalFileOptions().setMoveFiles(true)) {
-                copy(commit.writes(), writes);
-                copy(totals(commit, number), totals);
-                database.ingestExternalFile(
+                    SortedFile totals = newSortedFile()) {
+                RocksSortedFile.copy(commit.writes(), writes);
+                RocksSortedFile.copy(totals(commit, number), totals);
+                ingestFiles(
                         Stream.concat(files.stream(), Stream.of(writes, totals))
                                 .flatMap(file -> ((RocksSortedFile) file).finishedPath().stream())
                                 .toList(),
-                        moving);
+                        number,
+                        Frame.micros(Instant.now()));
+                return number;
             } catch (RocksDBException e) {
-                throw outcomeUnknown(e);
+                throw folder.failure("read", e);
             }
-            applied(commit, number, false);
-            guards.failAllBefore(number);
-            return number;
         }
     }
 
-    private static void copy(Writes writes, SortedFile file) {
-        writes.sort();
-        for (int i = 0; i < writes.size(); i++) {
-            if (writes.kind(i) == Writes.Kind.DELETE) {
-                file.delete(writes.key(i));
-            } else {
-                file.put(writes.key(i), writes.value(i));
+    private void ingestFiles(List<Path> files, long number, long time) {
+        try (IngestExternalFileOptions moving = new IngestExternalFileOptions().setMoveFiles(true)) {
+            List<String> names = files.stream().map(Path::toString).toList();
+            orStop(() -> {
+                stream.keepIngested(number, time, files);
+                database.ingestExternalFile(names, moving);
+                guards.failAllBefore(number);
+                applied(number, null);
+            });
+        }
+    }
+
+    /** From now on it refuses every commit but those of a {@link Replayer}, with this message. Null ends that. */
+    public void setStandby(@Nullable String refusal) {
+        synchronized (writeLock) {
+            standbyRefusal = refusal;
+        }
+    }
+
+    @Override
+    public boolean isStandby() {
+        return standbyRefusal != null;
+    }
+
+    long written() {
+        return written;
+    }
+
+    void replay(Frame frame) {
+        // A restore has no reader who would ask for the changes.
+        Writes writes = isStandby() ? RocksBatch.writesOf(frame.content()) : null;
+        replaying(() -> {
+            try (WriteBatch batch = new WriteBatch(frame.content())) {
+                orStop(() -> {
+                    database.write(unsynced, batch);
+                    applied(frame.number(), writes);
+                });
+            }
+        });
+        memory.noteWritten(frame.content().length);
+    }
+
+    void replayIngest(Frame frame, List<Path> files) {
+        replaying(() -> ingestFiles(files, frame.number(), frame.time()));
+    }
+
+    private void replaying(Runnable write) {
+        gate.enter();
+        try {
+            synchronized (writeLock) {
+                checkNotStopped();
+                if (!counters.isEmpty()) {
+                    counters.clear();
+                }
+                write.run();
+            }
+        } finally {
+            gate.leave();
+        }
+    }
+
+    /** Returns the number of the last commit, lazy ones included, once it is durable and in every new snapshot. */
+    long publishDurably() {
+        gate.enter();
+        try {
+            groupSync.await(written);
+            return syncPublished();
+        } finally {
+            gate.leave();
+        }
+    }
+
+    /** Frees what an idle store would otherwise hold until its next commit. */
+    private void tidy() {
+        if (gate.tryEnter()) {
+            try {
+                log.trim(snapshots.oldest());
+                upkeep.trimLogs();
+            } catch (RocksDBException | RuntimeException | OutOfMemoryError e) {
+                LOG.debug("Cannot trim the logs of {} just now", folder.path, e);
+            } finally {
+                gate.leave();
             }
         }
     }
@@ -384,17 +506,23 @@ public final class RocksStore implements Store {
         if (!gate.close()) {
             return;
         }
+        tidying.cancel(false);
         memory.remove(upkeep);
+        log.forget();
         snapshots.freeAll();
         try (options;
                 unsynced;
+                watermark;
                 database) {
             // The next open would flush anyway. With an empty log, damage to its end cannot pass for a crash.
-            if (syncFailure == null) {
+            if (stoppedBy == null) {
                 upkeep.flush(true);
+                noteSynced(written);
             }
+            long storeBytes = upkeep.fileBytes();
             database.closeE();
             folder.seal();
+            stream.trim(storeBytes);
         } catch (RocksDBException | IOException e) {
             throw folder.failure("cleanly close", e);
         }

@@ -9,7 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.Checkpoint;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
@@ -19,6 +21,9 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.SizeApproximationFlag;
 import org.rocksdb.Slice;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
 
 /** The upkeep of one RocksDB. */
 final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
@@ -36,8 +41,12 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
     private final NativeGate gate;
     private final RocksFolder folder;
     private final RocksSnapshots snapshots;
+    private final CommitStream stream;
+    /** A checkpoint lists the flushed logs too, and fails if one goes meanwhile. */
+    private final ReentrantReadWriteLock flushedLogs = new ReentrantReadWriteLock();
 
-    RocksUpkeep(RocksDB database, NativeGate gate, RocksFolder folder, RocksSnapshots snapshots) {
+    RocksUpkeep(RocksDB database, NativeGate gate, RocksFolder folder, RocksSnapshots snapshots, CommitStream stream) {
+        this.stream = stream;
         this.snapshots = snapshots;
         this.database = database;
         this.gate = gate;
@@ -109,11 +118,43 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
     public Path checkpoint() {
         Path target = folder.newStagedPath();
         return call("take a checkpoint of", () -> {
+            flushedLogs.readLock().lock();
             try (Checkpoint checkpoint = Checkpoint.create(database)) {
                 checkpoint.createCheckpoint(target.toString());
                 return target;
+            } finally {
+                flushedLogs.readLock().unlock();
             }
         });
+    }
+
+    /** The caller holds the gate, or has closed it. */
+    void trimLogs() throws RocksDBException {
+        if (flushedLogs.writeLock().tryLock()) {
+            try {
+                stream.trim(fileBytes());
+            } finally {
+                flushedLogs.writeLock().unlock();
+            }
+        }
+    }
+
+    long fileBytes() throws RocksDBException {
+        return database.getLongProperty("rocksdb.live-sst-files-size");
+    }
+
+    /** Why RocksDB itself refuses writes, as after a flush that failed, or null. The caller holds the gate. */
+    @Nullable
+    RocksDBException backgroundFailure() {
+        try (WriteOptions unlogged = new WriteOptions().setDisableWAL(true).setNoSlowdown(true);
+                WriteBatch nothing = new WriteBatch()) {
+            if (database.getLongProperty("rocksdb.background-errors") > 0) {
+                database.write(unlogged, nothing);
+            }
+            return null;
+        } catch (RocksDBException e) {
+            return e.getStatus() != null && e.getStatus().getCode() == Status.Code.Incomplete ? null : e;
+        }
     }
 
     @Override
@@ -141,11 +182,12 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
             values.put("syncs", syncs.sum());
             values.put("gets", snapshots.gets.sum());
             values.put("scans", snapshots.scans.sum());
-            values.put("fileBytes", database.getLongProperty("rocksdb.live-sst-files-size"));
+            values.put("fileBytes", fileBytes());
             values.put("memtableBytes", database.getLongProperty("rocksdb.cur-size-all-mem-tables"));
             values.put("pendingCompactionBytes", database.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
             values.put("snapshots", database.getLongProperty("rocksdb.num-snapshots"));
             values.put("backgroundErrors", database.getLongProperty("rocksdb.background-errors"));
+            values.putAll(stream.figures());
             return values;
         });
     }

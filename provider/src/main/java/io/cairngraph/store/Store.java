@@ -2,6 +2,7 @@ package io.cairngraph.store;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,21 @@ public interface Store extends AutoCloseable {
     long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare);
 
     Upkeep upkeep();
+
+    /** It is cheap, waits for nothing and never fails. */
+    default Health health() {
+        return Health.GOOD;
+    }
+
+    /** Empty for a store that cannot ship its commits. */
+    default Optional<CommitStream> stream() {
+        return Optional.empty();
+    }
+
+    /** Whether it takes its commits from another store's stream, and refuses all others. */
+    default boolean isStandby() {
+        return false;
+    }
 
     /** Whether other processes commit to it too. If so, it is a {@link SharedStore}. */
     default boolean isShared() {

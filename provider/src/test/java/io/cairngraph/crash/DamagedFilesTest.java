@@ -73,22 +73,31 @@ class DamagedFilesTest {
     }
 
     @Test
-    void aCutLogGivesExactlyTheCommitsBeforeTheCut() throws IOException {
+    void aCutLogGivesExactlyTheCommitsBeforeTheCutUnlessTheRestWasSynced() throws IOException {
         for (int i = 0; i < PLACES; i++) {
             Path copy = copyOf(crashed);
             Path log = file(copy, "\\d+\\.log");
             long length = i == 0 ? Files.size(log) : random.nextLong(Files.size(log));
             TestFiles.cut(log, Files.size(log) - length);
 
+            if (commitsBefore(length) < COMMITS) {
+                assertThat(commitsIn(copy)).as("synced, and cut at " + length).isEqualTo(REFUSED);
+            }
+            Files.delete(file(copy, "SYNCED"));
             assertThat(commitsIn(copy)).as("cut at " + length).isEqualTo(commitsBefore(length));
             outcomes.merge("exact prefix", 1, Integer::sum);
         }
     }
 
-    @Test
-    void aFlippedByteInTheLogIsRefusedAndWhatPrecedesItCanBeSalvaged() throws IOException {
+    /** A folder of an earlier release has no watermark. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFlippedByteInTheLogIsRefusedAndWhatPrecedesItCanBeSalvaged(boolean hasWatermark) throws IOException {
         for (int i = 0; i < PLACES; i++) {
             Path copy = copyOf(crashed);
+            if (!hasWatermark) {
+                Files.delete(file(copy, "SYNCED"));
+            }
             Path log = file(copy, "\\d+\\.log");
             // First the headers of the last two records: a wrong length can pass for a record that a crash cut short.
             long position = i < 2 * HEADER

@@ -9,7 +9,7 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.KeyRange;
-import io.cairngraph.store.RocksStore;
+import io.cairngraph.store.RocksCopies;
 import io.cairngraph.store.SharedStore;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Upkeep;
@@ -209,7 +209,7 @@ final class LogStore implements SharedStore, Upkeep {
         try (Snapshot snapshot = snapshots.of(replica.poll())) {
             Path folder = Folders.createScratch(site.scratch());
             try {
-                RocksStore.copy(snapshot, folder);
+                RocksCopies.copy(snapshot, folder);
                 return folder;
             } catch (RuntimeException e) {
                 Folders.delete(folder);

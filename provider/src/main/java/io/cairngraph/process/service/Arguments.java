@@ -62,8 +62,11 @@ public final class Arguments {
     /** A required number of seconds, which may have a fraction. */
     public Duration seconds(String name) {
         double seconds = required(name, Number.class).doubleValue();
-        if (!(seconds > 0 && seconds < 1e12)) {
+        if (!(seconds > 0)) {
             throw invalid(name, "a positive number of seconds");
+        }
+        if (seconds > Duration.ofDays(365_000).toSeconds()) {
+            throw invalid(name, "at most a thousand years (31,536,000,000 seconds)");
         }
         return Duration.ofMillis(Math.round(seconds * 1000));
     }

@@ -1,0 +1,122 @@
+package io.cairngraph.store;
+
+import io.cairngraph.StorageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store's commits as a stream of {@link Frame}s, for an archive or a standby. It is read from the store's own logs, so it
+ * costs a commit nothing, and after any crash holds exactly what the store does. Safe for many threads.
+ *
+ * <p>Each consumer has a named hold, which outlasts restarts and keeps what it has yet to read. Once the commits that are
+ * kept outweigh a fresh copy of the store, the hold that is furthest behind is given up, unless it is firm.
+ */
+public final class CommitStream {
+    private static final String HOLD = ".hold";
+    private static final long LEAST_ALLOWANCE = 1L << 30;
+
+    private record Hold(long after, boolean firm) {}
+
+    private final RocksStore store;
+    private final RocksFolder folder;
+    private final Path holdFiles;
+    private final RetainedLogs retained;
+    private final Map<String, Hold> holds = new HashMap<>();
+    private final Map<String, Long> figures = new ConcurrentSkipListMap<>();
+    private volatile @Nullable String archiveFailure;
+
+    CommitStream(RocksStore store, RocksFolder folder, long lastCommit) throws IOException {
+        this.store = store;
+        this.folder = folder;
+        this.holdFiles = folder.path.resolve("stream");
+        this.retained = new RetainedLogs(folder, holdFiles, lastCommit);
+        for (Path file : Folders.list(holdFiles)) {
+            String name = file.getFileName().toString();
+            if (name.endsWith(HOLD)) {
+                // How far it had come is not stored: all that it could spare is gone already.
+                holds.put(name.substring(0, name.length() - HOLD.length()), new Hold(0, false));
+            }
+        }
+    }
+
+    /** Keeps the commits after a number for a consumer, whose name must suit a file. Call it again as that moves on. */
+    public synchronized void hold(String name, long after, boolean firm) throws IOException {
+        if (!holds.containsKey(name)) {
+            Files.createDirectories(holdFiles);
+            Folders.write(holdFiles.resolve(name + HOLD), "");
+            Folders.syncEntries(folder.path);
+        }
+        holds.put(name, new Hold(after, firm));
+    }
+
+    /** The last commit that may be shipped. A store that does not sync its commits does so now, lest a copy get ahead. */
+    public long durable() {
+        return store.syncPublished();
+    }
+
+    /** The caller closes it. */
+    public StreamReader read(long after) {
+        return new StreamReader(retained, after);
+    }
+
+    /** For a store that is a copy of another. The caller closes it. */
+    public Replayer replayer() {
+        return new Replayer(store, folder);
+    }
+
+    /** Shows a consumer's figure among the store's statistics. */
+    public void report(String name, long value) {
+        figures.put(name, value);
+    }
+
+    /** Shows in the store's {@link Health}, until it is called with null. */
+    public void reportArchiveFailure(@Nullable String failure) {
+        archiveFailure = failure;
+    }
+
+    Map<String, Long> figures() {
+        return figures;
+    }
+
+    @Nullable
+    String archiveFailure() {
+        return archiveFailure;
+    }
+
+    /** Comes before the ingest, which must not go on if this fails. */
+    synchronized void keepIngested(long number, long time, List<Path> files) throws IOException {
+        if (!holds.isEmpty()) {
+            retained.link(number, time, files);
+        }
+    }
+
+    /** Deletes what no hold needs. */
+    synchronized void trim(long storeBytes) {
+        try {
+            while (true) {
+                Optional<Map.Entry<String, Hold>> furthest = holds.entrySet().stream()
+                        .min(Comparator.comparingLong(hold -> hold.getValue().after()));
+                long kept = retained.discardUpTo(
+                        furthest.map(hold -> hold.getValue().after()).orElse(Long.MAX_VALUE));
+                report("retainedLogBytes", kept);
+                if (kept <= LEAST_ALLOWANCE + storeBytes
+                        || furthest.isEmpty()
+                        || furthest.get().getValue().firm()) {
+                    return;
+                }
+                Files.deleteIfExists(holdFiles.resolve(furthest.get().getKey() + HOLD));
+                holds.remove(furthest.get().getKey());
+            }
+        } catch (IOException e) {
+            throw new StorageException("Cannot delete old logs in " + folder.path + ": " + e, e);
+        }
+    }
+}
