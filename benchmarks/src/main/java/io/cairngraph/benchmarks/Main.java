@@ -6,6 +6,7 @@ import io.cairngraph.benchmarks.jobs.TtlCommand;
 import io.cairngraph.benchmarks.large.LargeCommand;
 import io.cairngraph.benchmarks.load.LoadCommand;
 import io.cairngraph.benchmarks.search.SearchCommand;
+import io.cairngraph.benchmarks.snb.SnbCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
 import io.cairngraph.benchmarks.width.WidthCommand;
 import io.cairngraph.benchmarks.wire.UpsertsCommand;
@@ -26,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             RivalsCommand.class,
             io.cairngraph.benchmarks.analytics.AnalyticsCommand.class,
             WidthCommand.class,
+            SnbCommand.class,
             WritesCommand.class,
             LargeCommand.class,
             LoadCommand.class,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.Collection;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.stream.StreamSupport;
 
 /** Makes results comparable between engines, and between JVMs. */
 public final class Answers {
-    /** Sums of doubles depend on the order of their terms in the last digits. */
+    /** Sums of doubles depend on the order of their terms in the last digits. Whole numbers are compared exactly. */
     private static final MathContext DIGITS = new MathContext(11);
 
     private static final int SHOWN = 80;
@@ -36,7 +37,9 @@ public final class Answers {
     }
 
     private static String text(Object value) {
-        if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
+        if (value instanceof Long || value instanceof BigInteger) {
+            return value.toString();
+        } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
             return new BigDecimal(number.toString(), DIGITS)
                     .stripTrailingZeros()
                     .toPlainString();

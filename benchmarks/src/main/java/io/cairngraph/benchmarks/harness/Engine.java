@@ -9,7 +9,9 @@ public enum Engine {
     JANUSGRAPH("JanusGraph", 17),
     ARCADEDB_GREMLIN("ArcadeDB 25", 17),
     ARCADEDB("ArcadeDB 26", 21),
-    KUZU("Kuzu", 17);
+    KUZU("Kuzu", 17),
+    NEO4J("Neo4j", 17),
+    DUCKDB("DuckDB", 17);
 
     private final String title;
     private final int oldestJava;
@@ -32,7 +34,7 @@ public enum Engine {
     }
 
     public boolean speaksGremlin() {
-        return this != ARCADEDB && this != KUZU;
+        return isBuiltIn() || this == JANUSGRAPH || this == ARCADEDB_GREMLIN;
     }
 
     /** Whether this module's own classpath holds the engine. The others have a folder under {@code rivals}. */

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -20,7 +21,8 @@ import org.apache.commons.io.FileUtils;
  * those jars and this module's classes. Code that runs there may use the JDK and the rival's jars only.
  */
 public final class Jvm {
-    private static final Path HOME = Path.of(System.getProperty("benchmarks.home", "."));
+    private static final Path HOME =
+            Path.of(System.getProperty("benchmarks.home", ".")).toAbsolutePath().normalize();
     private static final String DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
 
     private final Engine engine;
@@ -80,18 +82,24 @@ public final class Jvm {
      * @throws IOException if the program fails; the message names its log
      */
     public List<Measurement> run(String mainClass, Object... arguments) throws IOException, InterruptedException {
-        Process process = start(mainClass, arguments);
         List<Measurement> measurements = new ArrayList<>();
+        run(measurements::add, mainClass, arguments);
+        return measurements;
+    }
+
+    /** As {@link #run(String, Object...)}, handing over each figure as it comes, also those before a failure. */
+    public void run(Consumer<Measurement> sink, String mainClass, Object... arguments)
+            throws IOException, InterruptedException {
+        Process process = start(mainClass, arguments);
         try (BufferedReader lines = process.inputReader(UTF_8)) {
             lines.lines().flatMap(line -> Measurement.parse(line).stream()).forEach(measurement -> {
                 System.err.printf("%s, %s: %s%n", engine.title(), measurement.row(), Table.figure(measurement.value()));
-                measurements.add(measurement);
+                sink.accept(measurement);
             });
         }
         if (process.waitFor() != 0) {
             throw new IOException(engine.title() + " failed; see " + output(mainClass, ".log"));
         }
-        return measurements;
     }
 
     /** Starts a main class. The caller reads its output; it is ended with this JVM at the latest. */
@@ -132,11 +140,21 @@ public final class Jvm {
             }
         }
         Path classes = folder.resolve("target/classes");
+        List<String> own = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> Path.of(entry).toAbsolutePath().startsWith(HOME))
+                .toList();
         String classpath = String.join(
-                File.pathSeparator,
-                classes.toString(),
-                HOME.resolve("target/classes").toAbsolutePath().toString(),
-                Files.readString(jars));
+                File.pathSeparator, classes.toString(), String.join(File.pathSeparator, own), Files.readString(jars));
+        File compiled = folder.resolve("target/compiled").toFile();
+        if (compiled.exists()
+                && Stream.concat(own.stream(), Stream.of(folder + "/src"))
+                        .map(File::new)
+                        .filter(File::isDirectory)
+                        .flatMap(source -> FileUtils.listFiles(source, null, true).stream())
+                        .noneMatch(file -> FileUtils.isFileNewer(file, compiled))
+                && FileUtils.isFileOlder(jars.toFile(), compiled)) {
+            return classpath;
+        }
         List<String> javac = new ArrayList<>(
                 List.of(jdk.resolve("bin/javac").toString(), "-proc:none", "-cp", classpath, "-d", classes.toString()));
         FileUtils.listFiles(folder.resolve("src").toFile(), new String[] {"java"}, true)
@@ -144,6 +162,7 @@ public final class Jvm {
         if (!succeeds(javac)) {
             throw new IOException("The sources in " + folder + " do not compile");
         }
+        FileUtils.touch(compiled);
         return classpath;
     }
 

@@ -13,9 +13,11 @@ public final class Timer {
 
     private final Operation operation;
     private final long budget;
+    private final double longestWarmUp;
     private int turn;
 
-    private Timer(Operation operation, double seconds) {
+    private Timer(Operation operation, double seconds, double longestWarmUp) {
+        this.longestWarmUp = longestWarmUp;
         this.operation = operation;
         this.budget = (long) (seconds * 1e9);
     }
@@ -28,7 +30,7 @@ public final class Timer {
      */
     public static Measurement measure(
             String row, double seconds, int checkedTurns, boolean ordered, Operation operation) throws Exception {
-        Timer timer = new Timer(operation, seconds);
+        Timer timer = new Timer(operation, seconds, Double.POSITIVE_INFINITY);
         List<List<?>> results = new ArrayList<>();
         long start = System.nanoTime();
         while (timer.turn < checkedTurns) {
@@ -38,6 +40,19 @@ public final class Timer {
         // Work that takes this long has warmed itself up.
         boolean once = first > Math.max(5, 2 * seconds) * 1e6;
         return new Measurement(row, once ? first : timer.steadyTime(start), Answers.fingerprint(results, ordered));
+    }
+
+    /**
+     * As {@link #measure}, for work that has run once and whose answer is known.
+     *
+     * @param limit the seconds that this should take at most. A turn that takes a quarter of them is timed once.
+     */
+    public static double steady(double seconds, double limit, Operation operation) throws Exception {
+        Timer timer = new Timer(operation, seconds, limit / 2);
+        long start = System.nanoTime();
+        operation.run(timer.turn++);
+        double first = microsecondsSince(start);
+        return first > limit / 4 * 1e6 ? first : timer.steadyTime(start);
     }
 
     /** Times the first turn alone. */
@@ -68,7 +83,7 @@ public final class Timer {
      */
     private void warmUp(long start) throws Exception {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        for (int round = 1; round <= MOST_WARM_UP_ROUNDS; round++) {
+        for (int round = 1; round <= MOST_WARM_UP_ROUNDS && microsecondsSince(start) < longestWarmUp * 1e6; round++) {
             long compiled = compiler.getTotalCompilationTime();
             List<Double> means = new ArrayList<>();
             while (System.nanoTime() - start < round * budget) {

@@ -34,6 +34,8 @@ public final class Contenders {
             case ARCADEDB_GREMLIN -> "rivals.ArcadeGremlinContender";
             case ARCADEDB -> "rivals.ArcadeContender";
             case KUZU -> "rivals.KuzuContender";
+            case NEO4J, DUCKDB ->
+                throw new IllegalArgumentException(engine.title() + " takes no part in this benchmark");
         };
         return Class.forName("io.cairngraph.benchmarks." + name)
                 .asSubclass(Contender.class)

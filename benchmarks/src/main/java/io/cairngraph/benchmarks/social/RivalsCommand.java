@@ -28,7 +28,8 @@ public final class RivalsCommand implements Callable<Integer> {
     private Options options = new Options();
 
     @Option(names = "--engines", split = ",", description = "Those to run.")
-    private List<Engine> engines = List.of(Engine.values());
+    private List<Engine> engines = List.of(
+            Engine.CAIRN, Engine.TINKERGRAPH, Engine.JANUSGRAPH, Engine.ARCADEDB_GREMLIN, Engine.ARCADEDB, Engine.KUZU);
 
     @Option(names = "--rows", split = ",", description = "Those to run.")
     private List<Row> rows = List.of(Row.values());

@@ -26,6 +26,11 @@ public final class StockServer {
 
     /** Returns when the benchmark is done with the server. */
     public static void serve(Graph graph) throws Exception {
+        announce(start(graph));
+    }
+
+    /** Serves the graph until this JVM ends, and returns the port. */
+    public static int start(Graph graph) throws Exception {
         InetAddress loopback = InetAddress.getLoopbackAddress();
         Settings settings = new Settings();
         settings.host = loopback.getHostAddress();
@@ -40,7 +45,7 @@ public final class StockServer {
         executor.getGraphManager().putTraversalSource("g", graph.traversal());
         executor.getGremlinExecutor().getScriptEngineManager().put("g", graph.traversal());
         server.start().join();
-        announce(settings.port);
+        return settings.port;
     }
 
     /** Tells {@link RemoteServer} the port, and returns once that closes standard input. */
