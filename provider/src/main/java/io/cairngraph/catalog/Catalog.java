@@ -12,6 +12,7 @@ import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
 import io.cairngraph.store.Writes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,6 +45,7 @@ public final class Catalog {
     private static final int MAX_ROW_COLUMNS = 64;
 
     private final Keys keys;
+    private final Extents extents;
     private final Ids ids;
     private final Journal journal;
     private final Ordinals ordinals;
@@ -64,9 +66,10 @@ public final class Catalog {
     /** {@code catchUp} replays the store's newest commits into this catalog, and gives the number of the last. */
     public Catalog(Store store, SpaceHeader header, LongSupplier catchUp) {
         this.keys = new Keys(header.partitions());
-        this.ids = new Ids(header.idBase());
+        this.extents = new Extents(header.idBase(), store::oldestSnapshot);
+        this.ids = new Ids(header.idBase(), extents);
         this.journal = new Journal(store, catchUp, row -> apply(row, 0));
-        this.ordinals = new Ordinals(journal);
+        this.ordinals = new Ordinals(store, journal, extents, this::startNextIdBlock);
         this.sequence = new Sequence(journal);
         Reserved.NAMES.forEach(this::nameKey);
     }
@@ -86,6 +89,28 @@ public final class Catalog {
     /** The source of ranks and occurrence numbers. */
     public Sequence sequence() {
         return sequence;
+    }
+
+    /**
+     * For a copy of a space whose original may have gone on, as after a restore: no id that is generated from now on was
+     * generated there, but for a chance of about one in a million. Nothing else may be writing.
+     */
+    public void startNewIds() {
+        journal.changeAlone((newest, commit) -> {
+            SpaceHeader.raiseFormat(commit);
+            List<CatalogRow> rows = new ArrayList<>(ordinals.abandonLeases());
+            rows.add(ids.newBlock(newest, keys, true));
+            rows.add(sequence.leap());
+            return rows;
+        });
+    }
+
+    /** Alone, since a transaction under way may have supplied an id in that block. */
+    private void startNextIdBlock() {
+        journal.changeAlone((newest, commit) -> {
+            SpaceHeader.raiseFormat(commit);
+            return List.of(ids.newBlock(newest, keys, false));
+        });
     }
 
     public Rules rules() {
@@ -294,7 +319,19 @@ public final class Catalog {
                                         row.get("position", Integer.class)),
                                 row.fields().containsKey("barrier"),
                                 row.fields().get("fill"));
-            case CatalogRow.EXTENTS -> ordinals.applyExtents(row, label(row.get("label", Integer.class)));
+            case CatalogRow.EXTENTS -> {
+                // A row is deleted only where another covers its extents.
+                if (!row.fields().isEmpty()) {
+                    int labelId = row.get("label", Integer.class);
+                    extents.apply(row, labelId == 0 ? null : label(labelId), number);
+                }
+            }
+            case CatalogRow.ID_BLOCK -> {
+                if (ids.addBlock(row.id() * Ids.BLOCK_SIZE)) {
+                    rules.noteReshaped();
+                }
+                extents.advance(row);
+            }
             case CatalogRow.UNUSED_ORDINALS -> ordinals.applyUnused(row);
             case CatalogRow.REVOKED_ORDINALS -> ordinals.applyRevoked(row);
             case CatalogRow.SEQUENCE -> sequence.apply(row);

@@ -21,6 +21,7 @@ record CatalogRow(int kind, int id, int subId, Map<String, Object> fields) {
     static final int DROPPED_KEY = 8;
     static final int RULES = 9;
     static final int SPACE_RULES = 10;
+    static final int ID_BLOCK = 11;
     static final int REVOKED_ORDINALS = 31;
 
     static CatalogRow decode(byte[] key, byte[] value) {

@@ -1,11 +1,19 @@
 package io.cairngraph.catalog;
 
 import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.Occurrence;
+import io.cairngraph.codec.Sortable;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.tinkerpop.gremlin.util.NumberHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -15,16 +23,24 @@ public final class Ids {
 
     static final int KEY_BITS = 21;
 
+    /** Vertex ids are drawn from blocks of this size, one after another. */
+    static final long BLOCK_SIZE = 1L << 31;
+
     private static final int RADIX = 36;
     private static final int ORDINAL_BITS = 33;
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,19}");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-    private final long base;
+    private final Extents extents;
+
+    /** The first id of each block that was ever drawn from, ascending. */
+    private volatile long[] blocks;
+
     private final String edgePrefix;
 
-    Ids(long base) {
-        this.base = base;
+    Ids(long base, Extents extents) {
+        this.extents = extents;
+        this.blocks = new long[] {base};
         this.edgePrefix = "e" + Long.toString(base >>> ORDINAL_BITS, RADIX) + "-";
     }
 
@@ -57,14 +73,59 @@ public final class Ids {
     }
 
     public long ofVertex(int ordinal) {
-        return base + ordinal;
+        return extents.idOf(ordinal);
     }
 
-    /** The ordinal for which this canonical id would be generated, or -1. */
+    /** Whether the generated ids of vertices are in the order of their ordinals, as they are until an extent is freed. */
+    public boolean followOrdinals() {
+        return extents.serial() == 0;
+    }
+
+    /** The ordinal for which this canonical id is generated, or -1. */
     public int ordinalOf(Object id) {
-        return id instanceof Long number && number >= base && number - base <= Integer.MAX_VALUE
-                ? (int) (number - base)
-                : -1;
+        return id instanceof Long number && isInABlock(number) ? extents.ordinalOf(number) : -1;
+    }
+
+    private boolean isInABlock(long id) {
+        return Arrays.binarySearch(blocks, id & -BLOCK_SIZE) >= 0;
+    }
+
+    /** Whether it is new. */
+    boolean addBlock(long first) {
+        boolean isNew = !isInABlock(first);
+        if (isNew) {
+            blocks = LongStream.concat(Arrays.stream(blocks), LongStream.of(first))
+                    .sorted()
+                    .toArray();
+        }
+        return isNew;
+    }
+
+    /**
+     * The row that starts a block in which no id was ever generated, and no vertex's supplied id lies.
+     *
+     * @param random otherwise the next one if possible, so that ids go on ascending
+     */
+    CatalogRow newBlock(Snapshot newest, Keys keys, boolean random) {
+        long first = random ? 0 : (extents.nextId() & -BLOCK_SIZE) + BLOCK_SIZE;
+        while (first == 0 || first >= 1L << 52 || isInABlock(first) || hasSupplied(newest, keys, first)) {
+            first = randomBase() + new SecureRandom().nextInt(4) * BLOCK_SIZE;
+        }
+        return new CatalogRow(
+                CatalogRow.ID_BLOCK,
+                (int) (first / BLOCK_SIZE),
+                0,
+                Map.of("serial", extents.serial() + 1, "nextId", first));
+    }
+
+    private static boolean hasSupplied(Snapshot snapshot, Keys keys, long first) {
+        return IntStream.rangeClosed(1, keys.partitions())
+                .anyMatch(partition -> !snapshot.scan(
+                        new KeyRange(idRow(partition, first), idRow(partition, first + BLOCK_SIZE)), entry -> false));
+    }
+
+    private static byte[] idRow(int partition, long id) {
+        return Keys.item(partition, Keys.VERTEX_ID, 16).put(Sortable.encode(id)).finish();
     }
 
     public String ofEdge(EdgeKey edge) {
@@ -100,7 +161,7 @@ public final class Ids {
 
     /** Whether a supplied id could also be generated here, as happens when a graph's own export is loaded back. */
     public boolean looksGenerated(ElementKind kind, Object id) {
-        return kind == ElementKind.VERTEX ? ordinalOf(id) >= 0 : edgeOf(id) != null;
+        return kind == ElementKind.VERTEX ? id instanceof Long number && isInABlock(number) : edgeOf(id) != null;
     }
 
     /** A value keeps this id when it moves from the row to an occurrence, since its sequence stays 0. */

@@ -1,5 +1,6 @@
 package io.cairngraph.catalog;
 
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -60,6 +61,13 @@ public final class Sequence {
         next = end;
         leaseSize = FIRST_LEASE;
         next();
+    }
+
+    /** The row that passes over a great and random many numbers, yet leaves room to do so thousands of times. */
+    CatalogRow leap() {
+        long room = (1L << 52) - limit();
+        return new CatalogRow(
+                CatalogRow.SEQUENCE, 0, 0, Map.of("end", limit() + new SecureRandom().nextLong(room >> 14, room >> 9)));
     }
 
     /** Returns the end of the newest lease. */

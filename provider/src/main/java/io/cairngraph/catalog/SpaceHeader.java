@@ -19,6 +19,9 @@ import java.util.regex.Pattern;
 public record SpaceHeader(int partitions, long idBase) {
     public static final int FORMAT = 1;
 
+    /** What a space becomes once it frees an extent or starts a block of ids, which older releases would misread. */
+    private static final int RAISED_FORMAT = 2;
+
     private static final byte[] FORMAT_KEY = {-1, -1, -1, -1};
     private static final Pattern FORMAT_VALUE = Pattern.compile("cairn (\\d{1,9})\\s*");
 
@@ -29,14 +32,22 @@ public record SpaceHeader(int partitions, long idBase) {
 
     /** Throws unless this release can read the named format. */
     public static void checkFormat(String formatName, Object place) {
+        checkFormat(formatName, place, FORMAT);
+    }
+
+    static void raiseFormat(Commit commit) {
+        commit.writes().put(FORMAT_KEY, Values.utf8("cairn " + RAISED_FORMAT));
+    }
+
+    private static void checkFormat(String formatName, Object place, int newest) {
         Matcher matcher = FORMAT_VALUE.matcher(formatName);
         if (!matcher.matches()) {
             throw new StorageException("Cannot open " + place + ": it is damaged, or is not a Cairn graph.");
         }
         int format = Integer.parseInt(matcher.group(1));
-        if (format > FORMAT) {
+        if (format > newest) {
             throw new StorageException("Cannot open " + place + ": it has the newer format " + format
-                    + ", and this release reads up to " + FORMAT + ". Upgrade Cairn.");
+                    + ", and this release reads up to " + newest + ". Upgrade Cairn.");
         }
     }
 
@@ -67,7 +78,7 @@ public record SpaceHeader(int partitions, long idBase) {
     public static SpaceHeader read(Store store, Object place) {
         try (Snapshot snapshot = store.snapshot()) {
             byte[] format = Objects.requireNonNullElse(snapshot.get(FORMAT_KEY), Bytes.EMPTY);
-            checkFormat(new String(format, StandardCharsets.UTF_8), place);
+            checkFormat(new String(format, StandardCharsets.UTF_8), place, RAISED_FORMAT);
             byte[] key = Keys.catalog(CatalogRow.SPACE, 0, 0);
             CatalogRow row = CatalogRow.decode(key, Objects.requireNonNullElse(snapshot.get(key), Bytes.EMPTY));
             return new SpaceHeader(row.get("partitions", Integer.class), row.get("idBase", Long.class));

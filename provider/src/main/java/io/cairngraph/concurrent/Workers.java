@@ -85,6 +85,9 @@ public final class Workers implements AutoCloseable {
 
     private volatile @Nullable Phase latest;
 
+    /** From then on a failure is for good. Otherwise the owner may catch it and run something else. */
+    private volatile boolean forked;
+
     /** How many pieces of forked work the owner is in the middle of. */
     private int ownersDepth;
 
@@ -161,7 +164,13 @@ public final class Workers implements AutoCloseable {
         }
         phase.work(0);
         phase.await();
-        throwFailure();
+        try {
+            throwFailure();
+        } finally {
+            if (!forked) {
+                failure.set(null);
+            }
+        }
     }
 
     /** What each of some parts gives, in their order. */
@@ -174,6 +183,7 @@ public final class Workers implements AutoCloseable {
     /** Starts work that a helper does if one is free, and otherwise whoever joins it. Any worker may call it. */
     public <R> Fork<R> fork(Supplier<R> work) {
         Fork<R> fork = new Fork<>(work);
+        forked = true;
         forks.add(fork);
         if (startDraining()) {
             POOL.execute(this::drain);

@@ -6,6 +6,7 @@ import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.engine.admin.Declarations;
 import io.cairngraph.engine.admin.IndexBuilder;
 import io.cairngraph.engine.admin.LabelChanges;
+import io.cairngraph.engine.admin.Reclaimer;
 import io.cairngraph.engine.admin.Removals;
 import io.cairngraph.engine.admin.Sweeper;
 import io.cairngraph.engine.cache.Memory;
@@ -25,6 +26,7 @@ public final class Engine extends EngineCore implements AutoCloseable {
     private final IndexBuilder indexBuilder = new IndexBuilder(this, searchIndexes);
     private final Declarations declarations = new Declarations(this, indexBuilder, feed);
     private final Sweeper sweeper = new Sweeper(this, indexBuilder, feed);
+    private final Reclaimer reclaimer = new Reclaimer(this);
     private final Removals removals = new Removals(this, sweeper, feed);
 
     /** Takes over the store, and closes it with itself. */
@@ -34,6 +36,7 @@ public final class Engine extends EngineCore implements AutoCloseable {
         sweeper.clockMark.recover();
         jobs().open();
         sweeper.start();
+        reclaimer.start();
     }
 
     @Override
@@ -85,6 +88,10 @@ public final class Engine extends EngineCore implements AutoCloseable {
         return feed;
     }
 
+    public Reclaimer reclaimer() {
+        return reclaimer;
+    }
+
     public Sweeper sweeper() {
         return sweeper;
     }
@@ -96,6 +103,7 @@ public final class Engine extends EngineCore implements AutoCloseable {
             Store store = store();
             try (store) {
                 boolean wasSweeping = sweeper.stop();
+                reclaimer.stop();
                 jobs().close();
                 searchIndexes.close();
                 if (wasSweeping) {

@@ -182,19 +182,22 @@ public abstract class BaseGraph implements Graph {
     /** What a source gives until it gives null. After a commit, some of what it had read ahead may be gone, with its id. */
     final <E extends Element> Iterator<E> surviving(Supplier<@Nullable E> source) {
         Transaction first = current();
+        long mark = engine.catalog().ordinals().mark();
         return Pull.of(() -> {
             E element = source.get();
-            while (element != null && first.isEnded() && !exists(element)) {
+            while (element != null && first.isEnded() && !exists(element, mark)) {
                 element = source.get();
             }
             return element;
         });
     }
 
-    private boolean exists(Element element) {
-        return element instanceof CairnEdge edge
-                ? edge.rowIn(current()) != null
-                : current().vertex(((CairnVertex) element).ordinal()) != null;
+    private boolean exists(Element element, long mark) {
+        if (element instanceof CairnEdge edge) {
+            return edge.rowIn(current()) != null;
+        }
+        int ordinal = ((CairnVertex) element).ordinal();
+        return current().vertex(ordinal) != null && !engine.catalog().ordinals().isNewerThan(mark, ordinal);
     }
 
     private List<Label> scanned(ElementKind kind) {

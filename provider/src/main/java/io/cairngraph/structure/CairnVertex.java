@@ -3,6 +3,8 @@ package io.cairngraph.structure;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Declaration;
 import io.cairngraph.catalog.Ids;
+import io.cairngraph.catalog.Lease;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Occurrence;
@@ -33,15 +35,23 @@ public final class CairnVertex extends CairnElement implements Vertex {
     private final BaseGraph graph;
     private final int ordinal;
     private final Object id;
+    private final Lease lease;
 
     CairnVertex(BaseGraph graph, int ordinal, Object id) {
         this.graph = graph;
         this.ordinal = ordinal;
         this.id = id;
+        this.lease = Objects.requireNonNull(graph.engine().catalog().ordinals().leaseOf(ordinal));
     }
 
+    /** {@link Ordinals#NONE} if this vertex is long gone, and its ordinal has passed to another. */
+    @SuppressWarnings("ReferenceEquality")
     public int ordinal() {
-        return ordinal;
+        return graph.engine().catalog().ordinals().leaseOf(ordinal) == lease ? ordinal : Ordinals.NONE;
+    }
+
+    Object idOf(Occurrence property) {
+        return Ids.ofProperty(ordinal, property);
     }
 
     @Override
@@ -56,8 +66,7 @@ public final class CairnVertex extends CairnElement implements Vertex {
 
     @Override
     public String label() {
-        return Objects.requireNonNull(graph.engine().catalog().ordinals().labelOf(ordinal))
-                .name();
+        return Objects.requireNonNull(lease.label()).name();
     }
 
     @Override
@@ -77,7 +86,7 @@ public final class CairnVertex extends CairnElement implements Vertex {
         BaseGraph.validateKeys(keyValues);
         Cardinality cardinality = given != null ? given : cardinalityOf(key);
         if (value != null) {
-            Occurrence added = edit(editor -> editor.putProperty(ordinal, cardinality, key, value, keyValues), this);
+            Occurrence added = edit(editor -> editor.putProperty(ordinal(), cardinality, key, value, keyValues), this);
             return new CairnVertexProperty<>(this, key, added, null);
         }
         // As on TinkerGraph: null is no value, so adding it to a list or a set changes nothing.
@@ -91,27 +100,25 @@ public final class CairnVertex extends CairnElement implements Vertex {
         Catalog catalog = graph.engine().catalog();
         Declaration.KeyRule rule = catalog.rules().isEmpty()
                 ? null
-                : Objects.requireNonNull(catalog.ordinals().labelOf(ordinal))
-                        .rules()
-                        .of(catalog.keyId(key));
+                : Objects.requireNonNull(lease.label()).rules().of(catalog.keyId(key));
         return rule == null ? graph.defaultCardinality() : rule.cardinality();
     }
 
     @Override
     void removeProperty(String key) {
-        edit(editor -> editor.removeProperties(ordinal, key), this);
+        edit(editor -> editor.removeProperties(ordinal(), key), this);
     }
 
     /** Takes the value that the cache has decoded, if the vertex has all of its values in its row. */
     @Override
     public <V> VertexProperty<V> property(String key) {
         Transaction transaction = graph.current();
-        VertexRecord record = transaction.vertex(ordinal);
+        VertexRecord record = transaction.vertex(ordinal());
         if (record == null || !record.occurrences().isEmpty()) {
             return Vertex.super.property(key);
         }
         int keyId = transaction.catalog().keyId(key);
-        Object value = keyId == Reserved.UNKNOWN ? null : transaction.value(ordinal, keyId);
+        Object value = keyId == Reserved.UNKNOWN ? null : transaction.value(ordinal(), keyId);
         return value == null
                 ? VertexProperty.empty()
                 : new CairnVertexProperty<>(this, key, Occurrence.inRow(keyId, value), record);
@@ -120,7 +127,7 @@ public final class CairnVertex extends CairnElement implements Vertex {
     @Override
     public <V> Iterator<VertexProperty<V>> properties(@Nullable String... keys) {
         Transaction transaction = graph.current();
-        VertexRecord record = transaction.vertex(ordinal);
+        VertexRecord record = transaction.vertex(ordinal());
         if (record == null) {
             return Collections.emptyIterator();
         }
@@ -162,7 +169,7 @@ public final class CairnVertex extends CairnElement implements Vertex {
                 ? own
                 : graph.vertex(graph.current(), targetOrdinal);
         Editor.AddedEdge added =
-                edit(editor -> editor.addEdge(label, ordinal, targetOrdinal, edgeId, keyValues), target);
+                edit(editor -> editor.addEdge(label, ordinal(), targetOrdinal, edgeId, keyValues), target);
         return new CairnEdge(this, target, added.key(), added.row(), Transaction.UNCOMMITTED);
     }
 
@@ -196,20 +203,20 @@ public final class CairnVertex extends CairnElement implements Vertex {
 
     private EdgeCursor walk(Direction direction, @Nullable String[] labels, boolean withRows) {
         EdgeCursor cursor = new EdgeCursor(graph.source(), withRows);
-        cursor.open(ordinal, new Hop(direction, labels));
+        cursor.open(ordinal(), new Hop(direction, labels));
         return cursor;
     }
 
     @Override
     public void remove() {
-        graph.current().edit(editor -> editor.dropVertex(ordinal));
+        graph.current().edit(editor -> editor.dropVertex(ordinal()));
     }
 
     private <R> R edit(Function<Editor, R> change, CairnVertex other) {
         try {
             return graph.current().edit(change);
         } catch (Editor.ElementGone gone) {
-            throw removed(Vertex.class, gone.vertex() == ordinal ? id : other.id);
+            throw removed(Vertex.class, gone.vertex() == ordinal() ? id : other.id);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.cairngraph.structure;
 
-import io.cairngraph.catalog.Ids;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.Values;
 import io.cairngraph.engine.record.VertexRecord;
@@ -38,7 +37,7 @@ final class CairnVertexProperty<V> extends CairnElement implements VertexPropert
 
     @Override
     public Object id() {
-        return Ids.ofProperty(vertex.ordinal(), occurrence);
+        return vertex.idOf(occurrence);
     }
 
     @Override

@@ -71,6 +71,8 @@ public final class Removals {
                                 label.id(),
                                 "ordinals",
                                 bounds,
+                                "leases",
+                                ordinals.mark(),
                                 "rank",
                                 engine.catalog().sequence().mark()));
     }
@@ -103,7 +105,14 @@ public final class Removals {
             ranges.add(new Range((Integer) bounds.get(i), (Integer) bounds.get(i + 1)));
         }
         Label label = engine.catalog().label(job.parameter("label", Integer.class));
-        return remove(job, new LabelScan(engine, label, ranges), job.parameter("rank", Long.class));
+        return remove(
+                job,
+                new LabelScan(
+                        engine,
+                        label,
+                        ranges,
+                        job.optionalParameter("leases", Long.class).orElse(0L)),
+                job.parameter("rank", Long.class));
     }
 
     private Map<String, Object> remove(Job job, LabelScan walk, long rankLimit) {

@@ -37,7 +37,7 @@ final class VertexLoad {
     private final KeyTable ordinals;
     private final Versions versions;
     private final Shapes<RowShape> shapes = new Shapes<>();
-    private int lowestGenerated = Integer.MAX_VALUE;
+    private long lowestGenerated = Long.MAX_VALUE;
 
     VertexLoad(LoadContext context, ElementWrites writes) {
         this.writes = writes;
@@ -133,11 +133,15 @@ final class VertexLoad {
 
     private int newOrdinal(Label label, @Nullable Object id) {
         int ambiguous = id == null ? -1 : catalog.ids().ordinalOf(id);
-        if (id != null && ambiguous >= lowestGenerated) {
+        boolean looksGenerated = id != null && catalog.ids().looksGenerated(ElementKind.VERTEX, id);
+        if (id instanceof Long number
+                && looksGenerated
+                && number >= lowestGenerated
+                && number - lowestGenerated <= Integer.MAX_VALUE) {
             throw LoadContext.generatedAlready(id);
         }
+        context.hasAmbiguousIds |= looksGenerated;
         if (ambiguous >= 0) {
-            context.hasAmbiguousIds = true;
             context.claims.untakenWhateverIsWritten(catalog.keys().vertexPrefix(Keys.TAG, ambiguous));
         }
         int ordinal;
@@ -146,7 +150,7 @@ final class VertexLoad {
         } while (id == null && context.hasAmbiguousIds && find(catalog.ids().ofVertex(ordinal)) >= 0);
         if (id == null) {
             context.generatesIds = true;
-            lowestGenerated = Math.min(lowestGenerated, ordinal);
+            lowestGenerated = Math.min(lowestGenerated, catalog.ids().ofVertex(ordinal));
         }
         return ordinal;
     }

@@ -10,9 +10,11 @@ import io.cairngraph.store.Store.Change;
 import io.cairngraph.store.Writes;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,13 +116,22 @@ public final class GraphCache {
 
     /** For when the store cannot say what changed up to a commit, and for closing. */
     public synchronized void reset(long number) {
-        vertices.clear();
-        edgeTypes.clear();
+        tables().forEach(Table::clear);
         indexes.reset(number);
         warmer.forgetMisses();
-        Arrays.stream(adjacency).filter(Objects::nonNull).forEach(Table::clear);
+
         cutOldVersions(Long.MAX_VALUE);
         floor = number;
+    }
+
+    /** Gives up what it holds for extents that nobody will read. */
+    public synchronized void evict(BitSet extents) {
+        tables().forEach(table -> extents.stream().forEach(table::evict));
+    }
+
+    private Stream<Table<?>> tables() {
+        return Stream.concat(
+                Stream.of(vertices, edgeTypes), Arrays.stream(adjacency).filter(Objects::nonNull));
     }
 
     /** No vertex or edge has changed after this commit. */

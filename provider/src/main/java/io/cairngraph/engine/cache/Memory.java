@@ -159,6 +159,10 @@ public final class Memory implements AutoCloseable {
         ordinalHints.put(new SuppliedId(space, id), ordinal);
     }
 
+    public void forgetOrdinal(Ids space, Object id) {
+        ordinalHints.invalidate(new SuppliedId(space, id));
+    }
+
     public long largestEntry() {
         return heapBytes / 4;
     }

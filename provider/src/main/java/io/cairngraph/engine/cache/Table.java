@@ -127,6 +127,15 @@ abstract class Table<V> {
     }
 
     /** Under the cache's lock. */
+    final void evict(int extent) {
+        Block<V> block = block(extent);
+        if (block != null) {
+            remove(block);
+            memory.forget(block);
+        }
+    }
+
+    /** Under the cache's lock. */
     final void clear() {
         for (int i = 0; i < passing.length(); i++) {
             passing.set(i, null);

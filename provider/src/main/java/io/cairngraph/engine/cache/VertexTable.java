@@ -46,6 +46,7 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
             return extent.records[slot];
         }
         Label label = cache.catalog.ordinals().labelOf(vertex);
+        cache.catalog.ordinals().checkReadable(snapshot.number());
         if (label == null) {
             return null;
         }

@@ -5,7 +5,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import io.cairngraph.ConflictException;
 import io.cairngraph.GraphChange.Operation;
 import io.cairngraph.catalog.Catalog;
-import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Bytes;
@@ -206,6 +206,10 @@ public final class CommitBuilder implements Footprint.Sink {
     private void drop(VertexRecord vertex) {
         int ordinal = vertex.ordinal();
         List<StoredElement.OfEdge> edges = buffer.condemns ? null : LabelScan.edgesOf(newest, ordinal, MANY_EDGES);
+        Object id = Ids.canonical(vertex.suppliedId());
+        if (id != null) {
+            transaction.engine().memory().forgetOrdinal(catalog.ids(), id);
+        }
         boolean wasCondemned = transaction.expiry().isCondemned(ordinal);
         guard(Guards.vertex(ordinal), Mode.EXCLUSIVE);
         if (edges == null) {
@@ -220,7 +224,7 @@ public final class CommitBuilder implements Footprint.Sink {
             commit.guard(Guards.tidying(ordinal), Mode.EXCLUSIVE, newest.number());
             edges.forEach(this::dropWithEnd);
             footprint.vertex(vertex, null);
-            dropMarkers(ordinal);
+            dropMarkers(ordinal, edges);
             if (wasCondemned) {
                 commit.writes().delete(Keys.system(Keys.CONDEMNED, ordinal));
             }
@@ -270,14 +274,13 @@ public final class CommitBuilder implements Footprint.Sink {
         }
     }
 
-    private void dropMarkers(int vertex) {
-        List<byte[]> markers = catalog.labels(ElementKind.EDGE).stream()
-                .map(label -> keys.edgeSource(label.id(), vertex))
-                .toList();
-        List<byte @Nullable []> found = transaction.snapshot().getAll(markers);
-        for (int i = 0; i < markers.size(); i++) {
-            if (found.get(i) != null) {
-                commit.writes().delete(markers.get(i));
+    /** Those of labels whose edges it lost earlier stay until its extent is freed: finding them would take a read each. */
+    private void dropMarkers(int vertex, List<StoredElement.OfEdge> edges) {
+        int lastType = 0;
+        for (StoredElement.OfEdge edge : edges) {
+            if (edge.key().source() == vertex && edge.key().type() != lastType) {
+                lastType = edge.key().type();
+                commit.writes().delete(keys.edgeSource(lastType, vertex));
             }
         }
     }

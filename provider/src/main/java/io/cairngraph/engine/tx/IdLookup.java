@@ -69,13 +69,17 @@ final class IdLookup {
         return stored >= 0 && buffer != null && buffer.isDropped(stored) ? -1 : stored;
     }
 
-    /** An ordinal keeps its id until it is dropped, so a hint is right wherever its vertex exists, and needs no version. */
+    /** An ordinal keeps its id until it is dropped, so a hint needs no version. It may since have been reused. */
     private static int stored(Transaction transaction, Object id) {
         Memory memory = transaction.engine.memory();
         Integer hint = memory.ordinalHint(transaction.catalog().ids(), id);
+        VertexRecord hinted = hint == null || transaction.expiry.isCondemned(hint)
+                ? null
+                : transaction.cache.vertices.record(transaction.snapshot, hint);
         if (hint != null
-                && !transaction.expiry.isCondemned(hint)
-                && transaction.cache.vertices.record(transaction.snapshot, hint) != null) {
+                && hinted != null
+                && (!transaction.catalog().ordinals().isNewerThan(0, hint)
+                        || id.equals(Ids.canonical(hinted.suppliedId())))) {
             return hint;
         }
         byte[] row = transaction.snapshot.get(transaction.catalog().keys().suppliedId(Keys.VERTEX_ID, id));

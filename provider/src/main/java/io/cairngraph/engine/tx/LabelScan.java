@@ -6,6 +6,7 @@ import io.cairngraph.TransactionTooLargeException;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.catalog.Ordinals.Range;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
@@ -19,6 +20,7 @@ import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -55,18 +57,25 @@ public final class LabelScan {
     private final Keys keys;
     private final Label label;
     private final List<Range> ranges;
+    private final long mark;
 
     /** Over at least the elements that the label has now. */
     public LabelScan(EngineCore engine, Label label) {
-        this(engine, label, engine.catalog().ordinals().ranges(label));
+        this(
+                engine,
+                label,
+                engine.catalog().ordinals().ranges(label),
+                engine.catalog().ordinals().mark());
     }
 
-    /** The ranges, which ascend, bound a label's vertices; they mean nothing to its edges. */
-    public LabelScan(EngineCore engine, Label label, List<Range> ranges) {
+    /** The ranges bound a label's vertices, as they were at one of {@link Ordinals#mark}; they mean nothing to its edges. */
+    public LabelScan(EngineCore engine, Label label, List<Range> ranges, long mark) {
         this.engine = engine;
         this.keys = engine.catalog().keys();
         this.label = label;
-        this.ranges = ranges;
+        this.ranges =
+                ranges.stream().sorted(Comparator.comparingInt(Range::from)).toList();
+        this.mark = mark;
     }
 
     /**
@@ -172,8 +181,9 @@ public final class LabelScan {
                     Keys.vertexPrefix(from.partition(), Keys.TAG, range.to()));
             boolean finished = snapshot.scan(rows, entry -> {
                 last[0] = Keys.vertex(entry.key());
-                return visitor.test(
-                        new StoredElement.OfVertex(VertexRecord.read(snapshot, keys, last[0], label, entry.value())));
+                return engine.catalog().ordinals().isNewerThan(mark, last[0])
+                        || visitor.test(new StoredElement.OfVertex(
+                                VertexRecord.read(snapshot, keys, last[0], label, entry.value())));
             });
             if (!finished) {
                 return new Position(from.partition(), last[0] + 1, 0);

@@ -237,6 +237,7 @@ public final class Transaction implements AutoCloseable {
     /** For a vertex that exists or once did. */
     public Label labelOf(int vertex) {
         Label label = catalog.ordinals().labelOf(vertex);
+        catalog.ordinals().checkReadable(number);
         if (label == null) {
             throw new StorageException("The graph is damaged: no label owns the vertex with ordinal " + vertex);
         }

@@ -26,6 +26,7 @@ public final class VertexScan {
     private final Supplier<Transaction> transactions;
     private final BatchFilter filter;
     private final Iterator<Range> ranges;
+    private final long mark;
     private final int[] found = new int[Ordinals.EXTENT_SIZE];
     private int size;
     private int position;
@@ -41,6 +42,7 @@ public final class VertexScan {
         this.transactions = transactions;
         this.filter = filter;
         this.ranges = ranges.iterator();
+        this.mark = transactions.get().catalog().ordinals().mark();
     }
 
     public static List<Range> rangesOf(Catalog catalog, List<Label> labels) {
@@ -77,10 +79,14 @@ public final class VertexScan {
     private void readExtent(Transaction transaction) {
         int extent = from >>> Ordinals.EXTENT_BITS;
         int end = Math.min(to, (extent + 1) << Ordinals.EXTENT_BITS);
+        WriteBuffer buffer = transaction.buffer();
+        if (transaction.catalog().ordinals().isNewerThan(mark, from) || (buffer != null && buffer.isEmptied(extent))) {
+            from = end;
+            return;
+        }
         @Nullable
         VertexRecord[] stored =
                 transaction.cache.vertices.records(transaction.snapshot, extent, transaction.labelOf(from));
-        WriteBuffer buffer = transaction.buffer();
         Visibility visibility = transaction.isFiltered(transaction.labelOf(from)) ? transaction.visibility : null;
         for (int vertex = from; vertex < end; vertex++) {
             WriteBuffer.VertexChange change = buffer == null ? null : buffer.vertex(vertex);
@@ -89,7 +95,10 @@ public final class VertexScan {
                 found[size++] = vertex;
             }
         }
-        from = size == 0 && buffer == null ? firstStored(transaction, end) : end;
+        if (size == 0 && buffer != null && end - from == Ordinals.EXTENT_SIZE && buffer.dropsVertices()) {
+            buffer.noteIfEmptied(extent, stored);
+        }
+        from = size > 0 ? end : Math.min(firstStored(transaction, end), buffer == null ? to : buffer.firstAdded(end));
         size = filter.retain(transaction, found, size);
     }
 

@@ -8,6 +8,7 @@ import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.cache.Adjacency;
@@ -21,12 +22,15 @@ import io.cairngraph.store.KeyRange;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -119,6 +123,10 @@ public final class WriteBuffer {
     /** Built when first read, since a transaction that only loads never needs it. */
     private final IntObjectHashMap<IntObjectHashMap<List<EdgeChange>>> addedByVertex = new IntObjectHashMap<>();
 
+    /** The extents to which it has added a vertex. */
+    private final NavigableSet<Integer> addedTo = new TreeSet<>();
+
+    private final Set<Integer> emptied = new HashSet<>();
     private int listedChanges;
     private long firstRank = Long.MAX_VALUE;
     private volatile boolean dropsVertices;
@@ -138,6 +146,10 @@ public final class WriteBuffer {
         if (known == null) {
             vertices.put(either.ordinal(), change);
             changes.add(change);
+            if (before == null) {
+                addedTo.add(change.ordinal >>> Ordinals.EXTENT_BITS);
+                emptied.remove(change.ordinal >>> Ordinals.EXTENT_BITS);
+            }
             if (before == null && change.suppliedId != null) {
                 addedVertexIds.put(Ids.canonical(change.suppliedId), change);
             }
@@ -217,6 +229,31 @@ public final class WriteBuffer {
 
     public boolean dropsEndOf(EdgeKey edge) {
         return isDropped(edge.source()) || isDropped(edge.target());
+    }
+
+    /** No vertex that it has added lies between this ordinal, which starts an extent, and the result. */
+    synchronized int firstAdded(int ordinal) {
+        Integer extent = addedTo.ceiling(ordinal >>> Ordinals.EXTENT_BITS);
+        return extent == null ? Integer.MAX_VALUE : Math.max(ordinal, extent << Ordinals.EXTENT_BITS);
+    }
+
+    /** Lets later scans pass over an extent if it has dropped all of its vertices, as it does when it drains a queue. */
+    synchronized void noteIfEmptied(int extent, @Nullable VertexRecord[] stored) {
+        boolean dropped = false;
+        for (int slot = 0; slot < stored.length; slot++) {
+            VertexChange change = vertices.get(extent << Ordinals.EXTENT_BITS | slot);
+            if (change == null ? stored[slot] != null : change.after != null) {
+                return;
+            }
+            dropped |= change != null;
+        }
+        if (dropped) {
+            emptied.add(extent);
+        }
+    }
+
+    synchronized boolean isEmptied(int extent) {
+        return emptied.contains(extent);
     }
 
     /** The live vertex that was added with this canonical id, or -1. */

@@ -46,7 +46,7 @@ public final class VertexIds {
         Ids ids = analysis.transaction().catalog().ids();
         boolean sameLength = Long.toString(ids.ofVertex(0)).length()
                 == Long.toString(ids.ofVertex(Integer.MAX_VALUE)).length();
-        if (areGenerated(analysis) && (order == Order.GREMLIN || sameLength)) {
+        if (ids.followOrdinals() && areGenerated(analysis) && (order == Order.GREMLIN || sameLength)) {
             return new VertexIds(index -> ids.ofVertex(set.ordinal(index)), new int[0]);
         }
         return order == Order.TEXT
