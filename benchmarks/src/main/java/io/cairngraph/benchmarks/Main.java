@@ -1,10 +1,14 @@
 package io.cairngraph.benchmarks;
 
+import io.cairngraph.benchmarks.book.BookCommand;
 import io.cairngraph.benchmarks.cluster.ClusterCommand;
 import io.cairngraph.benchmarks.jobs.JobsCommand;
 import io.cairngraph.benchmarks.jobs.TtlCommand;
 import io.cairngraph.benchmarks.large.LargeCommand;
 import io.cairngraph.benchmarks.load.LoadCommand;
+import io.cairngraph.benchmarks.patterns.LsqbCommand;
+import io.cairngraph.benchmarks.patterns.PathsCommand;
+import io.cairngraph.benchmarks.patterns.PatternsCommand;
 import io.cairngraph.benchmarks.search.SearchCommand;
 import io.cairngraph.benchmarks.snb.SnbCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
@@ -28,6 +32,10 @@ import picocli.CommandLine.ScopeType;
             io.cairngraph.benchmarks.analytics.AnalyticsCommand.class,
             WidthCommand.class,
             SnbCommand.class,
+            PatternsCommand.class,
+            LsqbCommand.class,
+            PathsCommand.class,
+            BookCommand.class,
             WritesCommand.class,
             LargeCommand.class,
             LoadCommand.class,

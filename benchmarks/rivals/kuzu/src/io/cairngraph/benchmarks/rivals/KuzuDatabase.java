@@ -82,6 +82,8 @@ public final class KuzuDatabase implements Database {
                 job.dataset().supertypes().entrySet()) {
             cypher = cypher.replace(":" + supertype.getKey(), ":" + String.join(":", supertype.getValue()));
         }
+        // Kuzu may use an edge twice in one MATCH, so its planner gets the whole pattern.
+        cypher = cypher.replace(") MATCH (", "), (");
         Set<String> names = Set.copyOf(QueryTexts.parameters(cypher));
         PreparedStatement statement = connection.prepare(cypher);
         return parameters -> {

@@ -38,6 +38,9 @@ public final class AnalystRunner {
                 .newInstance(contender, data);
         for (Task task : tasks) {
             measure(analyst, task, seconds, engine.usesDisk() && (task == tasks.get(0) || task == Task.SSSP));
+            if (engine == Engine.CAIRN && task.hasManyRows()) {
+                measureEndings((GremlinAnalyst) analyst, task, seconds);
+            }
         }
         contender.close();
         System.exit(0);
@@ -54,6 +57,14 @@ public final class AnalystRunner {
         double time =
                 Timer.measure(task.toString(), seconds, 1, false, operation).value();
         new Measurement(task.toString(), time, answer(analyst, task)).report();
+    }
+
+    private static void measureEndings(GremlinAnalyst analyst, Task task, double seconds) throws Exception {
+        for (Ending ending : Ending.values()) {
+            Timer.measure(ending.of(task), seconds, 1, true, turn -> analyst.run(task, turn, ending))
+                    .report();
+        }
+        analyst.checkEndings(task);
     }
 
     /** Empty where engines may rightly differ: they break ties among labels by ids or positions of their own. */

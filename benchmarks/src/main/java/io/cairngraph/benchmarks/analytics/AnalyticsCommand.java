@@ -11,10 +11,12 @@ import io.cairngraph.benchmarks.harness.Scratch;
 import io.cairngraph.benchmarks.harness.Table;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,13 +53,14 @@ public final class AnalyticsCommand implements Callable<Integer> {
                 System.err.println(engine.title() + " is left out: " + absent.getMessage());
             }
         }
-        Table table = new Table(List.of("ms", "Cairn", "Rival", "Ratio"));
+        Table table = new Table(List.of("ms", "Cairn, last row", "Rival", "Ratio"));
         boolean agree = true;
         for (Task task : Task.values()) {
             agree &= addRow(table, figures, task, task.toString(), task.title());
             addRow(table, figures, task, task.cold(), task.title() + ", cold");
         }
         System.out.println(table);
+        System.out.println(endings(figures));
         return agree ? 0 : 1;
     }
 
@@ -90,6 +93,38 @@ public final class AnalyticsCommand implements Callable<Integer> {
                                 Stream.of(engine.name(), folder, people, options.seconds()),
                                 part.stream().map(Task::name))
                         .toArray());
+    }
+
+    /** A rival's kernel leaves its values in an array, which Cairn's reduced rows come nearest to. */
+    private static Table endings(Figures figures) {
+        Table table = new Table(List.of(
+                "ms",
+                "First row",
+                "Reduced",
+                "Top 10",
+                "Last row",
+                "Reduced / first",
+                "Top 10 / first",
+                "Rival / reduced"));
+        for (Task task : Task.values()) {
+            double[] times = Stream.concat(
+                            Stream.of(Ending.values()).map(ending -> ending.of(task)), Stream.of(task.toString()))
+                    .flatMap(row -> figures.get(Engine.CAIRN, row).stream())
+                    .mapToDouble(Measurement::value)
+                    .toArray();
+            if (times.length > Ending.values().length) {
+                List<String> cells = new ArrayList<>(List.of(task.title()));
+                DoubleStream.of(times).forEach(time -> cells.add(Table.figure(time / 1000)));
+                cells.add(Table.ratio(times[1] / times[0]));
+                cells.add(Table.ratio(times[2] / times[0]));
+                cells.add(figures.get(task.rival(), task)
+                        .filter(rival -> task.rival() != Engine.CAIRN)
+                        .map(rival -> Table.ratio(rival.value() / times[1]))
+                        .orElse(""));
+                table.add(cells);
+            }
+        }
+        return table;
     }
 
     /** False if the answers differ. */

@@ -1,6 +1,9 @@
 package io.cairngraph.benchmarks.analytics;
 
+import static org.apache.tinkerpop.gremlin.process.traversal.Order.desc;
+
 import io.cairngraph.CairnGraph;
+import io.cairngraph.benchmarks.harness.Answers;
 import io.cairngraph.benchmarks.harness.Engine;
 import io.cairngraph.benchmarks.harness.Graphs;
 import io.cairngraph.benchmarks.social.Contender;
@@ -25,6 +28,7 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 /** Cairn's services, and the computer steps on any graph. */
 public final class GremlinAnalyst implements Analyst {
     private static final String KEY = "computed";
+    private static final int RANKS = 10;
 
     private final Graph graph;
     private final GraphTraversalSource g;
@@ -49,9 +53,41 @@ public final class GremlinAnalyst implements Analyst {
         if (task.rival() == Engine.TINKERGRAPH) {
             lastOfStep = step(task);
         } else {
-            call(task, turn).tryNext();
+            call(task, turn).toList();
         }
         Graphs.commit(graph);
+    }
+
+    /** Runs a service, and returns the values that the ending leaves. */
+    List<?> run(Task task, int turn, Ending ending) {
+        GraphTraversal<?, ?> rows = call(task, turn);
+        List<?> results = switch (ending) {
+            case FIRST_ROW -> rows.next(1);
+            case REDUCED -> rows.select("value").max().toList();
+            case RANKED -> rows.order().by("value", desc).limit(RANKS).toList();
+        };
+        Graphs.commit(graph);
+        return results.stream()
+                .map(result -> result instanceof Map<?, ?> row ? row.get("value") : result)
+                .toList();
+    }
+
+    /** Fails unless the reduced and the ranked values are the largest of all rows. */
+    void checkEndings(Task task) {
+        List<Object> largest = call(task, 0)
+                .select("value")
+                .toStream()
+                .sorted(desc)
+                .limit(RANKS)
+                .toList();
+        if (!fingerprint(run(task, 0, Ending.RANKED)).equals(fingerprint(largest))
+                || !fingerprint(run(task, 0, Ending.REDUCED)).equals(fingerprint(largest.subList(0, 1)))) {
+            throw new IllegalStateException("The reduced or ranked rows of " + task + " differ from " + largest);
+        }
+    }
+
+    private static String fingerprint(List<?> values) {
+        return Answers.fingerprint(List.of(values), true);
     }
 
     @Override

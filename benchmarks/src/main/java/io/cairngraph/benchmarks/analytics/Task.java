@@ -40,6 +40,11 @@ public enum Task {
         return rival;
     }
 
+    /** Whether it is a service that only reads, and gives a row for each vertex. */
+    boolean hasManyRows() {
+        return rival != Engine.TINKERGRAPH && this != PAIR && this != WRITE && this != AFTER_COMMIT;
+    }
+
     /** The row of a run that must first read the graph from the store. */
     String cold() {
         return this + ", cold";

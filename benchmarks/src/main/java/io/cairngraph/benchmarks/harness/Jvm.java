@@ -76,6 +76,14 @@ public final class Jvm {
         return this;
     }
 
+    /** Lets Gryo, in which TinkerGraph ships air-routes, reflect into the JDK. */
+    public Jvm withGryo() {
+        return with(
+                "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "--add-opens=java.base/java.lang=ALL-UNNAMED");
+    }
+
     /**
      * Runs a main class to its end, and returns what it passed to {@link Measurement#report}.
      *

@@ -1,47 +1,8 @@
 package io.cairngraph.benchmarks.width;
 
-import io.cairngraph.benchmarks.harness.Graphs;
-import java.util.stream.Stream;
-import org.apache.tinkerpop.gremlin.structure.Graph;
-import org.apache.tinkerpop.gremlin.structure.T;
-import org.apache.tinkerpop.gremlin.structure.Vertex;
+/** Takes a graph's elements. Properties are keys and values in turn. */
+public interface GraphWriter {
+    void vertex(String label, String id, Object... properties);
 
-/** Adds elements with supplied string ids, in batches. Properties are keys and values in turn. */
-final class GraphWriter implements AutoCloseable {
-    private static final int BATCH = 10_000;
-
-    private final Graph graph;
-    private int elements;
-
-    GraphWriter(Graph graph) {
-        this.graph = graph;
-    }
-
-    void vertex(String label, String id, Object... properties) {
-        graph.addVertex(Stream.concat(Stream.of(T.label, label, T.id, id), Stream.of(properties))
-                .toArray());
-        added();
-    }
-
-    void edge(String from, String label, String to, Object... properties) {
-        Object[] withId = Stream.concat(Stream.of(T.id, "edge:" + elements), Stream.of(properties))
-                .toArray();
-        find(from).addEdge(label, find(to), withId);
-        added();
-    }
-
-    @Override
-    public void close() {
-        Graphs.commit(graph);
-    }
-
-    private Vertex find(String id) {
-        return graph.vertices(id).next();
-    }
-
-    private void added() {
-        if (++elements % BATCH == 0) {
-            Graphs.commit(graph);
-        }
-    }
+    void edge(String from, String label, String to, Object... properties);
 }

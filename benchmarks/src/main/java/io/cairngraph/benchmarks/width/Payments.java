@@ -18,8 +18,8 @@ import java.util.SplittableRandom;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.structure.T;
 
-/** Accounts, their devices and their transfers, with planted rings in time order and a few busy merchants. */
-record Payments(int accounts) implements Dataset {
+/** Accounts, their devices and their transfers, with planted rings in time order and a few busy merchants. An id is the label, a colon and a number. */
+public record Payments(int accounts) implements Dataset {
     private static final int RINGS = 100;
     private static final int RING_LENGTH = 4;
     private static final int FIRST_IN_A_RING = 1000;

@@ -40,7 +40,7 @@ record QueryRunner(Engine engine, Path folder, double seconds, Pattern wanted, C
             return;
         }
         try (Graph graph = open(dataset)) {
-            try (GraphWriter writer = new GraphWriter(graph)) {
+            try (BatchWriter writer = new BatchWriter(graph)) {
                 dataset.load(writer);
             }
             // A short round of all first, so that no query runs on code compiled for it alone.

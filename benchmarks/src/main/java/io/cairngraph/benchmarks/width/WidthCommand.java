@@ -79,11 +79,7 @@ public final class WidthCommand implements Callable<Integer> {
     private List<Measurement> run(Engine engine) throws EngineAbsentException, IOException, InterruptedException {
         try (Scratch scratch = Scratch.in(options)) {
             return Jvm.of(engine, options)
-                    // Air-routes ships as Gryo, which reflects into the JDK.
-                    .with(
-                            "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
-                            "--add-opens=java.base/java.util=ALL-UNNAMED",
-                            "--add-opens=java.base/java.lang=ALL-UNNAMED")
+                    .withGryo()
                     .run(
                             QueryRunner.class.getName(),
                             engine.name(),

@@ -124,7 +124,7 @@ public final class Contest {
 
     private void run(Kept database, Engine engine, Workload workload, List<Row> rows, Figures figures)
             throws EngineAbsentException, IOException, InterruptedException {
-        Jvm jvm = Jvm.of(engine, options);
+        Jvm jvm = Jvm.of(engine, options).withGryo();
         if (reload) {
             database.delete();
         }

@@ -53,9 +53,14 @@ public final class GremlinDatabase implements Database {
                     .indexes()
                     .forEach(
                             (label, keys) -> keys.forEach(key -> Graphs.createCairnIndex(graph, "vertex", label, key)));
-            Loader.into((CairnGraph) graph)
-                    .with(LoadOption.ID_TYPE, IdType.LONG)
-                    .load(job.dataset().files().stream().map(CsvFile::path).toList());
+            Loader loader = Loader.into((CairnGraph) graph);
+            Optional<TinkerGraph> builtIn = queries.builtInGraph();
+            if (builtIn.isPresent()) {
+                loader.copy(builtIn.get());
+            } else {
+                loader.with(LoadOption.ID_TYPE, IdType.LONG)
+                        .load(job.dataset().files().stream().map(CsvFile::path).toList());
+            }
         }
     }
 
@@ -114,7 +119,7 @@ public final class GremlinDatabase implements Database {
     }
 
     private Graph readTinkerGraph() {
-        TinkerGraph graph = TinkerGraph.open();
+        TinkerGraph graph = queries.builtInGraph().orElseGet(TinkerGraph::open);
         for (CsvFile file : job.dataset().files()) {
             file.forEachRow(row -> {
                 List<Object> properties = file.keysAndValues(row);

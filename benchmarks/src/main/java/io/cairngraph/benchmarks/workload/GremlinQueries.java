@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerGraph;
 
 /** A workload's traversals. A subclass has a public constructor without arguments, and adds them in it. */
 public abstract class GremlinQueries {
@@ -40,6 +41,11 @@ public abstract class GremlinQueries {
         return queries.getOrDefault(name, Map.of()).keySet().stream()
                 .map(spelling -> new Row(name, spelling, kind, parameters))
                 .toList();
+    }
+
+    /** The graph, for a workload whose graph has no files. */
+    public Optional<TinkerGraph> builtInGraph() {
+        return Optional.empty();
     }
 
     /** Empty if the engine cannot run that spelling. */

@@ -33,7 +33,7 @@ public record Job(
     }
 
     public QueryTexts texts() throws IOException {
-        return new QueryTexts(workload, engine);
+        return new QueryTexts(workload.gremlin(), engine);
     }
 
     void write(Path file) throws IOException {

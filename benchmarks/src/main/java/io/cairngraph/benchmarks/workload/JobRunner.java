@@ -141,7 +141,12 @@ public final class JobRunner {
     }
 
     private static String fingerprint(Row row, List<List<?>> results) {
-        return Answers.fingerprint(results, row.kind() == Row.Kind.ORDERED);
+        return switch (row.kind()) {
+            case ORDERED -> Answers.fingerprint(results, true);
+            case UNORDERED, UPDATE -> Answers.fingerprint(results, false);
+            case COUNTED -> results.stream().map(List::size).toList() + " results";
+            case UNCOMPARED -> "";
+        };
     }
 
     private List<List<?>> pass(Database.Statement statement, Row row, int pass) throws Exception {

@@ -21,9 +21,10 @@ public final class QueryTexts {
     private final Map<String, String> texts = new HashMap<>();
     private final Engine engine;
 
-    public QueryTexts(Workload workload, Engine engine) throws IOException {
+    /** Reads those beside the named {@link Workload#gremlin} class. */
+    public QueryTexts(String gremlin, Engine engine) throws IOException {
         this.engine = engine;
-        String resource = "/" + workload.gremlin().replace('.', '/') + (engine == Engine.DUCKDB ? ".sql" : ".cypher");
+        String resource = "/" + gremlin.replace('.', '/') + (engine == Engine.DUCKDB ? ".sql" : ".cypher");
         try (InputStream stream = QueryTexts.class.getResourceAsStream(resource)) {
             String all = stream == null ? "" : new String(stream.readAllBytes(), UTF_8);
             Stream.of(all.replaceAll("(?m)^(---|///).*\n", "").split("(?m)^(--|//) "))

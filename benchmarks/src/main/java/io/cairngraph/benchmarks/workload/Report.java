@@ -8,17 +8,21 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Sets Cairn's figures and answers on a workload against the rivals', in Markdown. */
 record Report(Figures figures, List<Row> rows) {
     /** Ends the name of the figure that gives the writer's commits a second beside a row. */
     static final String COMMITS = " commits";
+
+    private static final int MOST_LISTED = 40;
 
     /** A rival's time over Cairn's. If either was cut off, it is a bound. */
     private record Ratio(String row, double value, boolean atLeast, boolean atMost) {
@@ -35,15 +39,25 @@ record Report(Figures figures, List<Row> rows) {
         return mode == Mode.WRITER ? besideWriter() : besideRivals(mode);
     }
 
-    /** Whether Cairn failed on no row, and no answers differ. */
+    /** Whether no answers differ, and Cairn failed on no row but those that TinkerGraph refuses too. */
     boolean isSound(List<Mode> modes) {
         return disagreements(modes).isEmpty()
-                && failures(modes, List.of(Engine.CAIRN)).isEmpty();
+                && rows.stream()
+                        .noneMatch(row -> fails(Engine.CAIRN, modes, row) && !fails(Engine.TINKERGRAPH, modes, row));
+    }
+
+    private boolean fails(Engine engine, List<Mode> modes, Row row) {
+        return all(engine, modes, row, Outcome.FAILED).findAny().isPresent();
     }
 
     /** The failures, and whether the answers agree. */
     List<String> answers(List<Mode> modes) {
-        List<String> lines = new ArrayList<>(failures(modes, figures.engines()));
+        List<String> lines = new ArrayList<>(failures(modes));
+        for (String query : queries()) {
+            outvoted(answersTo(query, modes))
+                    .ifPresent(rival -> lines.add(
+                            query + ": " + rival.title() + " alone has another answer. Its time still counts."));
+        }
         List<String> disagreements = disagreements(modes);
         List<String> unchecked = rows.stream()
                 .filter(row -> !isCompared(row, modes))
@@ -51,12 +65,13 @@ record Report(Figures figures, List<Row> rows) {
                 .toList();
         lines.add(
                 disagreements.isEmpty()
-                        ? "Cairn's answer agrees with a rival's on %d of %d rows, and no answers differ."
+                        ? "Cairn's answer is compared with the rivals' on %d of %d rows, and agrees."
                                 .formatted(rows.size() - unchecked.size(), rows.size())
                         : "ANSWERS DIFFER:");
         lines.addAll(disagreements);
-        if (!unchecked.isEmpty() && unchecked.size() < rows.size()) {
-            lines.add("Not compared, since Cairn or every rival gave no answer: " + String.join("; ", unchecked));
+        if (!unchecked.isEmpty() && unchecked.size() < Math.min(rows.size(), MOST_LISTED)) {
+            lines.add(
+                    "Not compared, for want of a fixed answer from Cairn and a rival: " + String.join("; ", unchecked));
         }
         return lines;
     }
@@ -80,7 +95,7 @@ record Report(Figures figures, List<Row> rows) {
         columns.forEach(column -> headings.add("vs " + column.title));
         Table table = new Table(headings);
         for (Row row : rows) {
-            List<String> cells = new ArrayList<>(List.of(row.name()));
+            List<String> cells = new ArrayList<>(List.of(row.name().replace("|", "\\|")));
             for (Engine engine : engines) {
                 String cell = get(engine, mode, row).map(Report::cell).orElse("");
                 cells.add(competes(engine, row) || cell.isEmpty() ? cell : "(" + cell + ")");
@@ -196,8 +211,8 @@ record Report(Figures figures, List<Row> rows) {
                 : Optional.empty();
     }
 
-    private List<String> failures(List<Mode> modes, List<Engine> engines) {
-        return engines.stream()
+    private List<String> failures(List<Mode> modes) {
+        return figures.engines().stream()
                 .flatMap(engine -> rows.stream()
                         .flatMap(row -> all(engine, modes, row, Outcome.FAILED))
                         .map(failure -> failure.row() + ", " + engine.title() + ": " + failure.answer()))
@@ -208,21 +223,47 @@ record Report(Figures figures, List<Row> rows) {
     /** For each query on which engines, modes or spellings disagree, what each of them said. */
     private List<String> disagreements(List<Mode> modes) {
         List<String> lines = new ArrayList<>();
-        for (String query : rows.stream().map(Row::query).distinct().toList()) {
-            Map<String, String> answers = new LinkedHashMap<>();
-            for (Engine engine : figures.engines()) {
-                ofQuery(engine, modes, query)
-                        .forEach(each -> answers.put(each.row() + ", " + engine.title(), each.answer()));
-            }
-            if (Set.copyOf(answers.values()).size() > 1) {
-                answers.forEach((who, answer) -> lines.add(who + ": " + answer));
+        for (String query : queries()) {
+            Map<Engine, Set<String>> answers = answersTo(query, modes);
+            if (answers.values().stream().flatMap(Set::stream).distinct().count() > 1
+                    && outvoted(answers).isEmpty()) {
+                for (Engine engine : answers.keySet()) {
+                    ofQuery(engine, modes, query)
+                            .forEach(each -> lines.add(each.row() + ", " + engine.title() + ": " + each.answer()));
+                }
             }
         }
-        return lines;
+        return lines.stream().distinct().toList();
+    }
+
+    /** The one rival that differs from Cairn and at least two others, which all agree. */
+    private static Optional<Engine> outvoted(Map<Engine, Set<String>> answers) {
+        Set<String> own = answers.getOrDefault(Engine.CAIRN, Set.of());
+        List<Engine> others = answers.keySet().stream()
+                .filter(engine -> !own.equals(answers.get(engine)))
+                .toList();
+        return own.size() == 1 && others.size() == 1 && answers.size() > 3
+                ? Optional.of(others.get(0))
+                : Optional.empty();
+    }
+
+    private Map<Engine, Set<String>> answersTo(String query, List<Mode> modes) {
+        Map<Engine, Set<String>> answers = new TreeMap<>();
+        for (Engine engine : figures.engines()) {
+            ofQuery(engine, modes, query)
+                    .forEach(each -> answers.computeIfAbsent(engine, unused -> new HashSet<>())
+                            .add(each.answer()));
+        }
+        return answers;
+    }
+
+    private List<String> queries() {
+        return rows.stream().map(Row::query).distinct().toList();
     }
 
     private boolean isCompared(Row row, List<Mode> modes) {
-        return all(Engine.CAIRN, modes, row, Outcome.MEASURED).findAny().isPresent()
+        return row.kind() != Row.Kind.UNCOMPARED
+                && all(Engine.CAIRN, modes, row, Outcome.MEASURED).findAny().isPresent()
                 && figures.engines().stream()
                         .anyMatch(engine -> engine != Engine.CAIRN
                                 && ofQuery(engine, modes, row.query()).findAny().isPresent());

@@ -23,6 +23,10 @@ public record Row(String query, String spelling, Kind kind, List<Map<String, Obj
         UNORDERED,
         /** The results in their order. */
         ORDERED,
+        /** The number of results, where Gremlin leaves open which they are. */
+        COUNTED,
+        /** Nothing, where even their number is left to chance or to the order of elements. */
+        UNCOMPARED,
         /** What the query named by {@link Row#check} reads afterwards. */
         UPDATE
     }

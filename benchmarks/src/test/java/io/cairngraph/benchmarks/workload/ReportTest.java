@@ -50,6 +50,21 @@ class ReportTest {
     }
 
     @Test
+    void aRivalIsOutvotedOnlyByCairnAndTwoOthers() throws IOException {
+        keep(Engine.CAIRN, new Measurement(CHAIN.name(), 10, "7"));
+        keep(Engine.KUZU, new Measurement("ring", 80, "6"));
+        keep(Engine.NEO4J, new Measurement("ring", 80, "7"));
+        assertThat(report().isSound(EMBEDDED)).isFalse();
+
+        keep(Engine.DUCKDB, new Measurement("ring", 80, "7"));
+        assertThat(report().isSound(EMBEDDED)).isTrue();
+        assertThat(report().answers(EMBEDDED).get(0)).startsWith("ring: Kuzu alone has another answer");
+
+        keep(Engine.CAIRN, new Measurement(CHAIN.name(), 10, "6"));
+        assertThat(report().isSound(EMBEDDED)).isFalse();
+    }
+
+    @Test
     void aFailureOfCairnIsUnsound() throws IOException {
         keep(Engine.CAIRN, Outcome.FAILED.on(CHAIN.name(), 0, "out of memory"));
 

@@ -55,7 +55,7 @@ public final class Workloads {
             }
             assertThat(found.get(row.name()).answer()).as(row.name()).isEqualTo(answers.get(row.query()));
             for (Engine engine : withTexts) {
-                assertThat(new QueryTexts(workload, engine).find(row.query()))
+                assertThat(new QueryTexts(workload.gremlin(), engine).find(row.query()))
                         .as(row.name())
                         .isPresent();
             }

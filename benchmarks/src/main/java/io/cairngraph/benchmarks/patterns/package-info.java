@@ -1,0 +1,5 @@
+/** Pattern matching and shortest paths. */
+@NullMarked
+package io.cairngraph.benchmarks.patterns;
+
+import org.jspecify.annotations.NullMarked;
