@@ -177,7 +177,7 @@ class DriverTest {
         assertThat(run(client, "g.inject(ids).unfold().limit(limit)", Map.of("ids", List.of(1, 2), "limit", 1)))
                 .containsExactly(1);
         assertRefused(499, "cannot be named id", () -> run(client, "g.V(id)", Map.of("id", 1)));
-        assertRefused(499, "hops must be a string", () -> run(client, "g.V().values(hops)", parameters));
+        assertRefused(597, "values() does not take (integer)", () -> run(client, "g.V().values(hops)", parameters));
         assertRefused(597, "absent", () -> run(client, "g.inject(absent)", parameters));
     }
 

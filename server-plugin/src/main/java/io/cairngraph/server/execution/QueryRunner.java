@@ -100,12 +100,14 @@ public final class QueryRunner {
             dispatcher.running().refuseIfDraining();
         } else if (request.message().getOp().equals(Tokens.OPS_CLOSE)) {
             session.rollBack();
+            queries.forget(session.key());
             return;
         }
         Query query = queries.of(
                 request.argument(Tokens.ARGS_GREMLIN),
                 request.argument(Tokens.ARGS_BINDINGS),
-                request.caller().link().driver());
+                request.caller().link().driver(),
+                session == null ? null : session.key());
         prepare(request, query, running);
         Results results = new Results(request, query, limits);
         if (session == null || Boolean.TRUE.equals(request.argument(Tokens.ARGS_MANAGE_TRANSACTION))) {

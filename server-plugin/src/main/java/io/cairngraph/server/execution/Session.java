@@ -123,6 +123,11 @@ public final class Session {
         return pending > 0 ? 0 : System.nanoTime() - lastUsed;
     }
 
+    /** The same for all of one user's transactions under one session name. */
+    String key() {
+        return key;
+    }
+
     public long id() {
         return id;
     }

@@ -1,6 +1,6 @@
 package io.cairngraph.server.query;
 
-import io.cairngraph.process.strategy.InterruptibleRegex;
+import io.cairngraph.server.query.syntax.Mistake;
 import io.cairngraph.server.settings.Limits;
 import java.util.Collection;
 import java.util.Collections;
@@ -9,12 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.configuration2.ConfigurationConverter;
-import org.apache.tinkerpop.gremlin.jsr223.JavaTranslator;
 import org.apache.tinkerpop.gremlin.process.traversal.Bytecode;
 import org.apache.tinkerpop.gremlin.process.traversal.Bytecode.Instruction;
 import org.apache.tinkerpop.gremlin.process.traversal.GraphOp;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
-import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.TraversalStrategyProxy;
@@ -24,28 +22,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A traversal that a driver built. */
 final class BytecodeQuery implements Query {
-    /** The translator calls any method by name, so only these may be called on the source. */
-    private static final Set<String> SOURCE_OPERATORS = Set.of(
-            "with",
-            "withBulk",
-            "withComputer",
-            "withPath",
-            "withSack",
-            "withSideEffect",
-            "withStrategies",
-            "withoutStrategies");
-
     private static final Set<String> HOPS = Set.of("out", "in", "both", "outV", "inV", "otherV", "bothV");
 
     private final Bytecode bytecode;
     private final Outline outline;
+    private final Limits limits;
+    private final Draft draft;
+    private final OldGremlin.Line line;
 
     /** Takes ownership of the bytecode. */
-    BytecodeQuery(Bytecode bytecode, Limits limits) {
+    BytecodeQuery(Bytecode bytecode, Driver driver, Limits limits) {
         this.bytecode = bytecode;
+        this.limits = limits;
         this.outline = new Outline(limits, true);
         if (!bytecode.getStepInstructions().isEmpty()) {
-            bytecode.getSourceInstructions().removeIf(this::takeOptions);
             bytecode.getSourceInstructions().forEach(this::inspectSource);
             inspect(bytecode, 0);
         } else if (GraphOp.TX_COMMIT.getBytecode().equals(bytecode)) {
@@ -55,29 +45,32 @@ final class BytecodeQuery implements Query {
         } else {
             throw RequestException.invalid("The traversal has no steps.");
         }
+        Incoming incoming = new Incoming(driver);
+        List<Step> settings = incoming.steps(bytecode.getSourceInstructions());
+        settings.removeIf(this::takeOptions);
+        draft = new Draft(new Draft.Source(null, settings), incoming.steps(bytecode.getStepInstructions()));
+        line = OldGremlin.Line.of(outline.option(OldGremlin.OPTION), driver.statesOld());
     }
 
     /** Notes the server's options, and says whether they are all there is: adding a strategy costs more than a lookup. */
-    private boolean takeOptions(Instruction instruction) {
-        Object[] arguments = instruction.getArguments();
+    private boolean takeOptions(Step setting) {
         boolean onlyServerOptions = false;
-        for (Object argument : arguments) {
-            if (argument instanceof TraversalStrategyProxy<?> strategy
-                    && strategy.getStrategyClass() == OptionsStrategy.class) {
-                Map<Object, Object> options = ConfigurationConverter.getMap(strategy.getConfiguration());
-                options.forEach((name, value) -> outline.addOption(name.toString(), value));
-                onlyServerOptions = arguments.length == 1 && Outline.SERVER_OPTIONS.containsAll(options.keySet());
+        for (Object argument : setting.arguments()) {
+            if (argument instanceof StrategySpec strategy && strategy.type() == OptionsStrategy.class) {
+                strategy.settings().forEach(outline::addOption);
+                onlyServerOptions = setting.is("withStrategies", 1)
+                        && Outline.SERVER_OPTIONS.containsAll(
+                                strategy.settings().keySet());
             }
         }
-        if (instruction.getOperator().equals("with") && arguments.length == 2 && arguments[0] instanceof String name) {
-            outline.addOption(name, arguments[1]);
-            return Outline.SERVER_OPTIONS.contains(name);
+        if (setting.is("with", 2) && setting.argument(0) instanceof String name) {
+            outline.addOption(name, setting.argument(1));
         }
-        return onlyServerOptions && instruction.getOperator().equals("withStrategies");
+        return onlyServerOptions;
     }
 
     private void inspectSource(Instruction instruction) {
-        if (!SOURCE_OPERATORS.contains(instruction.getOperator())) {
+        if (!Overloads.SETTINGS.has(instruction.getOperator())) {
             throw RequestException.invalid(instruction.getOperator() + "() cannot configure a remote traversal.");
         }
     }
@@ -115,14 +108,9 @@ final class BytecodeQuery implements Query {
             outline.addService(String.valueOf(
                     arguments[0] instanceof Bytecode.Binding<?> binding ? binding.value() : arguments[0]));
         }
-        for (int i = 0; i < arguments.length; i++) {
-            if (arguments[i] instanceof Bytecode.Binding<?> binding) {
-                arguments[i] = binding.value();
-            }
-            if (arguments[i] instanceof P<?> predicate) {
-                arguments[i] = InterruptibleRegex.in(predicate);
-            } else {
-                inspect(arguments[i], depth + 1);
+        for (Object argument : arguments) {
+            if (!(argument instanceof P)) {
+                inspect(argument, depth + 1);
             }
         }
     }
@@ -143,10 +131,13 @@ final class BytecodeQuery implements Query {
         if (steps.isEmpty()) {
             return Collections.emptyIterator();
         }
-        Traversal.Admin<?, ?> traversal = JavaTranslator.of(g).translate(bytecode);
         boolean unordered =
                 !outline.orders() && HOPS.contains(steps.get(steps.size() - 1).getOperator());
-        return new RemoteTraversers(traversal, unordered);
+        try {
+            return new RemoteTraversers(Translator.build(draft, new Survey(draft, limits), g, line), unordered);
+        } catch (Mistake mistake) {
+            throw RequestException.of(mistake);
+        }
     }
 
     @Override

@@ -24,7 +24,8 @@ public final class Outline {
             Tokens.ARGS_MATERIALIZE_PROPERTIES,
             Tokens.ARGS_USER_AGENT,
             Tokens.REQUEST_ID,
-            IDEMPOTENCY_KEY);
+            IDEMPOTENCY_KEY,
+            OldGremlin.OPTION);
 
     private final Limits limits;
     private final boolean remote;
@@ -52,6 +53,7 @@ public final class Outline {
         shape = 31 * shape + name.hashCode();
         switch (name) {
             case "io", "addV", "addE", "mergeV", "mergeE", "property", "drop" -> mutates = true;
+            case "addVertex", "addEdge", "remove", "set" -> mutates = true;
             case "order" -> orders = true;
             default -> {}
         }
@@ -84,6 +86,10 @@ public final class Outline {
 
     boolean orders() {
         return orders;
+    }
+
+    boolean mutates() {
+        return mutates;
     }
 
     /** False only if the query surely changes nothing. */

@@ -1,5 +1,8 @@
 package io.cairngraph.server.query;
 
+import io.cairngraph.server.query.syntax.Mistake;
+import io.cairngraph.server.query.syntax.Span;
+import java.util.Map;
 import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,11 @@ public final class RequestException extends RuntimeException {
 
     public static RequestException invalid(String message) {
         return new RequestException(ResponseStatusCode.REQUEST_ERROR_INVALID_REQUEST_ARGUMENTS, message);
+    }
+
+    static RequestException of(Mistake mistake) {
+        return new RequestException(
+                ResponseStatusCode.SERVER_ERROR_EVALUATION, String.valueOf(mistake.getMessage()), mistake);
     }
 
     public static RequestException forbidden(String message) {
@@ -46,6 +54,12 @@ public final class RequestException extends RuntimeException {
 
     public ResponseStatusCode status() {
         return status;
+    }
+
+    /** Where in the script the fault is, if that is known: see {@link Span#position}. */
+    public @Nullable Map<String, Integer> position() {
+        Span place = getCause() instanceof Mistake mistake ? mistake.place() : null;
+        return place == null ? null : place.position();
     }
 
     public String reason() {

@@ -1,144 +1,121 @@
 package io.cairngraph.server.query;
 
-import java.util.ArrayDeque;
+import io.cairngraph.server.query.syntax.Expression;
+import io.cairngraph.server.query.syntax.Expression.Assignment;
+import io.cairngraph.server.query.syntax.Expression.Call;
+import io.cairngraph.server.query.syntax.Expression.Chain;
+import io.cairngraph.server.query.syntax.Expression.Literal;
+import io.cairngraph.server.query.syntax.Expression.Loop;
+import io.cairngraph.server.query.syntax.Expression.Name;
+import io.cairngraph.server.query.syntax.Mistake;
+import io.cairngraph.server.query.syntax.Parser;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Set;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.CommonTokenStream;
-import org.antlr.v4.runtime.ListTokenSource;
-import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.atn.PredictionMode;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinErrorListener;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinLexer;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinParser;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinParser.QueryContext;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinParser.TransactionPartContext;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinParser.TraversalSourceContext;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinParser.TraversalSourceSelfMethod_withContext;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinParserException;
-import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 
 /**
- * A script parsed by TinkerPop's grammar. The tree holds no parameter and no graph, so every user and thread can share
- * it, which a cached traversal would not allow.
+ * A parsed script, with its outline. It holds no parameter and no graph, so every user and thread can share it, which a
+ * cached traversal would not allow.
  */
-record Script(String text, List<Statement> statements, Outline outline) {
-    private static final GremlinErrorListener ERRORS = new GremlinErrorListener();
+record Script(String text, List<Expression> statements, Outline outline) {
+    /** Given to a variable, one of these would change the meaning of {@code by(id)} or {@code has(label, ...)}. */
+    static final Set<String> RESERVED = Set.of("id", "key", "label", "value", "null", "true", "false", "__");
 
-    static Script parse(String text, Set<String> hiddenKeywords, Outline outline) {
+    /** A misspelt step is found here, before any statement has run. */
+    static Script parse(String text, Outline outline) {
         try {
-            GremlinLexer lexer = new GremlinLexer(CharStreams.fromString(text));
-            lexer.removeErrorListeners();
-            lexer.addErrorListener(ERRORS);
-            List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
-            inspect(tokens, hiddenKeywords, outline);
-            NavigableSet<Integer> computerRequests = Statement.takeComputerRequests(tokens);
-            List<QueryContext> statements =
-                    statements(parse(new CommonTokenStream(new ListTokenSource(tokens))), outline);
-            statements.forEach(Substitute::throughout);
-            return new Script(
-                    text,
-                    statements.stream()
-                            .map(tree -> Statement.of(tree, computerRequests))
-                            .toList(),
-                    outline);
-        } catch (GremlinParserException e) {
-            throw new RequestException(
-                    ResponseStatusCode.SERVER_ERROR_EVALUATION,
-                    e.getMessage() + ". Scripts are plain Gremlin; Groovy is not available.",
-                    e);
-        }
-    }
-
-    /** Applies the limits before the parser, whose recursion they protect, and marks the parameters. */
-    private static void inspect(List<Token> tokens, Set<String> hiddenKeywords, Outline outline) {
-        Deque<String> enclosing = new ArrayDeque<>();
-        for (int i = 1; i < tokens.size() - 1; i++) {
-            Token previous = tokens.get(i - 1);
-            Token token = tokens.get(i);
-            Token next = tokens.get(i + 1);
-            switch (token.getType()) {
-                case GremlinLexer.LPAREN -> {
-                    enclosing.push(previous.getText());
-                    if (Character.isLetter(previous.getText().charAt(0))) {
-                        outline.addStep(previous.getText());
-                    }
-                    if (previous.getType() == GremlinLexer.K_CALL
-                            && next.getType() == GremlinLexer.NonEmptyStringLiteral) {
-                        outline.addService(
-                                next.getText().substring(1, next.getText().length() - 1));
-                    }
+            List<Expression> statements = new ArrayList<>();
+            for (Expression statement : Parser.parse(text, outline::checkDepth)) {
+                if (outline.ending() != Query.Ending.NONE) {
+                    throw RequestException.invalid(
+                            "A script is one transaction: commit() or rollback() must come last.");
                 }
-                case GremlinLexer.LBRACK, GremlinLexer.LBRACE -> enclosing.push(token.getText());
-                case GremlinLexer.RPAREN, GremlinLexer.RBRACK, GremlinLexer.RBRACE -> enclosing.poll();
-                default ->
-                    tokens.set(
-                            i,
-                            Parameter.inPlaceOf(
-                                    token,
-                                    Objects.requireNonNullElse(enclosing.peek(), ""),
-                                    previous.getType(),
-                                    next.getType(),
-                                    hiddenKeywords));
-            }
-            outline.checkDepth(enclosing.size());
-        }
-    }
-
-    private static List<QueryContext> parse(CommonTokenStream tokens) {
-        GremlinParser parser = new GremlinParser(tokens);
-        parser.removeErrorListeners();
-        parser.addErrorListener(ERRORS);
-        // ANTLR's two-stage strategy: the fast mode is never wrong, but rejects some valid input.
-        parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
-        try {
-            return parser.queryList().query();
-        } catch (GremlinParserException e) {
-            parser.reset();
-            parser.getInterpreter().setPredictionMode(PredictionMode.LL);
-            return parser.queryList().query();
-        }
-    }
-
-    /** The statements that are traversals. The server ends transactions itself, so it takes the others out. */
-    private static List<QueryContext> statements(List<QueryContext> all, Outline outline) {
-        List<QueryContext> statements = new ArrayList<>();
-        for (QueryContext statement : all) {
-            if (outline.ending() != Query.Ending.NONE) {
-                throw RequestException.invalid("A script is one transaction: commit() or rollback() must come last.");
-            }
-            QueryContext core = statement;
-            while (core.query() != null) {
-                core = core.query();
-            }
-            TransactionPartContext transaction = core.transactionPart();
-            if (transaction == null) {
-                statements.add(statement);
-                if (core.rootTraversal() != null) {
-                    takeOptions(core.rootTraversal().traversalSource(), outline);
+                inspect(statement, outline);
+                // The server begins and ends transactions itself.
+                switch (transactionCall(statement)) {
+                    case "commit" -> outline.endWith(Query.Ending.COMMIT);
+                    case "rollback" -> outline.endWith(Query.Ending.ROLLBACK);
+                    case "begin", "open" -> {}
+                    default -> statements.add(statement);
                 }
-            } else if (transaction.K_COMMIT() != null) {
-                outline.endWith(Query.Ending.COMMIT);
-            } else if (transaction.K_ROLLBACK() != null) {
-                outline.endWith(Query.Ending.ROLLBACK);
             }
+            return new Script(text, statements, outline);
+        } catch (Mistake mistake) {
+            throw RequestException.of(mistake);
         }
-        return statements;
     }
 
-    private static void takeOptions(TraversalSourceContext last, Outline outline) {
-        for (TraversalSourceContext source = last;
-                source != null && source.traversalSourceSelfMethod() != null;
-                source = source.traversalSource()) {
-            TraversalSourceSelfMethod_withContext with =
-                    source.traversalSourceSelfMethod().traversalSourceSelfMethod_with();
-            if (with != null && with.genericLiteral() != null) {
+    /** The last word of a statement such as {@code g.tx().commit()} or {@code tx.commit()}, or else nothing. */
+    private static String transactionCall(Expression statement) {
+        List<Expression> parts = statement instanceof Chain ? statement.parts() : List.of();
+        int size = parts.size();
+        boolean onTransaction = size >= 2
+                && (parts.get(size - 2) instanceof Call before
+                        ? before.name().equals("tx")
+                        : size == 2 && parts.get(0) instanceof Name);
+        return onTransaction
+                        && parts.get(size - 1) instanceof Call call
+                        && call.parts().isEmpty()
+                ? call.name()
+                : "";
+    }
+
+    private static void inspect(Expression expression, Outline outline) {
+        if (expression instanceof Call call) {
+            inspectCall(call, outline);
+        } else if (expression instanceof Chain chain) {
+            takeOptions(chain, outline);
+            if (chain.parts().get(0) instanceof Name head && chain.parts().get(1) instanceof Call call) {
+                inspectStaticCall(head, call);
+            }
+        } else if (expression instanceof Assignment || expression instanceof Loop) {
+            String name = expression.place().text();
+            if (RESERVED.contains(name)) {
+                throw new Mistake(
+                        expression.place(), "A variable cannot be named " + name + ", which Gremlin uses. Rename it.");
+            }
+        }
+        expression.parts().forEach(part -> inspect(part, outline));
+    }
+
+    /** {@code Math.sin()} and {@code System.exit()} are no misspelt steps. */
+    private static void inspectStaticCall(Name head, Call call) {
+        if (Character.isUpperCase(head.name().charAt(0)) && !Vocabulary.canCall(call.name())) {
+            Object owner = Names.find(head.name());
+            if (owner instanceof Names.Type type) {
+                throw new Mistake(
+                        call.place(), Vocabulary.noSuchMember(type.name(), call.name(), Functions.members(type)));
+            } else if (owner == null) {
+                throw new Mistake(head.place(), Vocabulary.noSuchName(head.name(), Names.all()));
+            }
+        }
+    }
+
+    private static void inspectCall(Call call, Outline outline) {
+        if (!Vocabulary.canCall(call.name())) {
+            throw new Mistake(call.place(), Vocabulary.noSuchCall(call.name()));
+        }
+        outline.addStep(call.name());
+        if (call.name().equals("call") && !call.parts().isEmpty()) {
+            // The time limit and the logs depend on the service, and are settled before anything is evaluated.
+            if (!(call.parts().get(0) instanceof Literal literal && literal.value() instanceof String service)) {
+                throw new Mistake(call.parts().get(0).place(), "Write the service's name here, in quotes.");
+            }
+            outline.addService(service);
+        }
+    }
+
+    private static void takeOptions(Chain chain, Outline outline) {
+        for (Expression link : chain.parts().subList(1, chain.parts().size())) {
+            if (!(link instanceof Call call)
+                    || !(call.name().startsWith("with") || call.name().equals("traversal"))) {
+                return;
+            }
+            if (call.name().equals("with")
+                    && call.parts().size() == 2
+                    && call.parts().get(0) instanceof Literal name) {
                 // The value may be a parameter, so it is evaluated for each request.
-                outline.addOption(with.stringLiteral().getText().replaceAll("['\"]", ""), with.genericLiteral());
+                outline.addOption(name.value().toString(), call.parts().get(1));
             }
         }
     }

@@ -1,0 +1,192 @@
+package io.cairngraph.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.cairngraph.CairnGraph;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import javax.script.Bindings;
+import javax.script.ScriptException;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.tinkerpop.gremlin.driver.Client;
+import org.apache.tinkerpop.gremlin.groovy.jsr223.GremlinGroovyScriptEngine;
+import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The air-routes examples of the book Practical Gremlin, sent in order through one session, against what Groovy gives for
+ * them on the same graph. Needs {@code -Dcairn.book=DIR}, a checkout of github.com/krlawrence/graph, and some minutes.
+ */
+class BookTest {
+    private static final List<String> CHAPTERS = List.of(
+            "Getting-Started", "Writing-Gremlin-Queries", "Beyond-Basic-Queries", "Miscellaneous-Queries-Results");
+    private static final Pattern LISTING = Pattern.compile("(?ms)^\\[source,groovy]\\n----\\n(.*?)^----");
+    private static final Pattern STRING_OR_COMMENT = Pattern.compile("'[^'\\n]*'|\"[^\"\\n]*\"|//.*");
+    /** A listing mixes statements with their output, which looks like {@code code=[AUS]} or {@code v[3]}. */
+    private static final Pattern STATEMENT = Pattern.compile(
+            "\\w+ = .*|\\w+ ?= ?(g\\.|\\[\\d+,).*|(?![vep]\\[)[a-z]\\w*(\\.[a-zA-Z]|\\['|\\[\\d.*]$|\\.$).*|for ?\\(.*");
+    /** These open other graphs, touch files or use Java's classes; none is a query of air-routes. */
+    private static final Pattern NOT_A_QUERY = Pattern.compile(
+            "TinkerGraph|TinkerFactory|onfiguration|^conf\\.|\\bio\\(|GraphSON|[mM]apper|[iI]ndex(edKeys)?\\(.*(Vertex|Edge)|compute\\(|^dcr|gremlinLang");
+
+    private static final Pattern VARIES = Pattern.compile(
+            "sample\\(|coin\\(|shuffle|[rR]andom|timeLimit|profile\\(|explain\\(|datetime\\(\\)|getClass\\(|add[VE]\\(|merge[VE]\\(");
+    private static final Pattern GROOVY_ONLY =
+            Pattern.compile("no closures|no arithmetic|math\\(\\) step|cannot be added|cannot print|cannot define");
+
+    @Test
+    void everyExampleGivesWhatGroovyGivesOrSaysWhatToWrite(@TempDir Path data) throws IOException {
+        String book = System.getProperty("cairn.book");
+        assumeTrue(book != null, "-Dcairn.book names no checkout of the book");
+        Path samples = Path.of(book, "sample-data");
+        Map<String, Integer> counts = new TreeMap<>();
+        List<String> wrong = new ArrayList<>();
+        try (CairnGraph graph = CairnGraph.open(data)) {
+            load(graph, samples);
+        }
+        try (TestServer server = new TestServer(data, "queryTime=20s", "transactionIdleTime=1h")) {
+            CairnGraph graph = server.server.graph("g");
+            Client session =
+                    server.cluster(builder -> builder.maxContentLength(1 << 28)).connect("book");
+            GremlinGroovyScriptEngine groovy = new GremlinGroovyScriptEngine();
+            Bindings variables = groovy.createBindings();
+            variables.put("graph", graph);
+            variables.put("g", graph.traversal());
+            for (String example : examples(Path.of(book, "book"))) {
+                Answer got = ask(session, example);
+                if (got.failure() != null && got.failure().contains("after 20")) {
+                    System.out.println("Out of time: " + example);
+                    counts.merge("out of time", 1, Integer::sum);
+                    continue;
+                }
+                boolean refused = got.failure() != null
+                        && GROOVY_ONLY.matcher(got.failure()).find();
+                String outcome = refused
+                        ? "refused with advice"
+                        : compare(example, got, ask(groovy, variables, graph, example), wrong);
+                counts.merge(outcome, 1, Integer::sum);
+            }
+        }
+        System.out.println("The book's examples: " + counts);
+        assertThat(wrong).isEmpty();
+        assertThat(counts.get("equal")).isGreaterThan(900);
+    }
+
+    private record Answer(String results, String failure) {}
+
+    private static String compare(String example, Answer got, Answer expected, List<String> wrong) {
+        if (got.failure() != null && expected.failure() != null) {
+            System.out.println("Fails in both: " + example + "\n  "
+                    + got.failure().lines().findFirst().orElse(""));
+            return "fail in Groovy too";
+        } else if (got.failure() == null && expected.failure() != null) {
+            return "fail only in Groovy";
+        } else if (got.equals(expected)) {
+            return "equal";
+        } else if (got.failure() == null && VARIES.matcher(example).find()) {
+            return "differ from run to run";
+        }
+        wrong.add(example + "\n  got      " + StringUtils.abbreviate(got.toString(), 250) + "\n  expected "
+                + StringUtils.abbreviate(expected.toString(), 250) + "\n");
+        return "wrong";
+    }
+
+    private static void load(CairnGraph graph, Path samples) {
+        graph.traversal()
+                .call(
+                        "cairn.load",
+                        Map.of(
+                                "files",
+                                List.of(
+                                        samples.resolve("air-routes-latest-nodes.csv")
+                                                .toString(),
+                                        samples.resolve("air-routes-latest-edges.csv")
+                                                .toString())))
+                .iterate();
+        graph.tx().commit();
+    }
+
+    private static Answer ask(Client session, String example) {
+        try {
+            return new Answer(text(TestServer.run(session, example)), null);
+        } catch (RuntimeException e) {
+            return new Answer(null, ExceptionUtils.getRootCause(e).getMessage());
+        } finally {
+            TestServer.run(session, "g.tx().rollback()");
+        }
+    }
+
+    private static Answer ask(GremlinGroovyScriptEngine groovy, Bindings variables, CairnGraph graph, String example) {
+        try {
+            Object result = groovy.eval(example, variables);
+            Iterator<?> results = result instanceof Optional<?> optional
+                    ? optional.stream().iterator()
+                    : IteratorUtils.asIterator(result);
+            return new Answer(text(IteratorUtils.list(results)), null);
+        } catch (ScriptException | RuntimeException e) {
+            return new Answer(null, ExceptionUtils.getRootCauseMessage(e));
+        } finally {
+            graph.tx().rollback();
+        }
+    }
+
+    /** The wire carries an entry as a map of one. */
+    private static String text(Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return map.size() == 1 ? text(map.entrySet().iterator().next()) : text(map.entrySet());
+        } else if (value instanceof Map.Entry<?, ?> entry) {
+            return text(entry.getKey()) + "=" + text(entry.getValue());
+        } else if (value instanceof Collection<?> items) {
+            return items.stream().map(BookTest::text).toList().toString();
+        }
+        return String.valueOf(value);
+    }
+
+    private static List<String> examples(Path book) throws IOException {
+        List<String> examples = new ArrayList<>();
+        for (String chapter : CHAPTERS) {
+            LISTING.matcher(Files.readString(book.resolve("Section-" + chapter + ".adoc")))
+                    .results()
+                    .forEach(listing -> addStatements(listing.group(1), examples));
+        }
+        examples.removeIf(example -> NOT_A_QUERY.matcher(example).find());
+        return examples;
+    }
+
+    private static void addStatements(String listing, List<String> examples) {
+        List<String> lines = listing.lines()
+                .map(line ->
+                        line.replaceFirst("^(gremlin> |\\.+\\d+> |\\d+: )", "").strip())
+                .filter(line -> !line.isEmpty() && !line.startsWith("//"))
+                .toList();
+        for (int i = 0; i < lines.size(); i++) {
+            if (STATEMENT.matcher(lines.get(i)).matches() || lines.get(i).startsWith("def ")) {
+                StringBuilder statement = new StringBuilder(lines.get(i));
+                while (i + 1 < lines.size()
+                        && (continues(statement) || lines.get(i + 1).matches("\\.[a-z].*"))) {
+                    statement.append('\n').append(lines.get(++i));
+                }
+                examples.add(statement.toString());
+            }
+        }
+    }
+
+    private static boolean continues(CharSequence statement) {
+        String code = STRING_OR_COMMENT.matcher(statement).replaceAll("").strip();
+        return code.endsWith(".")
+                || code.replaceAll("[^(\\[{]", "").length()
+                        > code.replaceAll("[^)\\]}]", "").length();
+    }
+}
