@@ -1,9 +1,9 @@
 package io.cairngraph.server.query;
 
-import java.util.Objects;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.structure.Direction;

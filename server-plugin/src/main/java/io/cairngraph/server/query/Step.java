@@ -1,10 +1,10 @@
 package io.cairngraph.server.query;
 
-import java.util.Objects;
 import io.cairngraph.server.query.syntax.Mistake;
 import io.cairngraph.server.query.syntax.Span;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
