@@ -1,5 +1,6 @@
 package io.cairngraph.schema;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -321,13 +322,15 @@ class TtlTest extends WithGraph {
 
     @Test
     void theSweeperFreesTheSpaceByItself() throws InterruptedException {
+        AtomicLong hoursPassed = new AtomicLong();
         reopen();
-        Internals.of(graph).engine().clock().follow(clock);
+        Internals.of(graph).engine().clock().follow(clock, () -> System.nanoTime() + hoursPassed.get() * HOUR.toNanos());
         visits().setTtl(Ttl.afterLastWrite(HOUR));
         graph.addVertex("person").addEdge("made", graph.addVertex("visit"));
         pass(HOUR.multipliedBy(2));
 
         while (graph.verify().vertices() > 1) {
+            hoursPassed.incrementAndGet();
             Thread.sleep(50);
         }
         assertThat(graph.verify().edges()).isZero();

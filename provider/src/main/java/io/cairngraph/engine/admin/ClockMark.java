@@ -1,5 +1,6 @@
 package io.cairngraph.engine.admin;
 
+import io.cairngraph.codec.Bytes;
 import io.cairngraph.StorageException;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
@@ -16,13 +17,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores the time by which readers have judged expiry, so that a clock which is set back across a restart revives nothing.
- * The servers of a cluster each have their own clock, and store none.
+ * Carries the {@linkplain EngineClock#settled settled} time across restarts. The servers of a cluster each have their own
+ * clock, and store none; nor does a standby.
  */
 public final class ClockMark {
     private static final Logger LOG = LoggerFactory.getLogger(ClockMark.class);
     private static final byte[] KEY = Keys.system(Keys.CLOCK, 0);
-    private static final long LONGEST_STANDSTILL = TimeUnit.MINUTES.toMicros(1);
 
     /** Apart from the sweeper's threads, which long sweeps occupy. */
     private static final ScheduledThreadPoolExecutor THREAD = Daemons.scheduler("cairn-clock", 1);
@@ -51,9 +51,10 @@ public final class ClockMark {
     }
 
     public synchronized void store() {
-        if (!engine.store().isShared() && engine.clock().takeUse()) {
+        EngineClock.Mark mark = engine.clock().mark();
+        if (isStored() && engine.clock().takeUse()) {
             Commit commit = new Commit();
-            commit.writes().put(KEY, Counters.encode(engine.clock().now()));
+            commit.writes().put(KEY, Bytes.join(Counters.encode(mark.settled()), Counters.encode(mark.jumpedTo())));
             try {
                 engine.store().commitLazily(commit);
             } catch (GuardViolation e) {
@@ -62,31 +63,43 @@ public final class ClockMark {
         }
     }
 
+    private boolean isStored() {
+        return !engine.store().isShared() && !engine.store().isStandby();
+    }
+
     /**
-     * At opening. A clock that is a little behind the mark stands still there. One that is far behind may be right, and the
-     * mark wrong, in which case standing still would expire every new element. So what had expired is removed instead.
+     * At opening. A clock that is behind the settled time may be right, so standing still would cut new elements' lives
+     * short. What had expired by that time is removed instead, which no clock can then revive.
      */
     public void recover() {
         EngineClock clock = engine.clock();
-        long mark;
-        try (Snapshot snapshot = engine.snapshot()) {
-            mark = engine.store().isShared() ? 0 : Counters.decode(snapshot.get(KEY));
-        }
-        long behind = mark - clock.now();
-        if (behind > 0) {
-            clock.startAfter(mark);
-        }
-        if (behind > LONGEST_STANDSTILL) {
+        EngineClock.Mark mark = read();
+        long behind = mark.settled() - clock.now();
+        if (behind > EngineClock.SMALL_STEP && isStored() && !engine.expiry().isEmpty()) {
             LOG.warn(
                     "The clock is {} s behind the graph's last use. Sweeping what had expired by then.",
                     behind / 1_000_000);
             try {
-                sweeper.sweepExpired();
-                clock.startAfter(engine.catalog().rules().lastTtlChange());
+                clock.holdingAtLeast(mark.settled(), time -> sweeper.sweepExpired());
                 clock.noteUse();
             } catch (StorageException e) {
-                LOG.warn("The sweep failed, so the graph's time stands still until it is opened again", e);
+                LOG.warn("The sweep failed, so what had expired is back until the clock catches up", e);
             }
         }
+        clock.resume(mark);
+    }
+
+    private EngineClock.Mark read() {
+        byte[] stored;
+        try (Snapshot snapshot = engine.snapshot()) {
+            stored = engine.store().isShared() ? null : snapshot.get(KEY);
+        }
+        if (stored != null && stored.length > Long.BYTES) {
+            return new EngineClock.Mark(Bytes.longLittle(stored, 0), Bytes.longLittle(stored, Long.BYTES));
+        }
+        // A single reading may have been taken during a jump, so it never counts as ahead of the clock.
+        long reading = stored != null ? Counters.decode(stored) : engine.catalog().rules().lastTtlChange();
+        long now = engine.clock().now();
+        return new EngineClock.Mark(reading == 0 ? now : Math.min(reading, now), 0);
     }
 }

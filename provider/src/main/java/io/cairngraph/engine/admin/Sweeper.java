@@ -1,5 +1,6 @@
 package io.cairngraph.engine.admin;
 
+import java.util.function.LongSupplier;
 import io.cairngraph.ConflictException;
 import io.cairngraph.TransactionTooLargeException;
 import io.cairngraph.catalog.Label;
@@ -28,6 +29,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Frees the space of what is already gone for readers: expired elements, the edges of condemned vertices, and old
  * entries of the change feed. What there is to do is all in the store, so after a kill the next sweep simply goes on.
+ * A sweep that comes by itself goes by the clock's settled time, and one that is asked for by what readers see.
  */
 public final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
@@ -58,7 +60,11 @@ public final class Sweeper {
     }
 
     public synchronized void start() {
-        nextSweep = engine.clock().now() + LEAST_PAUSE;
+        if (engine.store().isStandby()) {
+            return;
+        }
+        notBefore = engine.clock().ticks();
+        nextSweep = notBefore + LEAST_PAUSE;
         ticking = List.of(
                 THREADS.scheduleWithFixedDelay(this::tick, 1, 1, TimeUnit.SECONDS), clockMark.storeEverySecond());
     }
@@ -75,34 +81,37 @@ public final class Sweeper {
     public void sweepNow() {
         engine.catchUp();
         if (!engine.expiry().isEmpty()) {
-            engine.jobs().run("sweep", "Sweep", this::sweep);
+            engine.jobs().run("sweep", "Sweep", job -> sweep(job, engine.clock()::now));
         }
     }
 
     /** As {@link #sweepNow}, but leaves the change feed alone. */
-    void sweepExpired() {
-        engine.jobs().run("sweep", "Sweep", job -> sweep(job, Lifetime::isActive));
+    long sweepExpired() {
+        return engine.jobs().run("sweep", "Sweep", job -> sweep(job, Lifetime::isActive, engine.clock()::now));
     }
 
     public Job startSweep() {
-        return engine.jobs().start("sweep", "Sweep", this::sweep);
+        return engine.jobs().start("sweep", "Sweep", job -> sweep(job, engine.clock()::now));
     }
 
-    private void tick() {
-        long now = engine.clock().now();
+    /** Sweeps if that is due. It comes by itself every second, until {@link #stop}. */
+    public void tick() {
+        long now = engine.clock().ticks();
+        LongSupplier settled = engine.clock()::settled;
         if (now < notBefore) {
             return;
         }
         try {
             if (now >= nextSweep && (!engine.expiry().isEmpty() || feed.isOn())) {
-                engine.jobs().run("sweep", "Sweep", this::sweep);
+                engine.clock().noteUse();
+                engine.jobs().run("sweep", "Sweep", job -> sweep(job, settled));
             } else if (engine.expiry().condemned().length > 0
                     || !labels(Lifetime::isUnsettled).isEmpty()) {
                 engine.jobs()
-                        .run("sweep", "Sweep", job -> job.whileHolding(lock, () -> sweep(job, Lifetime::isUnsettled)));
+                        .run("sweep", "Sweep", job -> job.whileHolding(lock, () -> sweep(job, Lifetime::isUnsettled, settled)));
             }
         } catch (RuntimeException | OutOfMemoryError e) {
-            notBefore = engine.clock().now() + LEAST_PAUSE;
+            notBefore = engine.clock().ticks() + LEAST_PAUSE;
             if (!engine.isClosed() && !(e instanceof CancellationException)) {
                 LOG.warn("A sweep failed, and is tried again in a minute", e);
             }
@@ -115,18 +124,18 @@ public final class Sweeper {
                 .toList();
     }
 
-    private Map<String, Object> sweep(Job job) {
+    private Map<String, Object> sweep(Job job, LongSupplier time) {
         return job.whileHolding(lock, () -> {
-            long start = engine.clock().now();
-            long removed = sweep(job, Lifetime::isActive);
-            feed.trim(job);
-            long end = engine.clock().now();
+            long start = engine.clock().ticks();
+            long removed = sweep(job, Lifetime::isActive, time);
+            feed.trim(job, time.getAsLong());
+            long end = engine.clock().ticks();
             nextSweep = end + Math.max(LEAST_PAUSE, REST_FACTOR * (end - start));
             return Map.of("expired", removed);
         });
     }
 
-    private long sweep(Job job, Predicate<Lifetime> wanted) {
+    private long sweep(Job job, Predicate<Lifetime> wanted, LongSupplier time) {
         long removed = 0;
         for (Label label : labels(wanted)) {
             Lifetime lifetime = label.rules().lifetime();
@@ -137,10 +146,11 @@ public final class Sweeper {
                             job,
                             "sweeping " + label,
                             label.id(),
-                            (transaction, contended) -> new RemovalBatch(
-                                    transaction,
-                                    element -> transaction.expiry().isOver(element, transaction.now()),
-                                    contended));
+                            (transaction, contended) -> {
+                                long now = Math.min(transaction.now(), time.getAsLong());
+                                return new RemovalBatch(
+                                        transaction, element -> transaction.expiry().isOver(element, now), contended);
+                            });
             if (!lifetime.stamped()) {
                 engine.catalog().indexes().on(label).stream()
                         .filter(index -> !index.isSearch())

@@ -1,5 +1,7 @@
 package io.cairngraph.engine.feed;
 
+import io.cairngraph.store.Epochs;
+import java.util.HexFormat;
 import io.cairngraph.GraphChange;
 import io.cairngraph.GraphChange.Operation;
 import io.cairngraph.catalog.Catalog;
@@ -28,14 +30,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The change feed of one space. Each commit stores its own entries under its own number, so the feed has exactly what
- * was committed, in that order. A position is a commit number, with a count of entries if it lies within that commit.
+ * was committed, in that order. A position is a commit number, with a count of entries if it lies within that commit,
+ * and with the epoch after the first.
  */
 public final class Feed {
     public static final int MAX_LIMIT = 100_000;
 
     private static final long MAX_READ_BYTES = 16 << 20;
     private static final int WHOLE = Integer.MAX_VALUE;
-    private static final Pattern POSITION = Pattern.compile("(\\d{1,18})(?:\\.(\\d{1,9}))?");
+    private static final Pattern POSITION = Pattern.compile("(\\d{1,18})(?:\\.(\\d{1,9}))?(?:@([0-7][0-9a-f]{15}))?");
     private static final byte[] FLOOR = Keys.system(Keys.FEED_FLOOR, 0);
     private static final byte[] END = Keys.feed(Long.MAX_VALUE, 0);
 
@@ -102,8 +105,21 @@ public final class Feed {
             return Optional.ofNullable(snapshot.get(FLOOR))
                     .map(floor -> new Status(
                             Duration.of(retention(), ChronoUnit.MICROS),
-                            Long.toString(Counters.decode(floor)),
-                            Long.toString(snapshot.number())));
+                            Counters.decode(floor) + suffix(Epochs.of(snapshot)),
+                            snapshot.number() + suffix(Epochs.of(snapshot))));
+        }
+    }
+
+    private static String suffix(Epochs epochs) {
+        return epochs.all().size() == 1 ? "" : "@" + HexFormat.of().toHexDigits(epochs.current().id());
+    }
+
+    private static void checkEpoch(Matcher position, Epochs epochs) {
+        long epoch = position.group(3) == null ? epochs.all().get(0).id() : Long.parseLong(position.group(3), 16);
+        if (!epochs.continues(epoch, Long.parseLong(position.group(1)))) {
+            throw new IllegalStateException("The position " + position.group() + " is from another epoch: the graph has"
+                    + " since been restored, or a standby took over without that commit. Read the graph afresh, then go"
+                    + " on from the newest position.");
         }
     }
 
@@ -118,7 +134,11 @@ public final class Feed {
                 throw isOff();
             }
             long floor = Counters.decode(stored);
-            Matcher position = POSITION.matcher(after == null ? Long.toString(floor) : after);
+            Epochs epochs = Epochs.of(snapshot);
+            Matcher position = POSITION.matcher(after == null ? floor + suffix(epochs) : after);
+            if (position.matches()) {
+                checkEpoch(position, epochs);
+            }
             if (!position.matches() || Long.parseLong(position.group(1)) > snapshot.number()) {
                 throw new IllegalArgumentException("\"" + after + "\" is no position in this graph's change feed.");
             }
@@ -129,11 +149,11 @@ public final class Feed {
                         "The change feed no longer has all changes after " + after + ": it starts after " + floor
                                 + ". Read the graph afresh, then go on from the newest position.");
             }
-            return read(snapshot, commit, taken, limit, new FeedReader(engine.catalog(), access));
+            return read(snapshot, commit, taken, limit, suffix(epochs), new FeedReader(engine.catalog(), access));
         }
     }
 
-    private static List<GraphChange> read(Snapshot snapshot, long after, int taken, int limit, FeedReader reader) {
+    private static List<GraphChange> read(Snapshot snapshot, long after, int taken, int limit, String epoch, FeedReader reader) {
         List<GraphChange> changes = new ArrayList<>();
         long[] bytes = {0};
         snapshot.scan(new KeyRange(Keys.feed(after, taken / FeedRecord.SIZE), END), stored -> {
@@ -144,7 +164,7 @@ public final class Feed {
             for (FeedRecord.Entry entry : record.entries()) {
                 count++;
                 if ((commit > after || count > taken) && changes.size() < limit) {
-                    String position = count == record.total() ? Long.toString(commit) : commit + "." + count;
+                    String position = commit + (count == record.total() ? "" : "." + count) + epoch;
                     reader.read(position, commit, record.time(), entry).ifPresent(changes::add);
                 }
             }
@@ -155,20 +175,19 @@ public final class Feed {
     }
 
     /** Discards whole commits that are older than the feed keeps. */
-    public void trim(Job job) {
+    public void trim(Job job, long now) {
         job.stage("trimming the change feed", 0);
         for (boolean more = true; more; ) {
             job.checkStopping();
             try (Snapshot snapshot = engine.snapshot()) {
-                more = trimSome(snapshot, job);
+                more = trimSome(snapshot, job, now - retention());
             } catch (GuardViolation reconfigured) {
                 // The next round reads the new retention.
             }
         }
     }
 
-    private boolean trimSome(Snapshot snapshot, Job job) throws GuardViolation {
-        long cutoff = engine.clock().now() - retention();
+    private boolean trimSome(Snapshot snapshot, Job job, long cutoff) throws GuardViolation {
         Commit commit = new Commit();
         long[] floor = {Counters.decode(snapshot.get(FLOOR))};
         snapshot.scan(new KeyRange(Keys.feed(floor[0] + 1, 0), END), stored -> {

@@ -51,7 +51,6 @@ public abstract class EngineCore {
         this.cache = new GraphCache(store, catalog, memory, this::snapshot);
         catalog.load(applied);
         cache.reset(applied.number());
-        clock.startAfter(catalog.rules().lastTtlChange());
         this.expiry = new Expiry(catalog, applied);
         this.jobs = new JobRegistry(store, this::snapshot, catalog.sequence()::next);
     }
