@@ -4,6 +4,7 @@ import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.maintenance.Archiver;
 import io.cairngraph.maintenance.Maintenance;
 import io.cairngraph.maintenance.Verification;
 import io.cairngraph.process.CairnStrategies;
@@ -55,7 +56,7 @@ public final class CairnGraph extends BaseGraph {
         this.configuration = configuration;
         this.services = new Services();
         this.place = settings.place();
-        this.release = release;
+        this.release = settings.archive().isEmpty() ? release : archiving(engine, configuration, settings, release);
     }
 
     private CairnGraph(CairnGraph parent, Transaction transaction) {
@@ -64,6 +65,22 @@ public final class CairnGraph extends BaseGraph {
         this.services = parent.services;
         this.place = parent.place;
         this.release = () -> {};
+    }
+
+    /** Starts the archive, and returns what ends it before the rest is released. */
+    private static Runnable archiving(Engine engine, Configuration configuration, Settings settings, Runnable release) {
+        Archiver archiver = Archiver.start(
+                engine,
+                new Maintenance(engine, configuration),
+                settings.archive().orElseThrow(),
+                settings.archiveKeep());
+        return () -> {
+            try {
+                archiver.close();
+            } finally {
+                release.run();
+            }
+        };
     }
 
     /** Opens the graph in a folder with the default settings, and makes it if the folder is missing or empty. */

@@ -3,6 +3,7 @@ package io.cairngraph;
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.engine.cache.Memory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,8 @@ public record Settings(
         boolean sync,
         boolean optimize,
         Cardinality defaultCardinality,
+        Optional<Path> archive,
+        Duration archiveKeep,
         String store,
         Map<String, String> storeSettings) {
     public static final String DIRECTORY = "cairn.directory";
@@ -33,14 +36,17 @@ public record Settings(
     public static final String SYNC = "cairn.sync";
     public static final String OPTIMIZE = "cairn.optimize";
     public static final String DEFAULT_CARDINALITY = "cairn.defaultCardinality";
+    public static final String ARCHIVE = "cairn.archive";
+    public static final String ARCHIVE_KEEP = "cairn.archive.keep";
     public static final String STORE = "cairn.store";
 
-    private static final List<String> NAMES =
-            List.of(DIRECTORY, SPACE, MEMORY, PARTITIONS, SYNC, OPTIMIZE, DEFAULT_CARDINALITY, STORE);
+    private static final List<String> NAMES = List.of(
+            DIRECTORY, SPACE, MEMORY, PARTITIONS, SYNC, OPTIMIZE, DEFAULT_CARDINALITY, ARCHIVE, ARCHIVE_KEEP, STORE);
     private static final String EMBEDDED = "rocksdb";
     private static final String IGNITE = "ignite";
     private static final String IGNITE_PREFIX = "cairn.ignite.";
     private static final Pattern SIZE = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?) ?(?:([kmgt])i?)?b?");
+    private static final Pattern DURATION = Pattern.compile("([1-9]\\d{0,4}) ?([smhd])");
     private static final long LEAST_MEMORY = 8 << 20;
     private static final int MAX_PARTITIONS = 1024;
 
@@ -63,6 +69,11 @@ public record Settings(
         });
         String space = text(configuration, SPACE).orElse(DataFolder.DEFAULT_SPACE);
         DataFolder.checkSpaceName(space);
+        Optional<Path> archive =
+                text(configuration, ARCHIVE).filter(folder -> !folder.isEmpty()).map(Path::of);
+        if (archive.isPresent() && !store.equals(EMBEDDED)) {
+            throw new IllegalArgumentException("A graph on a cluster cannot have " + ARCHIVE + ". Take backups of it.");
+        }
         return new Settings(
                 text(configuration, DIRECTORY)
                         .filter(directory -> !directory.isEmpty())
@@ -81,6 +92,8 @@ public record Settings(
                 Boolean.parseBoolean(choice(configuration, SYNC, "true", "false")),
                 Boolean.parseBoolean(choice(configuration, OPTIMIZE, "true", "false")),
                 Cardinality.valueOf(choice(configuration, DEFAULT_CARDINALITY, "single", "list", "set")),
+                archive,
+                duration(ARCHIVE_KEEP, text(configuration, ARCHIVE_KEEP).orElse("7d")),
                 store,
                 storeSettings);
     }
@@ -129,6 +142,14 @@ public record Settings(
             throw invalid(MEMORY, text, "a size of at least 8m, such as 512m or 2g");
         }
         return (long) bytes;
+    }
+
+    private static Duration duration(String name, String text) {
+        Matcher matcher = DURATION.matcher(text.toLowerCase(Locale.ROOT));
+        if (!matcher.matches()) {
+            throw invalid(name, text, "a time such as 30s, 15m, 12h or 7d");
+        }
+        return Duration.parse((matcher.group(2).equals("d") ? "P" : "PT") + matcher.group(1) + matcher.group(2));
     }
 
     private static int partitionCount(String text) {

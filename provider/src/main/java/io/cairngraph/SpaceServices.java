@@ -1,5 +1,6 @@
 package io.cairngraph;
 
+import io.cairngraph.maintenance.Archive;
 import io.cairngraph.maintenance.Backups;
 import io.cairngraph.process.service.Arguments;
 import io.cairngraph.process.service.MaintenanceServices;
@@ -8,6 +9,7 @@ import io.cairngraph.structure.BaseGraph;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 
@@ -29,6 +31,8 @@ final class SpaceServices {
                         "the space that was backed up, if it had another name",
                         "number",
                         "which backup; the newest if not given",
+                        "until",
+                        "for an archive, the time or commit number to restore; the newest if not given",
                         "overwrite",
                         "whether a space of that name may be replaced"),
                 true,
@@ -57,12 +61,16 @@ final class SpaceServices {
         if (arguments.flag("overwrite")) {
             refuseOwn(graph, name, "overwrite");
         }
-        Backups backups = new Backups(
-                Path.of(arguments.required("path", String.class)),
-                arguments.optional("from", String.class).orElse(name));
-        return IteratorUtils.of(spaces.restore(
-                        backups, MaintenanceServices.whole(arguments, "number"), name, arguments.flag("overwrite"))
-                .toMap());
+        Path folder = Path.of(arguments.required("path", String.class));
+        String from = arguments.optional("from", String.class).orElse(name);
+        OptionalInt number = MaintenanceServices.whole(arguments, "number");
+        Archive archive = new Archive(folder, from);
+        boolean overwrite = arguments.flag("overwrite");
+        return IteratorUtils.of(archive.choosePoint(
+                        arguments.optional("until", Object.class).map(String::valueOf), number)
+                .map(point -> spaces.restore(archive, point, name, overwrite).toMap())
+                .orElseGet(() -> spaces.restore(new Backups(folder, from), number, name, overwrite)
+                        .toMap()));
     }
 
     /** The call's own transaction could not end. */

@@ -2,8 +2,10 @@ package io.cairngraph;
 
 import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.maintenance.Archive;
 import io.cairngraph.maintenance.Backup;
 import io.cairngraph.maintenance.Backups;
+import io.cairngraph.maintenance.RestorePoint;
 import io.cairngraph.store.SharedStore;
 import io.cairngraph.structure.Internals;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.commons.configuration2.ConfigurationUtils;
@@ -159,17 +162,31 @@ public final class Spaces implements AutoCloseable {
      * @param number empty for the newest backup
      * @param overwrite whether a space of that name may be replaced, which fails its open transactions
      */
-    public synchronized Backup restore(Backups backups, OptionalInt number, String name, boolean overwrite) {
+    public Backup restore(Backups backups, OptionalInt number, String name, boolean overwrite) {
+        return restore(
+                name,
+                overwrite,
+                () -> backups.check(number),
+                () -> backups.restore(number, () -> home, name, overwrite));
+    }
+
+    /** As {@link #restore(Backups, OptionalInt, String, boolean)}, to a point in an archive. */
+    public Archive.Restored restore(Archive archive, RestorePoint point, String name, boolean overwrite) {
+        return restore(
+                name, overwrite, () -> archive.check(point), () -> archive.restore(point, () -> home, name, overwrite));
+    }
+
+    private synchronized <R> R restore(String name, boolean overwrite, Runnable check, Supplier<R> install) {
         checkOpen();
         refreshNames();
         if (names.contains(name)) {
             if (!overwrite) {
                 throw home.taken(name);
             }
-            backups.check(number);
+            check.run();
             closeSpace(name);
         }
-        Backup restored = backups.restore(number, () -> home, name, overwrite);
+        R restored = install.get();
         openSpace(name, OptionalInt.empty());
         return restored;
     }

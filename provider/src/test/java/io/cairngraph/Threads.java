@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -46,6 +48,16 @@ public final class Threads {
                 return result;
             } catch (ConflictException lost) {
                 graph.tx().rollback();
+            }
+        }
+    }
+
+    /** Until the test's own time-out. */
+    public static void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            LockSupport.parkNanos(5_000_000);
+            if (Thread.currentThread().isInterrupted()) {
+                throw new AssertionError("The condition never held");
             }
         }
     }

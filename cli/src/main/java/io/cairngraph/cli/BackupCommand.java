@@ -3,6 +3,7 @@ package io.cairngraph.cli;
 import static io.cairngraph.cli.Figures.size;
 
 import io.cairngraph.engine.DataFolder;
+import io.cairngraph.maintenance.Archive;
 import io.cairngraph.maintenance.Backup;
 import io.cairngraph.maintenance.Backups;
 import java.io.IOException;
@@ -34,7 +35,9 @@ final class BackupCommand implements Callable<Integer> {
     @Option(names = "--keep", paramLabel = "N", description = "Afterwards, delete all but the newest N backups.")
     private @Nullable Integer keep;
 
-    @Option(names = "--list", description = "Take no backup, but list those that there are.")
+    @Option(
+            names = "--list",
+            description = "Take no backup, but list those that there are, and the span that an archive can restore.")
     private boolean list;
 
     @Option(names = "--check", description = "Take no backup, but read all that there are against their checksums.")
@@ -56,6 +59,8 @@ final class BackupCommand implements Callable<Integer> {
             for (Backup backup : nonEmpty(backups.list())) {
                 print((check ? backups.check(OptionalInt.of(backup.number())) : backup).toMap());
             }
+            Archive archive = new Archive(folder, options.space());
+            (check ? archive.check() : archive.spans()).forEach(span -> printSpan(span.toMap()));
         } else {
             print(backUp().toMap());
         }
@@ -95,6 +100,17 @@ final class BackupCommand implements Callable<Integer> {
                                     Map.of("path", path, "number", Figures.number(backup, "number")))
                             : backup);
         }
+        server.call("cairn.archive.list", Map.of("path", path, "check", check))
+                .forEach(span -> printSpan((Map<?, ?>) span));
+    }
+
+    private void printSpan(Map<?, ?> span) {
+        spec.commandLine()
+                .getOut()
+                .println("Archive of " + span.get("space") + " from " + span.get("from") + " until " + span.get("until")
+                        + ", commits " + span.get("firstCommit") + " to " + span.get("lastCommit")
+                        + (check ? ": intact" : ""));
+        spec.commandLine().getOut().flush();
     }
 
     private <E> List<E> nonEmpty(List<E> backups) {

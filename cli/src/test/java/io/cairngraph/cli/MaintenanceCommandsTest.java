@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.maintenance.Archive;
 import io.cairngraph.server.CairnServer;
 import io.cairngraph.store.Commit;
 import io.cairngraph.structure.Internals;
@@ -12,8 +13,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.commons.configuration2.MapConfiguration;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -59,6 +62,17 @@ class MaintenanceCommandsTest {
 
     @Test
     void aDamagedLogIsGivenUpOnlyWhenAsked() throws IOException {
+        Path killed = folder.resolve("killed");
+        try (CairnGraph graph = CairnGraph.open(data)) {
+            graph.addVertex("person");
+            graph.tx().commit();
+            try (Stream<Path> files = Files.walk(data)) {
+                for (Path file : files.toList()) {
+                    Files.copy(file, killed.resolve(data.relativize(file)));
+                }
+            }
+        }
+        data = killed;
         try (Stream<Path> files = Files.list(data.resolve("spaces/default"))) {
             Files.writeString(
                     files.filter(file -> file.toString().endsWith(".log"))
@@ -107,6 +121,49 @@ class MaintenanceCommandsTest {
         assertThat(cairn("restore", "--data", copy, backups).err()).contains("already has the space default");
         succeed("restore", "--data", copy, "--overwrite", backups);
         assertThat(succeed("query", "--data", copy, "g.V('ada').out().id()")).isEqualToIgnoringNewLines("bo");
+    }
+
+    @Test
+    void anArchiveUndoesAMistake() {
+        Path archive = data.resolve("server/files/archive");
+        try (CairnServer server = CairnServer.start(new MapConfiguration(Map.of(
+                "cairn.directory", data.toString(), "cairn.server.port", "0", "cairn.archive", archive.toString())))) {
+            succeed("query", "--server", server.address(), "g.addV('person').property(id, 'cy')");
+            Instant before = Instant.now();
+            succeed("query", "--server", server.address(), "g.V().drop()");
+            Instant after = Instant.now();
+            while (new Archive(archive, "default").spans().get(0).until().isBefore(after)) {
+                LockSupport.parkNanos(5_000_000);
+            }
+
+            assertThat(succeed("backup", "--list", archive)).contains("Backup 1 of", "Archive of default from");
+            assertThat(succeed("backup", "--server", server.address(), "--check", "archive"))
+                    .containsPattern("Archive of default .*: intact");
+            succeed(
+                    "restore",
+                    "--server",
+                    server.address(),
+                    "--from",
+                    "default",
+                    "--space",
+                    "far",
+                    "--until",
+                    before,
+                    "archive");
+            succeed("restore", "--data", folder.resolve("then"), "--until", before, archive);
+            succeed("restore", "--data", folder.resolve("now"), archive);
+
+            assertThat(succeed("verify", "--data", data, "--space", "far")).contains("Checked 3 vertices");
+            assertThat(succeed("verify", "--data", folder.resolve("then"))).contains("Checked 3 vertices");
+            assertThat(succeed("verify", "--data", folder.resolve("now"))).contains("Checked 0 vertices");
+        }
+        Path never = folder.resolve("never");
+        assertThat(cairn("restore", "--data", never, "--until", "2001-01-01 12:00", archive)
+                        .err())
+                .contains("It spans");
+        assertThat(cairn("restore", "--data", never, "--until", "noon", archive).err())
+                .contains("neither a commit");
+        assertThat(never).doesNotExist();
     }
 
     @Test

@@ -31,6 +31,7 @@ public final class Ids {
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,19}");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
+    private final long base;
     private final Extents extents;
 
     /** The first id of each block that was ever drawn from, ascending. */
@@ -39,6 +40,7 @@ public final class Ids {
     private final String edgePrefix;
 
     Ids(long base, Extents extents) {
+        this.base = base;
         this.extents = extents;
         this.blocks = new long[] {base};
         this.edgePrefix = "e" + Long.toString(base >>> ORDINAL_BITS, RADIX) + "-";
@@ -164,10 +166,15 @@ public final class Ids {
         return kind == ElementKind.VERTEX ? id instanceof Long number && isInABlock(number) : edgeOf(id) != null;
     }
 
-    /** A value keeps this id when it moves from the row to an occurrence, since its sequence stays 0. */
-    public static long ofProperty(int ordinal, Occurrence property) {
+    /**
+     * A value keeps this id when it moves from the row to an occurrence, since its sequence stays 0. The key's bits are
+     * scrambled by the vertex's lease, unless that has the space's first ids: an ordinal can stand for another vertex after
+     * a restore, or once its extent is freed.
+     */
+    public long ofProperty(long idOffset, int ordinal, Occurrence property) {
+        long scramble = ((idOffset - base) * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - KEY_BITS);
         return property.sequence() != 0
                 ? property.sequence()
-                : 1L << 52 | (long) ordinal << KEY_BITS | property.keyId();
+                : 1L << 52 | (long) ordinal << KEY_BITS | (property.keyId() ^ scramble);
     }
 }

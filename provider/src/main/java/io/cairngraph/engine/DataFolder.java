@@ -4,22 +4,19 @@ import io.cairngraph.StorageException;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.store.FolderLock;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.RocksCopies;
 import io.cairngraph.store.RocksStore;
 import io.cairngraph.store.RocksStore.Opening;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -39,8 +36,6 @@ public final class DataFolder implements SpaceHome {
     private static final Pattern SPACE_NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,63}");
     /** What may be in a folder that is otherwise new. */
     private static final Pattern HARMLESS = Pattern.compile("\\..*|lost\\+found|server|" + MARKER + "\\..*");
-    /** Closing any channel on a file drops this process's lock on it, so a second one must never be opened. */
-    private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
 
     private final Path root;
 
@@ -124,8 +119,7 @@ public final class DataFolder implements SpaceHome {
     public OpenSpace open(String name, Memory memory, boolean sync, OptionalInt partitions) {
         checkName(name);
         Path directory = spaceDirectory(name);
-        Path lockFile = beside(directory, LOCK);
-        FileChannel lock = lock(lockFile);
+        FolderLock lock = lock(beside(directory, LOCK));
         RocksStore store = null;
         try {
             settle(directory);
@@ -147,7 +141,7 @@ public final class DataFolder implements SpaceHome {
             }
             SpaceHeader header = SpaceHeader.read(store, directory);
             header.checkPartitions(partitions, name);
-            return new OpenSpace(new Engine(store, header, memory), () -> unlock(lockFile, lock));
+            return new OpenSpace(new Engine(store, header, memory), () -> unlock(lock));
         } catch (IOException | RuntimeException e) {
             RuntimeException failure = e instanceof RuntimeException unchecked ? unchecked : unusable(directory, e);
             try {
@@ -157,7 +151,7 @@ public final class DataFolder implements SpaceHome {
             } catch (StorageException alsoFailed) {
                 failure.addSuppressed(alsoFailed);
             } finally {
-                unlock(lockFile, lock);
+                unlock(lock);
             }
             throw failure;
         }
@@ -198,18 +192,21 @@ public final class DataFolder implements SpaceHome {
         return root.toString();
     }
 
-    /** Lets a space open whose log is damaged, by giving up the commits from the damage on. It keeps a copy of the log. */
+    /**
+     * Lets a space open whose log is damaged, by giving up the commits from the damage on, in a new epoch. It keeps a copy
+     * of the log.
+     */
     public void salvageLog(String name, Memory memory) {
-        whileLocked(
-                name,
-                directory -> RocksStore.open(directory, memory.nativeMemory(), true, Opening.SALVAGE)
-                        .close());
+        whileLocked(name, directory -> {
+            try (RocksStore store = RocksStore.open(directory, memory.nativeMemory(), true, Opening.SALVAGE)) {
+                NewEpoch.begin(store, false);
+            }
+        });
     }
 
     private void whileLocked(String name, FolderAction action) {
         Path directory = spaceDirectory(name);
-        Path lockFile = beside(directory, LOCK);
-        FileChannel lock = lock(lockFile);
+        FolderLock lock = lock(beside(directory, LOCK));
         try {
             settle(directory);
             try {
@@ -220,7 +217,7 @@ public final class DataFolder implements SpaceHome {
         } catch (IOException e) {
             throw new StorageException("Cannot change " + directory + ": " + e, e);
         } finally {
-            unlock(lockFile, lock);
+            unlock(lock);
         }
     }
 
@@ -239,35 +236,27 @@ public final class DataFolder implements SpaceHome {
         return directory.resolveSibling(directory.getFileName() + suffix);
     }
 
-    private FileChannel lock(Path file) {
-        if (!LOCKED.add(file)) {
-            throw new StorageException(
-                    "Cannot open " + root + ": it is locked, because this program already has it open.");
-        }
+    private FolderLock lock(Path file) {
         try {
-            Files.createDirectories(file.getParent());
-            FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            if (channel.tryLock() == null) {
-                unlock(file, channel);
-                throw new StorageException("Cannot open " + root
-                        + ": it is locked by another process. Stop that one, or connect to it if it is a server.");
+            FolderLock lock = FolderLock.tryLock(file);
+            if (lock == null) {
+                throw new StorageException(
+                        "Cannot open " + root
+                                + (FolderLock.isHeldByThisProcess(file)
+                                        ? ": it is locked, because this program already has it open."
+                                        : ": it is locked by another process. Stop that one, or connect to it if it is a server."));
             }
-            return channel;
+            return lock;
         } catch (IOException e) {
-            LOCKED.remove(file);
             throw unusable(root, e);
         }
     }
 
-    private static void unlock(Path file, FileChannel channel) {
-        if (channel.isOpen()) {
-            try {
-                channel.close();
-            } catch (IOException e) {
-                throw unusable(file, e);
-            } finally {
-                LOCKED.remove(file);
-            }
+    private void unlock(FolderLock lock) {
+        try {
+            lock.close();
+        } catch (IOException e) {
+            throw unusable(root, e);
         }
     }
 

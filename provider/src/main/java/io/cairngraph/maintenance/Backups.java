@@ -2,18 +2,19 @@ package io.cairngraph.maintenance;
 
 import io.cairngraph.StorageException;
 import io.cairngraph.engine.DataFolder;
+import io.cairngraph.engine.NewEpoch;
 import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.Manifest.Item;
+import io.cairngraph.store.FolderLock;
 import io.cairngraph.store.Folders;
+import io.cairngraph.store.RocksCopies;
+import io.cairngraph.store.RocksStore;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.time.OffsetDateTime;
@@ -23,8 +24,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -42,6 +45,8 @@ public final class Backups {
     private static final Pattern MANIFEST_NAME = Pattern.compile("[1-9]\\d{0,8}\\" + SUFFIX);
     private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}|" + DRAFT);
     private static final int BUFFER_SIZE = 1 << 18;
+
+    private static final Map<Path, Object> WRITERS = new ConcurrentHashMap<>();
 
     private interface Work<R> {
         R run() throws IOException;
@@ -125,7 +130,7 @@ public final class Backups {
     }
 
     /**
-     * Makes a space from a backup. Until the whole backup has been copied and checked, nothing is replaced.
+     * Makes a space from a backup, in a new epoch. Until the whole backup has been copied and checked, nothing is replaced.
      *
      * @param number empty for the newest
      * @param data the data folder, which is made if need be
@@ -139,17 +144,28 @@ public final class Backups {
     public Backup restore(OptionalInt number, Supplier<SpaceHome> home, String asSpace, boolean overwrite) {
         return attempt(() -> {
             int chosen = choose(number);
-            Manifest manifest = Manifest.read(manifest(chosen));
+            Backup backup = Manifest.read(manifest(chosen)).describe(space, chosen);
             home.get().install(asSpace, overwrite, target -> {
-                for (Item item : manifest.items()) {
-                    if (!Files.exists(stored(item))
-                            || !copy(stored(item), target.resolve(item.name())).equals(item.hash())) {
-                        throw Manifest.damaged(stored(item));
-                    }
-                }
+                unpack(chosen, target);
+                RocksCopies.using(target, RocksStore.Opening.EXISTING, store -> {
+                    NewEpoch.begin(store, false);
+                    return backup;
+                });
             });
-            return manifest.describe(space, chosen);
+            return backup;
         });
+    }
+
+    /** Copies a backup's files into a folder, synced and checked. */
+    Backup unpack(int number, Path target) throws IOException {
+        Manifest manifest = Manifest.read(manifest(number));
+        for (Item item : manifest.items()) {
+            if (!Files.exists(stored(item))
+                    || !copy(stored(item), target.resolve(item.name())).equals(item.hash())) {
+                throw Manifest.damaged(stored(item));
+            }
+        }
+        return manifest.describe(space, number);
     }
 
     /** Deletes all but the newest backups, and the files that only they needed. Returns how many went. */
@@ -157,15 +173,23 @@ public final class Backups {
         if (count < 1) {
             throw new IllegalArgumentException("At least one backup must be kept, but " + count + " were asked for.");
         }
-        return attempt(() -> exclusively(() -> {
+        return attempt(() -> {
             List<Integer> numbers = numbers();
-            int surplus = Math.max(0, numbers.size() - count);
+            return delete(numbers.subList(0, Math.max(0, numbers.size() - count)));
+        });
+    }
+
+    /** Deletes some backups, and the files that no other needs. */
+    int delete(List<Integer> surplus) throws IOException {
+        return exclusively(() -> {
             Set<Path> needed = new HashSet<>();
-            for (int number : numbers.subList(surplus, numbers.size())) {
-                Manifest.read(manifest(number)).items().forEach(item -> needed.add(stored(item)));
+            for (int number : numbers()) {
+                if (!surplus.contains(number)) {
+                    Manifest.read(manifest(number)).items().forEach(item -> needed.add(stored(item)));
+                }
             }
-            for (int number : numbers.subList(0, surplus)) {
-                Files.delete(manifest(number));
+            for (int number : surplus) {
+                Files.deleteIfExists(manifest(number));
             }
             for (Path file : Folders.list(files)) {
                 if (!needed.contains(file)
@@ -173,11 +197,11 @@ public final class Backups {
                     Files.delete(file);
                 }
             }
-            return surplus;
-        }));
+            return surplus.size();
+        });
     }
 
-    private List<Integer> numbers() throws IOException {
+    List<Integer> numbers() throws IOException {
         return Folders.list(folder).stream()
                 .map(file -> file.getFileName().toString())
                 .filter(MANIFEST_NAME.asMatchPredicate())
@@ -237,13 +261,11 @@ public final class Backups {
         return HexFormat.of().formatHex(digest.digest());
     }
 
-    /** One at a time in this process too, because closing a second channel on the lock file would drop the lock. */
+    /** Within this process one waits for another. */
     private <R> R exclusively(Work<R> work) throws IOException {
         Files.createDirectories(files);
-        synchronized (Backups.class) {
-            try (FileChannel channel = FileChannel.open(
-                            folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-                    FileLock lock = channel.tryLock()) {
+        synchronized (WRITERS.computeIfAbsent(folder.toRealPath(), any -> new Object())) {
+            try (FolderLock lock = FolderLock.tryLock(folder.resolve("lock"))) {
                 if (lock == null) {
                     throw new StorageException("Another process is writing to the backups in " + folder + ".");
                 }

@@ -48,11 +48,15 @@ public final class CommitStream {
     }
 
     /** Keeps the commits after a number for a consumer, whose name must suit a file. Call it again as that moves on. */
-    public synchronized void hold(String name, long after, boolean firm) throws IOException {
+    public synchronized void hold(String name, long after, boolean firm) {
         if (!holds.containsKey(name)) {
-            Files.createDirectories(holdFiles);
-            Folders.write(holdFiles.resolve(name + HOLD), "");
-            Folders.syncEntries(folder.path);
+            try {
+                Files.createDirectories(holdFiles);
+                Folders.write(holdFiles.resolve(name + HOLD), "");
+                Folders.syncEntries(folder.path);
+            } catch (IOException e) {
+                throw folder.failure("keep commits in", e);
+            }
         }
         holds.put(name, new Hold(after, firm));
     }
@@ -60,6 +64,11 @@ public final class CommitStream {
     /** The last commit that may be shipped. A store that does not sync its commits does so now, lest a copy get ahead. */
     public long durable() {
         return store.syncPublished();
+    }
+
+    /** As {@link #durable}, after publishing every commit that was written, however lazily. */
+    public long syncAll() {
+        return store.publishDurably();
     }
 
     /** The caller closes it. */

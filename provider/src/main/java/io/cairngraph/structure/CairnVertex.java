@@ -51,7 +51,7 @@ public final class CairnVertex extends CairnElement implements Vertex {
     }
 
     Object idOf(Occurrence property) {
-        return Ids.ofProperty(ordinal, property);
+        return graph.engine().catalog().ids().ofProperty(lease.idOffset(), ordinal, property);
     }
 
     @Override

@@ -27,10 +27,10 @@ import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
  * What a process does again and again, beside its commits, until it is killed. Each turn is numbered, and what the graph
  * holds must be that of the last turn that was acknowledged or of the one after it.
  */
-enum Activity {
+public enum Activity {
     COMMITS {
         @Override
-        void turn(CairnGraph graph, int number) {
+        public void turn(CairnGraph graph, int number) {
             add(graph, number, "item", 0);
             graph.tx().commit();
         }
@@ -38,7 +38,7 @@ enum Activity {
 
     FLUSHES {
         @Override
-        void turn(CairnGraph graph, int number) {
+        public void turn(CairnGraph graph, int number) {
             COMMITS.turn(graph, number);
             Internals.of(graph).engine().store().upkeep().flush();
             if (number % 4 == 0) {
@@ -61,7 +61,7 @@ enum Activity {
         }
 
         @Override
-        void turn(CairnGraph graph, int number) {
+        public void turn(CairnGraph graph, int number) {
             graph.schema().dropIndex("tagged(tag)");
             JobHandle build = graph.schema().startIndex(Index.onVertices("tagged", "tag"));
             graph.vertices(number * 997 % 2_500).next().property(Cardinality.list, "tag", -number);
@@ -79,7 +79,7 @@ enum Activity {
         }
 
         @Override
-        void turn(CairnGraph graph, int number) {
+        public void turn(CairnGraph graph, int number) {
             Vertex live = add(graph, number, "visit", Instant.now().getEpochSecond());
             for (int i = 0; i < 300; i++) {
                 live.addEdge("after", graph.addVertex(T.label, "visit", "at", i, "turn", number));
@@ -91,7 +91,7 @@ enum Activity {
 
     LOADS {
         @Override
-        void turn(CairnGraph graph, int number) {
+        public void turn(CairnGraph graph, int number) {
             Path scratch =
                     Path.of(graph.configuration().getString(Settings.DIRECTORY)).getParent();
             try (BulkLoad load = new BulkLoad(
@@ -111,7 +111,7 @@ enum Activity {
 
     void prepare(CairnGraph graph) {}
 
-    abstract void turn(CairnGraph graph, int number);
+    public abstract void turn(CairnGraph graph, int number);
 
     private static Vertex add(CairnGraph graph, int number, String label, long time) {
         Vertex first = null;

@@ -9,6 +9,8 @@ import io.cairngraph.JobStatus;
 import io.cairngraph.Settings;
 import io.cairngraph.TestFiles;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.maintenance.Archive;
+import io.cairngraph.maintenance.RestorePoint;
 import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,8 +65,26 @@ class KillTest {
                 throw new AssertionError("After kill " + kill + " with seed " + seed, e);
             }
         }
+        assertArchiveIsWhole(folder);
         System.out.println("KillTest: " + activity + ", " + KILLS + " kills, acknowledged " + acknowledged + ", "
                 + resumedJobs + " jobs resumed");
+    }
+
+    private static CairnGraph openArchived(Path folder) {
+        return TestGraphs.open(
+                folder,
+                Settings.SYNC,
+                true,
+                Settings.ARCHIVE,
+                folder.resolveSibling("archive").toString());
+    }
+
+    private void assertArchiveIsWhole(Path folder) {
+        openArchived(folder).close();
+        Archive archive = new Archive(root.resolve("archive"), "default");
+        assertThat(archive.check()).hasSize(1);
+        archive.restore(RestorePoint.NEWEST, root.resolve("copy"), "default", false);
+        examine(root.resolve("copy"));
     }
 
     private void runAndKill(Path folder, Activity activity, boolean whileOpening, Random random) throws Exception {
@@ -149,7 +169,7 @@ class KillTest {
                 Runtime.getRuntime().halt(1);
             });
             System.out.println("opening");
-            CairnGraph graph = TestGraphs.open(Path.of(arguments[0]), Settings.SYNC, true);
+            CairnGraph graph = openArchived(Path.of(arguments[0]));
             LEDGERS.forEach(name -> new Thread(() -> keepCommitting(new Ledger(graph, name), name)).start());
             Activity activity = Activity.valueOf(arguments[1]);
             for (int number = Integer.parseInt(arguments[2]) + 1; ; number++) {

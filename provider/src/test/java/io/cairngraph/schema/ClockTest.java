@@ -153,7 +153,8 @@ class ClockTest {
         graph.close();
 
         graph = TestGraphs.open(killed);
-        graph.addVertex(T.label, "visit", T.id, "new", "at", Instant.now().minus(LIFE).plusSeconds(40));
+        graph.addVertex(
+                T.label, "visit", T.id, "new", "at", Instant.now().minus(LIFE).plusSeconds(40));
         graph.tx().commit();
         assertThat(visible()).containsExactly("new");
     }

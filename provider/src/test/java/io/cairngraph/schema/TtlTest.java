@@ -1,6 +1,5 @@
 package io.cairngraph.schema;
 
-import java.util.concurrent.atomic.AtomicLong;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.Direction;
@@ -324,7 +324,10 @@ class TtlTest extends WithGraph {
     void theSweeperFreesTheSpaceByItself() throws InterruptedException {
         AtomicLong hoursPassed = new AtomicLong();
         reopen();
-        Internals.of(graph).engine().clock().follow(clock, () -> System.nanoTime() + hoursPassed.get() * HOUR.toNanos());
+        Internals.of(graph)
+                .engine()
+                .clock()
+                .follow(clock, () -> System.nanoTime() + hoursPassed.get() * HOUR.toNanos());
         visits().setTtl(Ttl.afterLastWrite(HOUR));
         graph.addVertex("person").addEdge("made", graph.addVertex("visit"));
         pass(HOUR.multipliedBy(2));

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.ConstraintException;
+import io.cairngraph.Settings;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.engine.record.VertexRecord;
 import io.cairngraph.engine.search.SearchMarks;
+import io.cairngraph.maintenance.Archive;
 import io.cairngraph.maintenance.Backups;
+import io.cairngraph.maintenance.RestorePoint;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.Folders;
 import io.cairngraph.structure.Internals;
@@ -20,6 +23,7 @@ import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -252,6 +256,23 @@ class RecoveryTest extends WithGraph {
         model.check(graph);
         // A rebuild would have saved, and so replaced each index's list of segments.
         assertThat(files(indexes())).containsAll(saved);
+    }
+
+    @Test
+    void aRestoreToAPointInTimeHasItsIndexes() {
+        graph.close();
+        use(open(data(), Settings.ARCHIVE, folder.resolve("archive").toString()));
+        write();
+        long vertices = g.V().count().next();
+        Instant beforeTheMistake = Instant.now();
+        g.V().drop().iterate();
+        g.tx().commit();
+        graph.close();
+        new Archive(folder.resolve("archive"), "default")
+                .restore(RestorePoint.at(beforeTheMistake), data(), "default", true);
+        openGraph();
+        assertThat(g.V().count().next()).isEqualTo(vertices);
+        model.check(graph);
     }
 
     @Test

@@ -1,7 +1,7 @@
 package io.cairngraph.engine.admin;
 
-import io.cairngraph.codec.Bytes;
 import io.cairngraph.StorageException;
+import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.concurrent.Daemons;
@@ -98,7 +98,9 @@ public final class ClockMark {
             return new EngineClock.Mark(Bytes.longLittle(stored, 0), Bytes.longLittle(stored, Long.BYTES));
         }
         // A single reading may have been taken during a jump, so it never counts as ahead of the clock.
-        long reading = stored != null ? Counters.decode(stored) : engine.catalog().rules().lastTtlChange();
+        long reading = stored != null
+                ? Counters.decode(stored)
+                : engine.catalog().rules().lastTtlChange();
         long now = engine.clock().now();
         return new EngineClock.Mark(reading == 0 ? now : Math.min(reading, now), 0);
     }

@@ -1,6 +1,5 @@
 package io.cairngraph.engine.admin;
 
-import java.util.function.LongSupplier;
 import io.cairngraph.ConflictException;
 import io.cairngraph.TransactionTooLargeException;
 import io.cairngraph.catalog.Label;
@@ -22,6 +21,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -108,7 +108,10 @@ public final class Sweeper {
             } else if (engine.expiry().condemned().length > 0
                     || !labels(Lifetime::isUnsettled).isEmpty()) {
                 engine.jobs()
-                        .run("sweep", "Sweep", job -> job.whileHolding(lock, () -> sweep(job, Lifetime::isUnsettled, settled)));
+                        .run(
+                                "sweep",
+                                "Sweep",
+                                job -> job.whileHolding(lock, () -> sweep(job, Lifetime::isUnsettled, settled)));
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             notBefore = engine.clock().ticks() + LEAST_PAUSE;
@@ -142,15 +145,11 @@ public final class Sweeper {
             // Whoever begins a transaction from here on has the lifetime that was just read, or a newer one.
             engine.catchUp();
             removed += new LabelScan(engine, label)
-                    .run(
-                            job,
-                            "sweeping " + label,
-                            label.id(),
-                            (transaction, contended) -> {
-                                long now = Math.min(transaction.now(), time.getAsLong());
-                                return new RemovalBatch(
-                                        transaction, element -> transaction.expiry().isOver(element, now), contended);
-                            });
+                    .run(job, "sweeping " + label, label.id(), (transaction, contended) -> {
+                        long now = Math.min(transaction.now(), time.getAsLong());
+                        return new RemovalBatch(
+                                transaction, element -> transaction.expiry().isOver(element, now), contended);
+                    });
             if (!lifetime.stamped()) {
                 engine.catalog().indexes().on(label).stream()
                         .filter(index -> !index.isSearch())

@@ -1,7 +1,5 @@
 package io.cairngraph.engine.feed;
 
-import io.cairngraph.store.Epochs;
-import java.util.HexFormat;
 import io.cairngraph.GraphChange;
 import io.cairngraph.GraphChange.Operation;
 import io.cairngraph.catalog.Catalog;
@@ -14,12 +12,14 @@ import io.cairngraph.engine.tx.Access;
 import io.cairngraph.engine.tx.EngineCore;
 import io.cairngraph.engine.tx.LabelScan;
 import io.cairngraph.store.Commit;
+import io.cairngraph.store.Epochs;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -111,7 +111,9 @@ public final class Feed {
     }
 
     private static String suffix(Epochs epochs) {
-        return epochs.all().size() == 1 ? "" : "@" + HexFormat.of().toHexDigits(epochs.current().id());
+        return epochs.all().size() == 1
+                ? ""
+                : "@" + HexFormat.of().toHexDigits(epochs.current().id());
     }
 
     private static void checkEpoch(Matcher position, Epochs epochs) {
@@ -153,7 +155,8 @@ public final class Feed {
         }
     }
 
-    private static List<GraphChange> read(Snapshot snapshot, long after, int taken, int limit, String epoch, FeedReader reader) {
+    private static List<GraphChange> read(
+            Snapshot snapshot, long after, int taken, int limit, String epoch, FeedReader reader) {
         List<GraphChange> changes = new ArrayList<>();
         long[] bytes = {0};
         snapshot.scan(new KeyRange(Keys.feed(after, taken / FeedRecord.SIZE), END), stored -> {

@@ -1,10 +1,10 @@
 package io.cairngraph.engine.tx;
 
-import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 import java.time.InstantSource;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
 
 /**
  * The time of one space, in microseconds since the epoch.

@@ -1,5 +1,6 @@
 package io.cairngraph.process.service;
 
+import io.cairngraph.maintenance.Archive;
 import io.cairngraph.maintenance.Backup;
 import io.cairngraph.maintenance.Backups;
 import io.cairngraph.maintenance.Maintenance;
@@ -62,6 +63,11 @@ public final class MaintenanceServices {
                         .toMap());
         registry.registerService(
                 new StartService("cairn.backup.list", Map.of("path", PATH), false, MaintenanceServices::list));
+        registry.registerService(new StartService(
+                "cairn.archive.list",
+                Map.of("path", "the archive's folder", "check", "whether to read every commit against its checksum"),
+                false,
+                MaintenanceServices::spans));
     }
 
     private static void add(
@@ -95,6 +101,14 @@ public final class MaintenanceServices {
 
     private static Iterator<?> list(BaseGraph graph, Arguments arguments) {
         return IteratorUtils.map(backups(graph, arguments).list().iterator(), Backup::toMap);
+    }
+
+    private static Iterator<?> spans(BaseGraph graph, Arguments arguments) {
+        Archive archive = new Archive(
+                Path.of(arguments.required("path", String.class)),
+                maintenance(graph).space());
+        return IteratorUtils.map(
+                (arguments.flag("check") ? archive.check() : archive.spans()).iterator(), Archive.Span::toMap);
     }
 
     private static Maintenance maintenance(BaseGraph graph) {
