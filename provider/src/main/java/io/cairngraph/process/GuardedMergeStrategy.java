@@ -1,37 +1,34 @@
 package io.cairngraph.process;
 
-import io.cairngraph.codec.Sortable;
-import io.cairngraph.codec.ValueType;
-import io.cairngraph.process.query.Steps;
+import io.cairngraph.process.upsert.Claims;
+import io.cairngraph.process.upsert.EdgeMatches;
+import io.cairngraph.process.upsert.UpsertStep;
 import io.cairngraph.structure.BaseGraph;
-import io.cairngraph.structure.Internals;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.Merge;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.step.GValueHolder;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.CoalesceStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MergeEdgeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MergeElementStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MergeStepContract;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MergeVertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
-import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalHelper;
 import org.apache.tinkerpop.gremlin.structure.Edge;
-import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.structure.util.CloseableIterator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes {@code mergeV()} and {@code mergeE()} safe under concurrency. Under snapshot isolation two transactions could each
- * find no match and each create one; here each also claims what it searched for, so only one of them can commit.
- */
+/** Makes {@code mergeV()}, {@code mergeE()} and upserts by {@code coalesce()} safe under concurrency, through {@link Claims}. */
 public final class GuardedMergeStrategy
         extends AbstractTraversalStrategy<TraversalStrategy.ProviderOptimizationStrategy>
         implements TraversalStrategy.ProviderOptimizationStrategy {
@@ -45,15 +42,25 @@ public final class GuardedMergeStrategy
     }
 
     @Override
+    public Set<Class<? extends ProviderOptimizationStrategy>> applyPost() {
+        return Set.of(CompileStrategy.class);
+    }
+
+    @Override
     public void apply(Traversal.Admin<?, ?> traversal) {
-        List<Step<?, ?>> steps = Steps.of(traversal);
-        for (int i = 0; i < steps.size(); i++) {
-            Step<?, ?> step =
-                    steps.get(i) instanceof GValueHolder<?, ?> placeholder && placeholder instanceof MergeStepContract
-                            ? placeholder.asConcreteStep()
-                            : steps.get(i);
+        for (int i = 0; i < traversal.getSteps().size(); i++) {
+            Step<?, ?> step = traversal.getSteps().get(i);
+            if (step instanceof GValueHolder<?, ?> placeholder && step instanceof MergeStepContract) {
+                step = placeholder.asConcreteStep();
+            }
+            Step<?, ?> guarded = null;
             if (step.getClass() == MergeVertexStep.class || step.getClass() == MergeEdgeStep.class) {
-                Step<?, ?> guarded = guarded(traversal, (MergeElementStep<?, ?, ?>) step);
+                guarded = guarded(traversal, (MergeElementStep<?, ?, ?>) step);
+            } else if (step instanceof CoalesceStep<?, ?> coalesce
+                    && TraversalHelper.getRootTraversal(traversal).getGraph().orElse(null) instanceof BaseGraph graph) {
+                guarded = UpsertStep.of(coalesce, graph);
+            }
+            if (guarded != null) {
                 traversal.removeStep(i);
                 traversal.addStep(i, guarded);
             }
@@ -86,26 +93,9 @@ public final class GuardedMergeStrategy
     private static <E> CloseableIterator<E> claimUnlessFound(
             CloseableIterator<E> matches, Graph graph, String step, Map<?, ?> search) {
         if (graph instanceof BaseGraph own && !matches.hasNext()) {
-            Map<Object, @Nullable Object> canonical = new HashMap<>();
-            search.forEach(
-                    (key, value) -> canonical.put(key, key instanceof Direction ? endOf(own, value) : storable(value)));
-            Internals.of(own).current().edit(editor -> {
-                editor.claim(
-                        Sortable.encode(List.of(step, canonical)), () -> "the match of " + step + "(" + search + ")");
-                return true;
-            });
+            Claims.claim(own, step, search);
         }
         return matches;
-    }
-
-    /** One vertex may be named by several spellings of its id. */
-    private static Object endOf(BaseGraph graph, @Nullable Object id) {
-        return Internals.of(graph).current().findVertex(id instanceof Element element ? element.id() : id);
-    }
-
-    /** A value that cannot be stored fails when the element is created, with the proper error. */
-    private static @Nullable Object storable(@Nullable Object value) {
-        return value == null || ValueType.ofClass(value.getClass()) != null ? value : value.toString();
     }
 
     @SuppressWarnings("rawtypes")
@@ -114,6 +104,11 @@ public final class GuardedMergeStrategy
 
         Vertices(Traversal.Admin<?, ?> traversal, boolean isStart, Traversal.Admin<S, Map<Object, Object>> search) {
             super(traversal, isStart, search);
+        }
+
+        @Override
+        protected Iterator<Vertex> flatMap(Traverser.Admin<S> traverser) {
+            return Claims.inTurn(getGraph(), () -> super.flatMap(traverser));
         }
 
         @Override
@@ -133,8 +128,18 @@ public final class GuardedMergeStrategy
         }
 
         @Override
+        protected Iterator<Edge> flatMap(Traverser.Admin<S> traverser) {
+            return Claims.inTurn(getGraph(), () -> super.flatMap(traverser));
+        }
+
+        @Override
         protected CloseableIterator<Edge> searchEdges(Map search) {
-            return claimUnlessFound(super.searchEdges(search), getGraph(), "mergeE", search);
+            Iterator<Edge> direct = getGraph() instanceof BaseGraph own ? EdgeMatches.of(own, search) : null;
+            return claimUnlessFound(
+                    direct != null ? CloseableIterator.of(direct) : super.searchEdges(search),
+                    getGraph(),
+                    "mergeE",
+                    search);
         }
     }
 }

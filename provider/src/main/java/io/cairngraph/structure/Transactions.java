@@ -48,6 +48,11 @@ public abstract class Transactions extends AbstractTransaction {
     /** Rolls back the transactions of threads that have died. This happens by itself every second. */
     public abstract void reapAbandoned();
 
+    /** Whether it is one transaction for any number of threads. */
+    public final boolean isThreaded() {
+        return this instanceof SharedTransaction;
+    }
+
     /** With the graph. */
     public abstract void shutDown();
 

@@ -20,6 +20,9 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
 
     /** Longer lists are cached on their own, so that a block stays quick to read and a patch quick to make. */
     private static final int LONGEST_IN_BLOCK = 2048;
+    /** The lists of an extent whose rows take more are all read on their own, when they are asked for. */
+    private static final long HEAVIEST_EXTENT = 8 << 20;
+
     /** Stepping over this many keys costs about as much as a seek. */
     private static final int STEPS_PER_SEEK = 12;
 
@@ -111,11 +114,16 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
         Adjacency.@Nullable Builder[] lists = new Adjacency.Builder[Ordinals.EXTENT_SIZE];
         BitSet leftOut = new BitSet(Ordinals.EXTENT_SIZE);
         long first = (long) extent << Ordinals.EXTENT_BITS;
-        for (int partition = 1; partition <= keys.partitions(); partition++) {
+        long[] room = {Math.min(HEAVIEST_EXTENT, cache.memory.largestEntry() / 2)};
+        for (int partition = 1; partition <= keys.partitions() && room[0] >= 0; partition++) {
             KeyRange range = new KeyRange(
                     Keys.vertexPrefix(partition, Keys.EDGE, first),
                     Keys.vertexPrefix(partition, Keys.EDGE, first + Ordinals.EXTENT_SIZE));
-            snapshot.scan(range, new ExtentReader(partition, lists, leftOut));
+            snapshot.scan(range, new ExtentReader(partition, lists, leftOut, room));
+        }
+        if (room[0] < 0) {
+            Arrays.fill(lists, null);
+            leftOut.set(0, Ordinals.EXTENT_SIZE);
         }
         Block.Dense<Adjacency> dense;
         if (withRows) {
@@ -135,9 +143,11 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
         private final int partition;
         private final Adjacency.@Nullable Builder[] lists;
         private final BitSet leftOut;
+        private final long[] room;
         private int stepsOverOthers;
 
-        ExtentReader(int partition, Adjacency.@Nullable Builder[] lists, BitSet leftOut) {
+        ExtentReader(int partition, Adjacency.@Nullable Builder[] lists, BitSet leftOut, long[] room) {
+            this.room = room;
             this.partition = partition;
             this.lists = lists;
             this.leftOut = leftOut;
@@ -163,13 +173,15 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
                 list = new Adjacency.Builder(withRows);
                 lists[slot] = list;
             }
-            list.addStored(Keys.otherVertex(key), Keys.rank(key), withRows ? entry.value() : Bytes.EMPTY);
+            byte[] row = withRows ? entry.value() : Bytes.EMPTY;
+            list.addStored(Keys.otherVertex(key), Keys.rank(key), row);
+            room[0] -= row.length;
             if (list.size > LONGEST_IN_BLOCK) {
                 lists[slot] = null;
                 leftOut.set(slot);
                 entry.skipTo(Keys.vertexPrefix(partition, Keys.EDGE, vertex + 1L));
             }
-            return true;
+            return room[0] >= 0;
         }
     }
 

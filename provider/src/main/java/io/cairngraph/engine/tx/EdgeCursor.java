@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class EdgeCursor {
     private static final int FIRST_PIECE = 32;
     private static final int LARGEST_PIECE = 1 << 16;
+    private static final int LARGEST_PIECE_BYTES = 1 << 20;
 
     /** So many misses, each at most so far past the one before, mean a scan, for which whole extents are read. */
     private static final int SWEEP = 8;
@@ -48,7 +49,13 @@ public final class EdgeCursor {
     private int vertex;
     private int signedType;
     private @Nullable Piecewise unread;
-    private List<EdgeChange> added = List.of();
+
+    /** The buffer whose added edges are still to come, from a position on. */
+    private @Nullable WriteBuffer adding;
+
+    private int nextAdded;
+    private @Nullable Unfiltered unfiltered;
+
     private @Nullable Hop hop;
     private int[] types = Adjacency.NO_TARGETS;
     private int nextType;
@@ -73,7 +80,8 @@ public final class EdgeCursor {
         start(transaction, owner, 0);
         if (!openNextType(transaction)) {
             unread = null;
-            added = List.of();
+            unfiltered = null;
+            adding = null;
             to = from;
         }
     }
@@ -113,15 +121,20 @@ public final class EdgeCursor {
     private void open(Transaction transaction, int type, long rankLimit) {
         signedType = type;
         unread = null;
+        unfiltered = null;
+        adding = null;
         WriteBuffer buffer = transaction.buffer();
         if (buffer == null && !transaction.filters(Math.abs(type)) && rankLimit == Long.MAX_VALUE) {
-            if (!added.isEmpty()) {
-                added = List.of();
-            }
+
             openStored(transaction, transaction.cache.adjacency(type, withRows));
             return;
         }
-        added = buffer == null || rankLimit != Long.MAX_VALUE ? List.of() : buffer.added(vertex, type);
+        if (buffer != null
+                && rankLimit == Long.MAX_VALUE
+                && !buffer.added(vertex, type, 0, 1).isEmpty()) {
+            adding = buffer;
+            nextAdded = 0;
+        }
         boolean needsRows = needsRows(transaction, type);
         openStored(transaction, transaction.cache.adjacency(type, needsRows));
         if (unread != null) {
@@ -142,7 +155,7 @@ public final class EdgeCursor {
 
     /** Moves to the next run, which may be empty; false at the end. */
     public boolean advance() {
-        if (unread != null || !added.isEmpty()) {
+        if (unread != null || adding != null || unfiltered != null) {
             return advanceSlowly();
         }
         return nextType < types.length && openNextType(transactions.get());
@@ -242,6 +255,10 @@ public final class EdgeCursor {
 
     private boolean advanceSlowly() {
         Transaction transaction = transactions.get();
+        if (unfiltered != null) {
+            filterPiece(transaction, unfiltered);
+            return true;
+        }
         Piecewise rest = unread;
         if (rest != null) {
             if (Thread.interrupted()) {
@@ -253,13 +270,19 @@ public final class EdgeCursor {
             return true;
         }
         Adjacency.Builder kept = new Adjacency.Builder(true);
+        // In growing pieces, like the stored ones.
+        int wanted = FIRST_PIECE + nextAdded;
+        List<EdgeChange> added = Objects.requireNonNull(adding).added(vertex, signedType, nextAdded, wanted);
+        nextAdded += added.size();
+        if (added.size() < wanted || added.get(wanted - 1).position >= changesAtOpen) {
+            adding = null;
+        }
         for (EdgeChange edge : added) {
             byte[] row = edge.position < changesAtOpen ? transaction.edgeRow(edge.key) : null;
             if (row != null) {
                 kept.add(signedType > 0 ? edge.key.target() : edge.key.source(), edge.key.rank(), row);
             }
         }
-        added = List.of();
         readAt = Transaction.UNCOMMITTED;
         show(kept.targets, kept.ranks, kept.rows, 0, kept.size);
         return true;
@@ -272,18 +295,45 @@ public final class EdgeCursor {
                 && (buffer == null || !(buffer.dropsVertices() || (hasRows && buffer.edits(vertex, signedType))))) {
             return;
         }
-        Adjacency.Builder kept = new Adjacency.Builder(hasRows);
-        for (int i = from; i < to; i++) {
+        filterPiece(transaction, new Unfiltered(hasRows));
+    }
+
+    /** A run without rows is done at once, since a later transaction could not tell which edges it means. */
+    private void filterPiece(Transaction transaction, Unfiltered run) {
+        Adjacency.Builder kept = new Adjacency.Builder(run.hasRows);
+        int end = run.hasRows ? (int) Math.min(run.end, (long) run.next + run.piece) : run.end;
+        for (int i = run.next; i < end; i++) {
             // Without rows the list has no edits, so any rank will do.
-            long rank = hasRows ? ranks[i] : 0;
+            long rank = run.hasRows ? run.allRanks[i] : 0;
             byte[] row = transaction.edgeRow(
-                    EdgeKey.seenFrom(vertex, signedType, rank, targets[i]), hasRows ? rows[i] : Bytes.EMPTY, readAt);
+                    EdgeKey.seenFrom(vertex, signedType, rank, run.allTargets[i]),
+                    run.hasRows ? run.allRows[i] : Bytes.EMPTY,
+                    run.number);
             if (row != null) {
-                kept.addStored(targets[i], rank, row);
+                kept.addStored(run.allTargets[i], rank, row);
             }
         }
-        readAt = buffer == null ? readAt : Transaction.UNCOMMITTED;
+        run.next = end;
+        run.piece = Math.min(LARGEST_PIECE, run.piece * 8);
+        unfiltered = end < run.end ? run : null;
+        readAt = transaction.hasWrites() ? Transaction.UNCOMMITTED : transaction.number;
         show(kept.targets, kept.ranks, kept.rows, 0, kept.size);
+    }
+
+    /** What is left to filter of the run that the cursor showed when this was made. */
+    private final class Unfiltered {
+        final boolean hasRows;
+        final int[] allTargets = targets;
+        final long[] allRanks = ranks;
+        final byte[][] allRows = rows;
+        final long number = readAt;
+        final int end = to;
+        int next = from;
+        int piece = FIRST_PIECE;
+
+        Unfiltered(boolean hasRows) {
+            this.hasRows = hasRows;
+        }
     }
 
     /** The rank from which on edges are newer than a read that starts now, or are the transaction's own. */
@@ -305,6 +355,7 @@ public final class EdgeCursor {
         private long limit = Long.MAX_VALUE;
         private int piece = FIRST_PIECE;
         private int end;
+        private long heaviest;
 
         Piecewise(Transaction transaction, AdjacencyTable table) {
             this.table = table;
@@ -330,6 +381,7 @@ public final class EdgeCursor {
             }
             int start = list.size;
             end = start + piece;
+            heaviest = list.weight() + LARGEST_PIECE_BYTES;
             piece = Math.min(LARGEST_PIECE, piece * 8);
             if (transaction.snapshot.scan(range, this) || list.size < end) {
                 unread = null;
@@ -349,9 +401,10 @@ public final class EdgeCursor {
                 return false;
             }
             list.addStored(Keys.otherVertex(key), Keys.rank(key), list.withRows ? entry.value() : Bytes.EMPTY);
-            if (list.size < end) {
+            if (list.size < end && list.weight() < heaviest) {
                 return true;
             }
+            end = list.size;
             range = range.after(entry.copyKey());
             return false;
         }

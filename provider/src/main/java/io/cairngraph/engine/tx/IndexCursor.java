@@ -1,5 +1,6 @@
 package io.cairngraph.engine.tx;
 
+import com.carrotsearch.hppc.LongLongHashMap;
 import io.cairngraph.ConflictException;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
@@ -22,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the entries of an index within a range of values, in order, merged from the partitions and the transaction's own
  * changes as they were when it was made. An entry only nominates its element: the caller still reads the element, which
- * may be hidden, or gone with its vertex. It holds nothing native, and goes on after a commit.
+ * may be hidden, or gone with its vertex. It holds nothing native.
+ *
+ * <p>It goes on after a commit, which may have moved entries. So it passes over the elements that it has given, and ends
+ * by looking, from the start and so out of order, for any that have moved behind it.
  */
 public final class IndexCursor {
     static final Comparator<byte[]> ACROSS_PARTITIONS = (first, second) ->
@@ -31,6 +35,7 @@ public final class IndexCursor {
     /** The range of all values. */
     public static final KeyRange EVERYTHING = new KeyRange(Bytes.EMPTY, new byte[] {-1});
 
+    private static final int SMALL_BATCH = 4;
     private static final int LARGEST_BATCH = 2048;
 
     private final Supplier<Transaction> transactions;
@@ -44,6 +49,16 @@ public final class IndexCursor {
     private final long rankLimit;
 
     private final List<Ordinals.Range> ordinals;
+    private final long leaseMark;
+
+    /** The ordinals or ranks that it has given, 64 to a word. Null if it read everything at once. */
+    private final @Nullable LongLongHashMap given;
+
+    /** The transaction that last read from the store, and the snapshot in which the present pass over the range began. */
+    private Transaction reader;
+
+    private long passBegan;
+    private boolean passGave;
     private long keysRead;
 
     /**
@@ -68,6 +83,9 @@ public final class IndexCursor {
         this.buffer = transaction.buffer();
         this.changesAtStart = buffer == null ? 0 : buffer.size();
         this.firstSnapshot = transaction.number;
+        this.reader = transaction;
+        this.passBegan = firstSnapshot;
+        this.leaseMark = transaction.catalog().ordinals().mark();
         for (int partition = 1; partition <= keys.partitions(); partition++) {
             if (home < 0 || partition == keys.partitionOf(home)) {
                 KeyRange range = new KeyRange(
@@ -82,6 +100,7 @@ public final class IndexCursor {
             source.fill();
             unfinished |= source.unread != null;
         }
+        this.given = unfinished ? new LongLongHashMap() : null;
         this.rankLimit = unfinished && !ofVertices ? EdgeCursor.rankLimit(transaction) : 0;
         this.ordinals =
                 unfinished && ofVertices ? transaction.catalog().ordinals().ranges(index.label()) : List.of();
@@ -94,6 +113,41 @@ public final class IndexCursor {
 
     /** The next entry's key, or null at the end. */
     public byte @Nullable [] next() {
+        LongLongHashMap known = given;
+        if (known == null) {
+            return take();
+        }
+        if (reader.isEnded()) {
+            reader = transactions.get();
+            sources.forEach(Source::forgetReadAhead);
+        }
+        byte[] entry = take();
+        if (entry == null && passGave && passBegan != reader.number) {
+            passBegan = reader.number;
+            passGave = false;
+            sources.forEach(Source::restart);
+            entry = take();
+        }
+        if (entry != null) {
+            passGave = true;
+            long element = elementOf(entry);
+            known.put(element >>> 6, known.get(element >>> 6) | 1L << element);
+        }
+        return entry;
+    }
+
+    private long elementOf(byte[] entry) {
+        return index.label().kind() == ElementKind.VERTEX
+                ? Keys.vertexOfEntry(entry)
+                : Keys.edgeOfEntry(entry, index.label().id()).rank();
+    }
+
+    private boolean wasGiven(byte[] entry) {
+        long element = elementOf(entry);
+        return given != null && (given.get(element >>> 6) & 1L << element) != 0;
+    }
+
+    private byte @Nullable [] take() {
         Source best = null;
         for (Source source : sources) {
             source.fill();
@@ -134,7 +188,8 @@ public final class IndexCursor {
             return Keys.edgeOfEntry(entry, index.label().id()).rank() >= rankLimit;
         }
         int vertex = Keys.vertexOfEntry(entry);
-        return ordinals.stream().noneMatch(range -> range.from() <= vertex && vertex < range.to());
+        return reader.catalog().ordinals().isNewerThan(leaseMark, vertex)
+                || ordinals.stream().noneMatch(range -> range.from() <= vertex && vertex < range.to());
     }
 
     private final class Source implements Snapshot.Visitor {
@@ -143,14 +198,33 @@ public final class IndexCursor {
         @Nullable
         KeyRange unread;
 
+        private final @Nullable KeyRange whole;
         private int batch;
         private boolean inLaterSnapshot;
         private Lifetime lifetime = Lifetime.NONE;
         private long now;
 
         Source(@Nullable KeyRange range, int batch) {
+            this.whole = range;
             this.unread = range;
             this.batch = batch;
+        }
+
+        /** What an ended transaction read ahead may have moved since. */
+        void forgetReadAhead() {
+            if (whole != null && !entries.isEmpty()) {
+                byte[] first = entries.getFirst();
+                // The key itself is to be read again, and no key lies between it and itself with a zero added.
+                unread = descending
+                        ? new KeyRange(whole.from(), Arrays.copyOf(first, first.length + 1))
+                        : new KeyRange(first, whole.to());
+                entries.clear();
+                batch = SMALL_BATCH;
+            }
+        }
+
+        void restart() {
+            unread = whole;
         }
 
         void fill() {
@@ -159,6 +233,7 @@ public final class IndexCursor {
                 return;
             }
             Transaction transaction = transactions.get();
+            reader = transaction;
             inLaterSnapshot = transaction.number != firstSnapshot;
             if (inLaterSnapshot
                     && transaction.catalog().indexes().withId(index.id()).isEmpty()) {
@@ -188,7 +263,7 @@ public final class IndexCursor {
                 return true;
             }
             byte[] key = entry.copyKey();
-            if (!isSuperseded(key) && !(inLaterSnapshot && isNew(key))) {
+            if (!isSuperseded(key) && !(inLaterSnapshot && (wasGiven(key) || isNew(key)))) {
                 entries.addLast(key);
             }
             return entries.size() < batch;

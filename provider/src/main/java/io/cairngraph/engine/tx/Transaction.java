@@ -63,6 +63,7 @@ public final class Transaction implements AutoCloseable {
     private final AtomicInteger holders;
 
     private final AtomicBoolean ended = new AtomicBoolean();
+    private final Object turn = new Object();
     private volatile @Nullable WriteBuffer buffer;
     private volatile @Nullable Map<Object, Attachment> attachments;
 
@@ -380,6 +381,13 @@ public final class Transaction implements AutoCloseable {
             throw new IllegalStateException("This view of the graph is read-only");
         }
         return change.apply(new Editor(this));
+    }
+
+    /** Does some reads and edits while no other thread that shares this transaction does the like. */
+    public <R> R inTurn(Supplier<R> work) {
+        synchronized (turn) {
+            return work.get();
+        }
     }
 
     /**

@@ -281,10 +281,13 @@ public final class WriteBuffer {
         return editedLists.contains(list(vertex, signedType));
     }
 
-    /** A copy, oldest first; it includes edges that were dropped again. */
-    synchronized List<EdgeChange> added(int vertex, int signedType) {
+    /** A copy of up to so many from a position on, oldest first; it includes edges that were dropped again. */
+    synchronized List<EdgeChange> added(int vertex, int signedType, int from, int count) {
         IntObjectHashMap<List<EdgeChange>> byType = addedAt(vertex);
-        return byType == null ? List.of() : List.copyOf(byType.getOrDefault(signedType, List.of()));
+        List<EdgeChange> all = byType == null ? null : byType.get(signedType);
+        return all == null
+                ? List.of()
+                : List.copyOf(all.subList(from, (int) Math.min(all.size(), (long) from + count)));
     }
 
     synchronized List<EdgeChange> added(List<Label> labels) {
