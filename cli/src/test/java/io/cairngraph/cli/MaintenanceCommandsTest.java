@@ -7,6 +7,7 @@ import io.cairngraph.codec.Keys;
 import io.cairngraph.maintenance.Archive;
 import io.cairngraph.server.CairnServer;
 import io.cairngraph.store.Commit;
+import io.cairngraph.store.Watermark;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -62,17 +63,11 @@ class MaintenanceCommandsTest {
 
     @Test
     void aDamagedLogIsGivenUpOnlyWhenAsked() throws IOException {
-        Path killed = folder.resolve("killed");
-        try (CairnGraph graph = CairnGraph.open(data)) {
-            graph.addVertex("person");
-            graph.tx().commit();
-            try (Stream<Path> files = Files.walk(data)) {
-                for (Path file : files.toList()) {
-                    Files.copy(file, killed.resolve(data.relativize(file)));
-                }
-            }
+        // As after a kill, when the log holds a commit that was synced.
+        Path synced = data.resolve("spaces/default/SYNCED");
+        try (Watermark watermark = new Watermark(synced)) {
+            watermark.set(new Watermark.Level(Watermark.read(synced).number() + 1, 0));
         }
-        data = killed;
         try (Stream<Path> files = Files.list(data.resolve("spaces/default"))) {
             Files.writeString(
                     files.filter(file -> file.toString().endsWith(".log"))
