@@ -109,7 +109,8 @@ public final class OverflowStrategy extends AbstractTraversalStrategy<TraversalS
 
         @Override
         public Map<K, Long> apply(Map<K, Long> counts, Map<K, Long> more) {
-            more.forEach((key, count) -> counts.merge(key, count, OverflowStrategy::add));
+            // Not merge(), which puts a key elsewhere in its bucket than TinkerPop does, and unfold() would show it.
+            more.forEach((key, count) -> counts.put(key, add(counts.getOrDefault(key, 0L), count)));
             return counts;
         }
     }
