@@ -117,6 +117,7 @@ public final class Algorithms implements ServiceProvider {
                                         "samples", "estimate from so many sources, instead of from all",
                                         "seed", "decides which sources are drawn")))
                 .forEach(registry::registerService);
+        PathServices.all().forEach(registry::registerService);
     }
 
     private static AlgorithmService storing(

@@ -28,6 +28,7 @@ public final class Analysis implements AutoCloseable {
     public record Needs(long perVertex, long perVertexAndWorker, long perEdge) {}
 
     private static final int VERTICES_TO_COUNT = 8 * Ordinals.EXTENT_SIZE;
+    private static final int SMALLEST_RESERVATION = 1 << 18;
 
     private final BaseGraph view;
     private final Transaction transaction;
@@ -35,6 +36,7 @@ public final class Analysis implements AutoCloseable {
     private final List<Memory.Reservation> reservations = new ArrayList<>();
     private final Runnable onAdmitted;
     private long reserved;
+    private long unreserved;
     private String stage = "starting";
     private KeptTopologies.@Nullable Copy kept;
 
@@ -220,6 +222,15 @@ public final class Analysis implements AutoCloseable {
         }
         throw new IllegalStateException("The run needs " + megabytes(needed) + " of memory, and other work holds too"
                 + " much of the " + megabytes(limit) + " that the budget leaves algorithms. Run it again later.");
+    }
+
+    /** As {@link #reserve}, for many small amounts. Only for the thread that drives the run. */
+    void reserveGradually(long bytes) {
+        unreserved += bytes;
+        if (unreserved >= SMALLEST_RESERVATION) {
+            reserve(unreserved);
+            unreserved = 0;
+        }
     }
 
     private synchronized boolean tryToReserve(long bytes) {

@@ -1,6 +1,8 @@
 package io.cairngraph.process.algorithm;
 
+import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.engine.tx.Transaction;
@@ -40,13 +42,21 @@ final class EdgeReader {
     private final List<Condition> conditions = new ArrayList<>();
     private final @Nullable Predicate<Element> otherFilters;
 
+    /** Where the edge is that the sink is hearing of. */
+    private int position;
+
     EdgeReader(BaseGraph view, Selection selection, Direction direction) {
+        this(view, selection, direction, false);
+    }
+
+    /** @param identified whether the sink may ask for the {@link #key} and the rest of the edge that it hears of */
+    EdgeReader(BaseGraph view, Selection selection, Direction direction, boolean identified) {
         this.view = view;
         this.transaction = Internals.of(view).current();
         this.hop = new Hop(direction, selection.edgeLabels().stream().sorted().toArray(String[]::new));
         this.weight = selection.weight();
         this.weightId = transaction.catalog().keyId(weight);
-        this.withRows = weight != null || !selection.edgeFilters().isEmpty();
+        this.withRows = identified || weight != null || !selection.edgeFilters().isEmpty();
         this.cursor = new EdgeCursor(() -> transaction, withRows);
         List<Traversal.Admin<?, ?>> others = new ArrayList<>();
         for (Traversal.Admin<?, ?> filter : selection.edgeFilters()) {
@@ -98,6 +108,7 @@ final class EdgeReader {
             }
         }
         if (otherFilters == null || otherFilters.test(edge(at))) {
+            position = at;
             sink.edge(other, weight == null ? 1 : weight(at, label, weight));
         }
     }
@@ -108,6 +119,24 @@ final class EdgeReader {
             return number.doubleValue();
         }
         throw new WeightException(edge(at), key, value, "a finite number that is not negative");
+    }
+
+    EdgeKey key() {
+        return cursor.keyAt(position);
+    }
+
+    byte[] row() {
+        return cursor.rows[position];
+    }
+
+    @Nullable
+    Object value(String name) {
+        Catalog catalog = transaction.catalog();
+        return transaction.edgeValue(catalog.label(key().type()), row(), catalog.keyId(name));
+    }
+
+    Edge edge() {
+        return edge(position);
     }
 
     private Edge edge(int at) {

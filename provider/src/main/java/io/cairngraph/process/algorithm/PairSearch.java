@@ -17,7 +17,7 @@ import org.apache.tinkerpop.gremlin.structure.Direction;
  */
 final class PairSearch {
     private static final int BYTES_PER_VISIT = 64;
-    private static final int VISITS_TO_A_RESERVATION = 1 << 12;
+    private static final int VISITS_TO_A_REPORT = 1 << 12;
 
     /** The ordinals along a path, and its hops or total weight. */
     record Found(List<Integer> vertices, double length) {}
@@ -109,8 +109,8 @@ final class PairSearch {
             if (distance >= distances.getOrDefault(vertex, Double.POSITIVE_INFINITY)) {
                 return;
             }
-            if (++visits % VISITS_TO_A_RESERVATION == 0) {
-                analysis.reserve((long) BYTES_PER_VISIT * VISITS_TO_A_RESERVATION);
+            analysis.reserveGradually(BYTES_PER_VISIT);
+            if (++visits % VISITS_TO_A_REPORT == 0) {
                 analysis.workers().progress(visits, 0);
             }
             distances.put(vertex, distance);
