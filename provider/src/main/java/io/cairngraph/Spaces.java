@@ -8,6 +8,7 @@ import io.cairngraph.maintenance.Backups;
 import io.cairngraph.maintenance.RestorePoint;
 import io.cairngraph.store.SharedStore;
 import io.cairngraph.structure.Internals;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -189,6 +190,28 @@ public final class Spaces implements AutoCloseable {
         R restored = install.get();
         openSpace(name, OptionalInt.empty());
         return restored;
+    }
+
+    /**
+     * Closes some spaces, which fails their open transactions, and keeps them closed during some work on the folder. That may
+     * change, make or delete their files. Those that then exist are opened.
+     */
+    public synchronized void whileClosed(Collection<String> closing, Runnable work) {
+        checkOpen();
+        try {
+            closing.forEach(this::closeSpace);
+            work.run();
+        } finally {
+            List<String> present = home.spaceNames();
+            closing.forEach(name -> {
+                if (present.contains(name)) {
+                    names.add(name);
+                } else {
+                    names.remove(name);
+                }
+            });
+        }
+        closing.forEach(this::reopen);
     }
 
     private synchronized CairnGraph openSpace(String name, OptionalInt partitions) {

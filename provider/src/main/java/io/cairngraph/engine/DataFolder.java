@@ -4,6 +4,7 @@ import io.cairngraph.StorageException;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.engine.cache.Memory;
+import io.cairngraph.store.CommitStream;
 import io.cairngraph.store.FolderLock;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.RocksCopies;
@@ -14,11 +15,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A data folder: a marker file that names the format, and under {@code spaces} one store for each space. Everything that
@@ -28,6 +32,7 @@ public final class DataFolder implements SpaceHome {
     public static final String DEFAULT_SPACE = "default";
 
     private static final String MARKER = "CAIRN";
+    private static final String STANDBY = "STANDBY";
     private static final String SPACES = "spaces";
     private static final String LOCK = ".lock";
     private static final String UNFINISHED = ".new";
@@ -126,6 +131,7 @@ public final class DataFolder implements SpaceHome {
             // Tells a space whose making was cut short, and may start again, from one that has lost its files.
             Path unfinished = beside(directory, UNFINISHED);
             if (!Files.exists(directory)) {
+                refuseIfStandby(root);
                 Files.write(unfinished, Bytes.EMPTY);
             }
             boolean create = Files.exists(unfinished);
@@ -139,6 +145,8 @@ public final class DataFolder implements SpaceHome {
                 Folders.syncEntries(root.resolve(SPACES));
                 Folders.syncEntries(root);
             }
+            CommitStream stream = store.stream().orElseThrow();
+            standbyRefusal(root).ifPresent(stream::becomeStandby);
             SpaceHeader header = SpaceHeader.read(store, directory);
             header.checkPartitions(partitions, name);
             return new OpenSpace(new Engine(store, header, memory), () -> unlock(lock));
@@ -159,6 +167,12 @@ public final class DataFolder implements SpaceHome {
 
     @Override
     public void drop(String name) {
+        refuseIfStandby(root);
+        dropCopy(name);
+    }
+
+    /** As {@link #drop}, also on a standby. */
+    public void dropCopy(String name) {
         whileLocked(name, directory -> {
             if (Files.exists(directory)) {
                 Folders.rename(directory, beside(directory, SCRAP));
@@ -168,6 +182,12 @@ public final class DataFolder implements SpaceHome {
 
     @Override
     public void install(String name, boolean overwrite, FolderAction fill) {
+        refuseIfStandby(root);
+        installCopy(name, overwrite, fill);
+    }
+
+    /** As {@link #install}, also on a standby. */
+    public void installCopy(String name, boolean overwrite, FolderAction fill) {
         checkName(name);
         whileLocked(name, directory -> {
             if (Files.exists(directory) && !overwrite) {
@@ -197,10 +217,53 @@ public final class DataFolder implements SpaceHome {
      * of the log.
      */
     public void salvageLog(String name, Memory memory) {
+        refuseIfStandby(root);
         whileLocked(name, directory -> {
             try (RocksStore store = RocksStore.open(directory, memory.nativeMemory(), true, Opening.SALVAGE)) {
                 NewEpoch.begin(store, false);
             }
+        });
+    }
+
+    /** Works on the store of a space that is not open. It takes commits even on a standby. */
+    public <R> R withStore(String name, Function<RocksStore, R> work) {
+        List<R> result = new ArrayList<>();
+        whileLocked(name, directory -> result.add(RocksCopies.using(directory, Opening.EXISTING, work)));
+        return result.get(0);
+    }
+
+    /**
+     * The primary's address, if the folder is a standby's. Whoever opens such a folder can only read, since a commit of its
+     * own would take the number of one of the primary's.
+     */
+    public static Optional<String> primaryOf(Path directory) {
+        Path marker = directory.resolve(STANDBY);
+        try {
+            return Files.exists(marker) ? Optional.of(Files.readString(marker).strip()) : Optional.empty();
+        } catch (IOException e) {
+            throw unusable(directory, e);
+        }
+    }
+
+    /** With null, the folder is no longer a standby's. It holds for the spaces that are opened from now on. */
+    public void setPrimary(@Nullable String address) throws IOException {
+        if (address != null) {
+            Folders.write(root.resolve(STANDBY), address + "\n");
+        } else {
+            Files.deleteIfExists(root.resolve(STANDBY));
+            Folders.syncEntries(root);
+        }
+    }
+
+    /** What a writer is told, if the folder is a standby's. */
+    public static Optional<String> standbyRefusal(Path directory) {
+        return primaryOf(directory)
+                .map(primary -> "This is a standby, which only reads. Send writes to the primary at " + primary + ".");
+    }
+
+    public static void refuseIfStandby(Path directory) {
+        standbyRefusal(directory).ifPresent(refusal -> {
+            throw new IllegalStateException(refusal);
         });
     }
 

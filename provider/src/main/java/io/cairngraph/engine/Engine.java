@@ -36,7 +36,9 @@ public final class Engine extends EngineCore implements AutoCloseable {
         sweeper.clockMark.recover();
         jobs().open();
         sweeper.start();
-        reclaimer.start();
+        if (!store.isStandby()) {
+            reclaimer.start();
+        }
     }
 
     @Override
@@ -109,7 +111,9 @@ public final class Engine extends EngineCore implements AutoCloseable {
                 if (wasSweeping) {
                     sweeper.clockMark.store();
                 }
-                catalog().ordinals().giveBackUnused();
+                if (!store.isStandby()) {
+                    catalog().ordinals().giveBackUnused();
+                }
             } catch (UnavailableException clusterIsAway) {
                 // The ordinals stay unused, as after a crash.
             } finally {

@@ -1,15 +1,21 @@
 package io.cairngraph.store;
 
 import io.cairngraph.StorageException;
+import io.cairngraph.concurrent.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,18 +29,26 @@ public final class CommitStream {
     private static final String HOLD = ".hold";
     private static final long LEAST_ALLOWANCE = 1L << 30;
 
+    private static final Executor PUBLISHER = Daemons.scheduler("cairn-late-commits", 2);
+
     private record Hold(long after, boolean firm) {}
 
+    final StandbyWait standbyWait = new StandbyWait();
     private final RocksStore store;
     private final RocksFolder folder;
     private final Path holdFiles;
     private final RetainedLogs retained;
     private final Map<String, Hold> holds = new HashMap<>();
-    private final Map<String, Long> figures = new ConcurrentSkipListMap<>();
+    private final Map<String, LongSupplier> figures = new ConcurrentSkipListMap<>();
+    private final Object news = new Object();
+    private volatile long offered;
+    private volatile boolean isAwaited;
     private volatile @Nullable String archiveFailure;
+    private volatile @Nullable String followFailure;
 
     CommitStream(RocksStore store, RocksFolder folder, long lastCommit) throws IOException {
         this.store = store;
+        this.offered = lastCommit;
         this.folder = folder;
         this.holdFiles = folder.path.resolve("stream");
         this.retained = new RetainedLogs(folder, holdFiles, lastCommit);
@@ -63,12 +77,56 @@ public final class CommitStream {
 
     /** The last commit that may be shipped. A store that does not sync its commits does so now, lest a copy get ahead. */
     public long durable() {
-        return store.syncPublished();
+        return store.syncUpTo(offered);
     }
 
-    /** As {@link #durable}, after publishing every commit that was written, however lazily. */
+    /** As {@link #durable}, with every commit that was written, however lazily. */
     public long syncAll() {
-        return store.publishDurably();
+        return store.syncUpTo(store.written());
+    }
+
+    /** Returns once there is a commit to ship after a number, or the time is up. */
+    public void awaitAfter(long number, Duration longest) throws InterruptedException {
+        long deadline = System.nanoTime() + longest.toNanos();
+        synchronized (news) {
+            for (isAwaited = true; offered <= number && deadline - System.nanoTime() > 0; isAwaited = true) {
+                TimeUnit.NANOSECONDS.timedWait(news, deadline - System.nanoTime());
+            }
+        }
+    }
+
+    /** For one thread at a time, in ascending order. */
+    void offer(long number) {
+        offered = number;
+        if (isAwaited) {
+            synchronized (news) {
+                isAwaited = false;
+                news.notifyAll();
+            }
+        }
+    }
+
+    /** From now on a commit takes effect only once a standby has {@linkplain #confirm confirmed} it. */
+    public void requireStandby(Duration longestSilence) {
+        standbyWait.require(longestSilence);
+    }
+
+    public boolean requiresStandby() {
+        return standbyWait.isRequired();
+    }
+
+    /** A standby has every commit up to this one durably, and has made progress or has nothing left to fetch. */
+    @SuppressWarnings("FutureReturnValueIgnored") // After a failure the next commit publishes them.
+    public void confirm(long number) {
+        if (standbyWait.confirm(number)) {
+            // Not on this thread, since publishing what was given up on waits for the standby's next word.
+            CompletableFuture.runAsync(store::publishDurably, PUBLISHER);
+        }
+    }
+
+    /** From now on the store refuses, with this message, every commit but those of a {@link Replayer}. */
+    public void becomeStandby(String refusal) {
+        store.becomeStandby(refusal);
     }
 
     /** The caller closes it. */
@@ -83,6 +141,11 @@ public final class CommitStream {
 
     /** Shows a consumer's figure among the store's statistics. */
     public void report(String name, long value) {
+        report(name, () -> value);
+    }
+
+    /** As {@link #report(String, long)}, for a figure that changes by itself. */
+    public void report(String name, LongSupplier value) {
         figures.put(name, value);
     }
 
@@ -91,13 +154,17 @@ public final class CommitStream {
         archiveFailure = failure;
     }
 
-    Map<String, Long> figures() {
-        return figures;
+    /** As {@link #reportArchiveFailure}. */
+    public void reportFollowFailure(@Nullable String failure) {
+        followFailure = failure;
     }
 
-    @Nullable
-    String archiveFailure() {
-        return archiveFailure;
+    void addFiguresTo(Map<String, Long> statistics) {
+        figures.forEach((name, figure) -> statistics.put(name, figure.getAsLong()));
+    }
+
+    Health health(@Nullable String writeFailure) {
+        return new Health(writeFailure != null ? writeFailure : standbyWait.refusal(), archiveFailure, followFailure);
     }
 
     /** Comes before the ingest, which must not go on if this fails. */

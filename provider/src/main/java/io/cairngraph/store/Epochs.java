@@ -6,6 +6,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * The line of descent of a store. Two copies that go their own ways use the same commit numbers for different commits, so
@@ -64,6 +65,20 @@ public record Epochs(List<Epoch> all) {
             shared++;
         }
         return shared == 0 ? 0 : Math.min(endOf(shared - 1, number), other.endOf(shared - 1, otherNumber));
+    }
+
+    /** Whether a commit of an epoch is one of this store's, or would be once the store gets that far. */
+    public boolean includes(long epochId, long number) {
+        return IntStream.range(0, all.size())
+                .anyMatch(i -> all.get(i).id() == epochId && number <= endOf(i, Long.MAX_VALUE));
+    }
+
+    /** Whether this store took over from another, which has started no epoch of its own since. */
+    public boolean succeeds(Epochs other) {
+        int shared = other.all.size();
+        return all.size() > shared
+                && all.subList(0, shared).equals(other.all)
+                && all.get(shared).promoted();
     }
 
     /** Whether a commit of an epoch is one of this store's, with no restore since. */

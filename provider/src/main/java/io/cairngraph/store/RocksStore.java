@@ -2,7 +2,6 @@ package io.cairngraph.store;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.cursors.LongLongCursor;
-import io.cairngraph.OutcomeUnknownException;
 import io.cairngraph.StorageException;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
@@ -34,9 +33,6 @@ import org.slf4j.LoggerFactory;
  * <p>A commit is checked and written, unsynced, under a short lock. Then one waiting thread captures a snapshot, syncs
  * the log for all who have written so far, and only then publishes that snapshot. So concurrent commits share a sync,
  * and no reader ever sees data that a power cut could take back.
- *
- * <p>Whatever is thrown between a write and its numbering, or by a sync, leaves memory and disk in doubt. The store then
- * takes and publishes no more commits, and the next open finds out what the disk holds.
  */
 public final class RocksStore implements Store {
     static final byte[] COMMIT_NUMBER = {-1, -1, -1, -2};
@@ -54,10 +50,6 @@ public final class RocksStore implements Store {
         SALVAGE
     }
 
-    private interface Write {
-        void run() throws RocksDBException, IOException;
-    }
-
     private final RocksFolder folder;
     private final NativeMemory memory;
     private final boolean sync;
@@ -70,7 +62,8 @@ public final class RocksStore implements Store {
     private final CommitStream stream;
     private final RocksUpkeep upkeep;
     private final GroupSync groupSync;
-    private final Watermark watermark;
+    private final LogSync logSync;
+    private final WriteStop stop;
     private final ScheduledFuture<?> tidying;
 
     private final ReentrantReadWriteLock ingestFence = new ReentrantReadWriteLock();
@@ -78,8 +71,6 @@ public final class RocksStore implements Store {
     private final GuardTable guards = new GuardTable();
     private final LongLongHashMap counters = new LongLongHashMap();
     private volatile long written;
-    private volatile long synced;
-    private volatile @Nullable Throwable stoppedBy;
     private volatile @Nullable String standbyRefusal;
 
     private RocksStore(
@@ -92,13 +83,15 @@ public final class RocksStore implements Store {
         this.database = database;
         this.written = number;
         this.stream = new CommitStream(this, folder, number);
-        this.watermark = new Watermark(folder.watermark());
+        Watermark watermark = new Watermark(folder.watermark());
+        this.stop = new WriteStop(folder.path);
         this.log = memory.newChangeLog();
         this.snapshots = new RocksSnapshots(database, gate, folder, number);
         this.groupSync = new GroupSync(snapshots::publishedNumber, this::syncAndPublish);
         this.upkeep = new RocksUpkeep(database, gate, folder, snapshots, stream);
+        this.logSync = new LogSync(database, watermark, stop, upkeep.syncs::increment);
         // Opening has flushed whatever the logs held.
-        noteSynced(number);
+        logSync.noteDurable(number);
         memory.add(upkeep);
         this.tidying = TIDYING.scheduleWithFixedDelay(this::tidy, 1, 1, TimeUnit.SECONDS);
     }
@@ -197,7 +190,7 @@ public final class RocksStore implements Store {
                         batch.put(totals.key(i), totals.value(i));
                     }
                 }
-                orStop(() -> {
+                stop.onFailureOf(() -> {
                     database.write(unsynced, batch);
                     guards.record(commit.guards(), number, snapshots.oldest());
                     for (LongLongCursor delta : commit.counters()) {
@@ -244,17 +237,16 @@ public final class RocksStore implements Store {
         RocksSnapshots.State state;
         long number;
         synchronized (writeLock) {
-            Throwable failure = stoppedBy;
-            if (failure != null) {
-                throw outcomeUnknown(failure);
-            }
+            stop.checkWritten();
             number = written;
             state = snapshots.capture(number);
         }
         try {
             if (sync) {
-                syncLog(number);
+                logSync.upTo(number);
             }
+            stream.offer(number);
+            stream.standbyWait.await(number, gate::isOpen);
         } catch (RuntimeException | Error e) {
             state.release();
             throw e;
@@ -262,47 +254,13 @@ public final class RocksStore implements Store {
         snapshots.publish(state);
     }
 
-    private void syncLog(long number) {
-        upkeep.syncs.increment();
-        orStop(database::syncWal);
-        noteSynced(number);
-    }
-
-    private void noteSynced(long number) {
-        synchronized (watermark) {
-            try {
-                if (number > synced) {
-                    synced = number;
-                    watermark.set(new Watermark.Level(number, 0));
-                }
-            } catch (IOException e) {
-                LOG.debug("The watermark of {} stays behind, which loses nothing", folder.path, e);
-            }
-        }
-    }
-
-    /** Returns the number of the newest snapshot, once that is durable. */
-    long syncPublished() {
+    /** As {@link LogSync#upTo}. */
+    long syncUpTo(long number) {
         gate.enter();
         try {
-            long number = snapshots.publishedNumber();
-            if (number > synced) {
-                checkNotStopped();
-                syncLog(number);
-            }
-            return number;
+            return logSync.upTo(number);
         } finally {
             gate.leave();
-        }
-    }
-
-    private void orStop(Write write) {
-        try {
-            write.run();
-        } catch (Throwable e) {
-            // First, since after an OutOfMemoryError even making the exception may fail.
-            stoppedBy = e;
-            throw outcomeUnknown(e);
         }
     }
 
@@ -311,35 +269,13 @@ public final class RocksStore implements Store {
         if (refusal != null) {
             throw new IllegalStateException(refusal);
         }
-        checkNotStopped();
-    }
-
-    private void checkNotStopped() {
-        Throwable failure = stoppedBy;
-        if (failure != null) {
-            throw new StorageException(stopped(failure), failure);
-        }
-    }
-
-    private String stopped(Throwable failure) {
-        return "Writes to " + folder.path + " have stopped (" + describe(failure)
-                + "). Mend the cause, then reopen the graph.";
-    }
-
-    private OutcomeUnknownException outcomeUnknown(Throwable cause) {
-        return new OutcomeUnknownException(
-                "Cannot write to " + folder.path + " (" + describe(cause)
-                        + "). The outcome of the commit is unknown until the graph is reopened.",
-                cause);
-    }
-
-    private static String describe(Throwable failure) {
-        return failure instanceof RocksDBException ? String.valueOf(failure.getMessage()) : failure.toString();
+        stop.check();
+        stream.standbyWait.check();
     }
 
     @Override
     public Health health() {
-        Throwable failure = stoppedBy;
+        Throwable failure = stop.cause();
         if (failure == null && gate.tryEnter()) {
             try {
                 failure = upkeep.backgroundFailure();
@@ -347,7 +283,7 @@ public final class RocksStore implements Store {
                 gate.leave();
             }
         }
-        return new Health(failure == null ? null : stopped(failure), stream.archiveFailure());
+        return stream.health(failure == null ? null : stop.explain(failure));
     }
 
     @Override
@@ -418,7 +354,7 @@ public final class RocksStore implements Store {
     private void ingestFiles(List<Path> files, long number, long time) {
         try (IngestExternalFileOptions moving = new IngestExternalFileOptions().setMoveFiles(true)) {
             List<String> names = files.stream().map(Path::toString).toList();
-            orStop(() -> {
+            stop.onFailureOf(() -> {
                 stream.keepIngested(number, time, files);
                 database.ingestExternalFile(names, moving);
                 guards.failAllBefore(number);
@@ -427,8 +363,7 @@ public final class RocksStore implements Store {
         }
     }
 
-    /** From now on it refuses every commit but those of a {@link Replayer}, with this message. Null ends that. */
-    public void setStandby(@Nullable String refusal) {
+    void becomeStandby(String refusal) {
         synchronized (writeLock) {
             standbyRefusal = refusal;
         }
@@ -448,7 +383,7 @@ public final class RocksStore implements Store {
         Writes writes = isStandby() ? RocksBatch.writesOf(frame.content()) : null;
         replaying(() -> {
             try (WriteBatch batch = new WriteBatch(frame.content())) {
-                orStop(() -> {
+                stop.onFailureOf(() -> {
                     database.write(unsynced, batch);
                     applied(frame.number(), writes);
                 });
@@ -465,7 +400,7 @@ public final class RocksStore implements Store {
         gate.enter();
         try {
             synchronized (writeLock) {
-                checkNotStopped();
+                stop.check();
                 if (!counters.isEmpty()) {
                     counters.clear();
                 }
@@ -476,12 +411,13 @@ public final class RocksStore implements Store {
         }
     }
 
-    /** Returns the number of the last commit, lazy ones included, once it is durable and in every new snapshot. */
-    long publishDurably() {
+    /** Returns once every commit that was written, lazy ones included, is durable and in every new snapshot. */
+    void publishDurably() {
         gate.enter();
         try {
-            groupSync.await(written);
-            return syncPublished();
+            long number = written;
+            logSync.upTo(number);
+            groupSync.await(number);
         } finally {
             gate.leave();
         }
@@ -512,12 +448,12 @@ public final class RocksStore implements Store {
         snapshots.freeAll();
         try (options;
                 unsynced;
-                watermark;
+                logSync;
                 database) {
             // The next open would flush anyway. With an empty log, damage to its end cannot pass for a crash.
-            if (stoppedBy == null) {
+            if (stop.cause() == null) {
                 upkeep.flush(true);
-                noteSynced(written);
+                logSync.noteDurable(written);
             }
             long storeBytes = upkeep.fileBytes();
             database.closeE();

@@ -187,7 +187,7 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
             values.put("pendingCompactionBytes", database.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
             values.put("snapshots", database.getLongProperty("rocksdb.num-snapshots"));
             values.put("backgroundErrors", database.getLongProperty("rocksdb.background-errors"));
-            values.putAll(stream.figures());
+            stream.addFiguresTo(values);
             return values;
         });
     }

@@ -60,9 +60,6 @@ public final class Sweeper {
     }
 
     public synchronized void start() {
-        if (engine.store().isStandby()) {
-            return;
-        }
         notBefore = engine.clock().ticks();
         nextSweep = notBefore + LEAST_PAUSE;
         ticking = List.of(
@@ -98,7 +95,7 @@ public final class Sweeper {
     public void tick() {
         long now = engine.clock().ticks();
         LongSupplier settled = engine.clock()::settled;
-        if (now < notBefore) {
+        if (now < notBefore || engine.store().isStandby()) {
             return;
         }
         try {

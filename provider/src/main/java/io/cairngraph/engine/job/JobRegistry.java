@@ -89,7 +89,7 @@ public final class JobRegistry {
     /** Reads the stored jobs, and goes on with those that a close or a kill cut short. */
     public synchronized void open() {
         follow();
-        if (store.isShared()) {
+        if (store.isShared() || store.isStandby()) {
             following = FOLLOWERS.scheduleWithFixedDelay(
                     this::followQuietly, FOLLOW_MILLIS, FOLLOW_MILLIS, TimeUnit.MILLISECONDS);
         }
@@ -111,7 +111,7 @@ public final class JobRegistry {
     }
 
     private void refresh() {
-        if (store.isShared() && !closed) {
+        if ((store.isShared() || store.isStandby()) && !closed) {
             follow();
         }
     }
@@ -153,7 +153,9 @@ public final class JobRegistry {
         }
         if (!own) {
             job.mirror(record);
-            takeOver(job);
+            if (!store.isStandby()) {
+                takeOver(job);
+            }
         }
     }
 

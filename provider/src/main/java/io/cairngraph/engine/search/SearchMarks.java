@@ -8,6 +8,7 @@ import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Writes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,6 +49,12 @@ public final class SearchMarks {
 
     public static Locator element(IndexDefinition index, byte[] mark) {
         return Locator.ofEntry(index.label(), mark);
+    }
+
+    public static boolean changesState(Writes writes, IndexDefinition index) {
+        byte[] key = stateKey(index);
+        int at = writes.find(key);
+        return at < writes.size() && Arrays.equals(writes.key(at), key);
     }
 
     /** The elements that a commit marked. */

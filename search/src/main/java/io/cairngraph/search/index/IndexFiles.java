@@ -41,6 +41,8 @@ import org.slf4j.LoggerFactory;
  * <p>Each save has a random token, and the index's state in the store lists the tokens of the saves that its marks
  * complete. A token is listed before its save is made, and marks are deleted only afterwards. So files that are missing,
  * too old, ahead of the store or from another graph are all told by their token, and a kill at any point loses nothing.
+ *
+ * <p>A standby lists no tokens and deletes no marks: its primary does both. Its files take on the primary's newest token.
  */
 final class IndexFiles implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(IndexFiles.class);
@@ -121,16 +123,31 @@ final class IndexFiles implements Closeable {
 
     /** Whether applying the snapshot's marks makes the files right. */
     boolean areCompletedByMarks(Transaction transaction) {
+        return listed(transaction).contains(token);
+    }
+
+    private List<String> listed(Transaction transaction) {
         byte[] state = SearchMarks.state(transaction, index);
-        return state != null
-                && List.of(new String(state, StandardCharsets.UTF_8).split(" ", -1))
-                        .contains(token);
+        return state == null ? List.of() : List.of(new String(state, StandardCharsets.UTF_8).split(" ", -1));
+    }
+
+    /**
+     * On a standby, for files that hold the transaction's snapshot. While a token stays listed, the primary deletes only marks
+     * from before its listing, so the rest complete these files too. Says whether the token has changed.
+     */
+    boolean adoptToken(Transaction transaction) {
+        List<String> tokens = listed(transaction);
+        String former = token;
+        token = tokens.isEmpty() ? NO_TOKEN : tokens.get(tokens.size() - 1);
+        return !token.equals(former);
     }
 
     /** Empties the files, which must then be filled from a later snapshot. */
     void startOver(Transaction transaction) throws IOException, GuardViolation {
         String fresh = UUID.randomUUID().toString();
-        commit(transaction, writes -> list(writes, fresh));
+        if (!engine.store().isStandby()) {
+            commit(transaction, writes -> list(writes, fresh));
+        }
         token = fresh;
         writer.deleteAll();
     }
@@ -141,11 +158,13 @@ final class IndexFiles implements Closeable {
      * @throws GuardViolation if the graph was since cleared or loaded into, or its indexes changed
      */
     void save(Transaction transaction) throws IOException, GuardViolation {
+        if (engine.store().isStandby()) {
+            saveAs(token);
+            return;
+        }
         String next = UUID.randomUUID().toString();
         commit(transaction, writes -> list(writes, token + " " + next));
-        writer.setLiveCommitData(Map.of(TOKEN, next, REVISION, revision).entrySet());
-        writer.commit();
-        token = next;
+        saveAs(next);
         byte[] after = SearchMarks.stateKey(index);
         while (after != null) {
             List<byte[]> marks = marks(transaction, after);
@@ -155,6 +174,12 @@ final class IndexFiles implements Closeable {
             });
             after = marks.size() < BATCH ? null : marks.get(BATCH - 1);
         }
+    }
+
+    private void saveAs(String next) throws IOException {
+        writer.setLiveCommitData(Map.of(TOKEN, next, REVISION, revision).entrySet());
+        writer.commit();
+        token = next;
     }
 
     /** The next batch of marks after a key; empty at the end. */

@@ -101,6 +101,9 @@ final class Indexer implements Closeable {
                     continue;
                 }
                 number = transaction.number();
+                if (engine.store().isStandby() && open.adoptToken(transaction)) {
+                    unsaved++;
+                }
                 // A reader flushes the buffer. Segments that have not changed share their files with the last one.
                 publish.accept(new Generation(DirectoryReader.open(open.writer()), number));
                 rebuilding = false;

@@ -105,7 +105,8 @@ public final class LuceneIndex implements SearchModule.Follower {
     public void committed(long number, Writes writes) {
         List<Locator> marked = SearchMarks.in(writes, definition);
         history.add(number, marked);
-        if (!marked.isEmpty()) {
+        // A standby's files must keep up with the primary's tokens, too.
+        if (!marked.isEmpty() || (engine.store().isStandby() && SearchMarks.changesState(writes, definition))) {
             lastChange = number;
         }
     }
