@@ -18,7 +18,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "export", description = "Write the whole graph, as of one moment, as Neptune CSV, GraphSON or GraphML.")
+@Command(
+        name = "export",
+        description = "Write the whole graph, as of one moment, as Neptune CSV, Parquet, GraphSON or GraphML.")
 final class ExportCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
@@ -31,7 +33,7 @@ final class ExportCommand implements Callable<Integer> {
 
     @Option(
             names = "--format",
-            paramLabel = "neptune-csv|graphson|graphml",
+            paramLabel = "neptune-csv|parquet|graphson|graphml",
             description = "Not needed if OUT ends in .json or .graphml.")
     private @Nullable String formatName;
 
@@ -41,7 +43,9 @@ final class ExportCommand implements Callable<Integer> {
     @Option(names = "--overwrite", description = "Replace OUT, or the earlier export in it.")
     private boolean overwrite;
 
-    @Parameters(paramLabel = "OUT", description = "A folder for neptune-csv, else a file. Add .gz to compress a file.")
+    @Parameters(
+            paramLabel = "OUT",
+            description = "A folder for neptune-csv and parquet, else a file. Add .gz to compress a file.")
     private Path target;
 
     @Override
@@ -70,7 +74,7 @@ final class ExportCommand implements Callable<Integer> {
         if (target.toString().matches(".*\\.(graphml|xml)(\\.gz)?")) {
             return ExportFormat.GRAPHML;
         }
-        throw new IllegalArgumentException("Choose --format neptune-csv, graphson or graphml.");
+        throw new IllegalArgumentException("Choose --format neptune-csv, parquet, graphson or graphml.");
     }
 
     private String exportLocally(ExportFormat format) throws IOException {

@@ -3,25 +3,33 @@ package io.cairngraph.cli;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.loader.Loader;
 import io.cairngraph.loader.input.LoadOption;
+import io.cairngraph.loader.input.LoadOptions;
+import io.cairngraph.loader.mapping.Mapping;
+import io.cairngraph.loader.suggest.Suggestion;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "load",
-        description = "Load CSV, edge lists, GraphML, GraphSON or NebulaGraph's data: all of it, or nothing.",
+        description = "Load tables, graph files, a relational database or NebulaGraph's data: all of it, or nothing.",
         sortOptions = false,
         abbreviateSynopsis = true,
         modelTransformer = LoadCommand.LoaderOptions.class)
@@ -35,8 +43,16 @@ final class LoadCommand implements Callable<Integer> {
     @Mixin
     private ServerOptions serverOptions;
 
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files, plain or gzip, and folders, in any order.")
-    private List<Path> files;
+    @Option(
+            names = "--suggest",
+            description = "Load nothing, but print a mapping for the files, or for a jdbc: address.")
+    private boolean suggest;
+
+    @Option(names = "--mapping", paramLabel = "FILE", description = "Load the tables that this YAML file describes.")
+    private @Nullable Path mappingFile;
+
+    @Parameters(paramLabel = "FILE", arity = "0..*", description = "Files, plain or gzip, and folders, in any order.")
+    private List<String> inputs = new ArrayList<>();
 
     /** Gives the command every option that the loader has. */
     static final class LoaderOptions implements IModelTransformer {
@@ -55,17 +71,51 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Map<LoadOption<?>, String> options = options();
-        for (Path file : files) {
-            if (!Files.exists(file)) {
-                throw new IllegalArgumentException(file + " does not exist.");
-            }
+        if (suggest && mappingFile != null) {
+            throw new ParameterException(
+                    spec.commandLine(), "--suggest writes a mapping and --mapping loads one: pass one of them.");
         }
-        Optional<RemoteServer> server = serverOptions.find(graphOptions);
+        if (inputs.isEmpty() && mappingFile == null) {
+            throw new ParameterException(spec.commandLine(), "Missing required parameter: 'FILE'");
+        }
         PrintWriter out = spec.commandLine().getOut();
-        out.println(server.isPresent() ? RemoteTransfers.load(server.get(), files, options) : loadLocally(options));
+        out.println(suggest ? suggestion().yaml().stripTrailing() : load());
         out.flush();
         return 0;
+    }
+
+    private Suggestion suggestion() {
+        return inputs.size() == 1 && inputs.get(0).startsWith("jdbc:")
+                ? Suggestion.forDatabase(inputs.get(0), parsed(options()))
+                : Suggestion.forFiles(files(), parsed(options()));
+    }
+
+    private String load() throws IOException {
+        Map<LoadOption<?>, String> options = options();
+        List<Path> files = files();
+        Mapping mapping = mappingFile == null ? null : Mapping.read(mappingFile);
+        Optional<RemoteServer> server = serverOptions.find(graphOptions);
+        if (server.isPresent()) {
+            return RemoteTransfers.load(server.get(), files, mapping, options);
+        }
+        try (CairnGraph graph = graphOptions.open();
+                ProgressBar bar = new ProgressBar(spec.commandLine().getErr(), Terminal.isInteractive())) {
+            Loader loader = Loader.into(graph).with(parsed(options)).reportingTo(bar);
+            return (mapping == null ? loader.load(files) : loader.load(mapping, files)).toString();
+        }
+    }
+
+    private List<Path> files() {
+        for (String input : inputs) {
+            if (input.startsWith("jdbc:")) {
+                throw new IllegalArgumentException(
+                        "A database is loaded by a mapping. Pass its address alone to cairn load --suggest for one.");
+            }
+            if (!Files.exists(Path.of(input))) {
+                throw new IllegalArgumentException(input + " does not exist.");
+            }
+        }
+        return inputs.stream().map(Path::of).toList();
     }
 
     /** The options that were given, each checked before the graph is opened. */
@@ -81,14 +131,11 @@ final class LoadCommand implements Callable<Integer> {
         return given;
     }
 
-    private String loadLocally(Map<LoadOption<?>, String> options) {
-        try (CairnGraph graph = graphOptions.open();
-                ProgressBar bar = new ProgressBar(spec.commandLine().getErr(), Terminal.isInteractive())) {
-            Loader loader = Loader.into(graph).reportingTo(bar);
-            for (Map.Entry<LoadOption<?>, String> option : options.entrySet()) {
-                loader = loader.withText(option.getKey(), option.getValue());
-            }
-            return loader.load(files).toString();
+    private static LoadOptions parsed(Map<LoadOption<?>, String> texts) {
+        LoadOptions options = LoadOptions.NONE;
+        for (Map.Entry<LoadOption<?>, String> option : texts.entrySet()) {
+            options = options.withText(option.getKey(), option.getValue());
         }
+        return options;
     }
 }

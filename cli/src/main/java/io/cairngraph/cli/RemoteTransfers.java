@@ -3,6 +3,7 @@ package io.cairngraph.cli;
 import io.cairngraph.loader.ExportFormat;
 import io.cairngraph.loader.LoaderServices;
 import io.cairngraph.loader.input.LoadOption;
+import io.cairngraph.loader.mapping.Mapping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,12 +13,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Loading and exporting through a running server, with the files on the caller's side. Each returns its report. */
 final class RemoteTransfers {
     private RemoteTransfers() {}
 
-    static String load(RemoteServer server, List<Path> files, Map<LoadOption<?>, String> options) throws IOException {
+    static String load(
+            RemoteServer server, List<Path> files, @Nullable Mapping mapping, Map<LoadOption<?>, String> options)
+            throws IOException {
+        if (mapping != null && mapping.database() != null) {
+            throw new IllegalArgumentException(
+                    "A database cannot be loaded through a server. Stop the server, and load into its folder with --data.");
+        }
         Map<String, Object> parameters = new HashMap<>();
         options.forEach((option, value) -> {
             if (LoaderServices.options().contains(option)) {
@@ -28,8 +36,12 @@ final class RemoteTransfers {
         });
         try (RemoteFiles remote = new RemoteFiles(server)) {
             List<String> names = new ArrayList<>();
-            for (Path file : files) {
-                names.add(remote.upload(file));
+            if (mapping == null) {
+                for (Path file : files) {
+                    names.add(remote.upload(file));
+                }
+            } else {
+                parameters.put("mapping", upload(mapping, files, remote, names).toMap());
             }
             Path badRows = Path.of(options.getOrDefault(LoadOption.BAD_ROWS, "bad-rows.jsonl"));
             String badRowsName = remote.nameFor(badRows);
@@ -41,6 +53,21 @@ final class RemoteTransfers {
             }
             return remote.inLocalNames(String.valueOf(summary.get("report")));
         }
+    }
+
+    /** Sends the files that the mapping reads, adds their names to the list, and returns a mapping that has those. */
+    private static Mapping upload(Mapping mapping, List<Path> given, RemoteFiles remote, List<String> names)
+            throws IOException {
+        Map<String, List<String>> byTable = new HashMap<>();
+        for (Map.Entry<String, List<Path>> table : mapping.files(given).entrySet()) {
+            List<String> parts = new ArrayList<>();
+            for (Path file : table.getValue()) {
+                parts.add(remote.upload(file));
+            }
+            byTable.put(table.getKey(), parts);
+            names.addAll(parts);
+        }
+        return mapping.withFiles(byTable);
     }
 
     static String export(RemoteServer server, ExportFormat format, Path target, boolean allowLoss, boolean overwrite)
@@ -56,7 +83,7 @@ final class RemoteTransfers {
                     remote.call("cairn.export", Map.of("path", name, "format", formatName, "allowLoss", allowLoss));
             List<Path> written = remote.download(name, target);
             List<Path> stale = earlier.stream()
-                    .filter(file -> !written.contains(file) && file.toString().endsWith(".csv"))
+                    .filter(file -> !written.contains(file) && file.toString().matches(".*\\.(csv|parquet)"))
                     .toList();
             String warning = stale.isEmpty() ? "" : "\nNot part of this export, and left as they were: " + stale;
             return remote.inLocalNames(String.valueOf(summary.get("report"))) + warning;

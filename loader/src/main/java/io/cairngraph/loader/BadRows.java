@@ -14,13 +14,20 @@ import org.apache.tinkerpop.shaded.jackson.core.JsonFactory;
 import org.apache.tinkerpop.shaded.jackson.core.JsonGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Stops a load at its first bad row or, if so asked, writes each as a line of JSON. */
+/**
+ * Stops a load for its first bad row or, if so asked, writes each as a line of JSON. Before it stops, the load reads on
+ * to the file's first good row, so that skipping is offered only where it would leave something.
+ */
 final class BadRows implements Closeable {
     private static final int SHOWN = 3;
+    private static final int KEPT = 20;
+
+    /** How many bad rows in a row, from a file's first, show that the fault is the file's. */
+    private static final int ENOUGH = 1000;
 
     private final boolean skip;
     private final @Nullable Path file;
-    private final List<String> first = new ArrayList<>();
+    private final List<BadRow> first = new ArrayList<>();
     private @Nullable JsonGenerator json;
     private long count;
 
@@ -29,14 +36,38 @@ final class BadRows implements Closeable {
         this.file = options.get(LoadOption.BAD_ROWS);
     }
 
+    /** Whether the load must stop, once it is known if the file has a good row. */
+    boolean isPending() {
+        return !skip && count > 0;
+    }
+
+    LoadException refusal(boolean othersAreGood) {
+        String outlook = othersAreGood
+                ? "; --skip-bad-rows would load the rest."
+                : count == 1
+                        ? "."
+                        : count < ENOUGH
+                                ? ", and all " + count + " rows of the file are bad."
+                                : ", and the file's first " + ENOUGH + " rows are all bad.";
+        return new LoadException(first.get(0) + ". Nothing was loaded" + outlook);
+    }
+
+    LoadException allSkipped() {
+        return new LoadException(first.get(0) + ". Nothing was loaded, since every row is bad.");
+    }
+
+    List<BadRow> first() {
+        return List.copyOf(first);
+    }
+
     void add(BadRow row) {
-        if (!skip) {
-            throw new LoadException(row + ". Nothing was loaded; --skip-bad-rows would load the rest.");
+        if (count++ < KEPT) {
+            first.add(row);
         }
-        if (count++ < SHOWN) {
-            first.add("Skipped " + row + ".");
+        if (!skip && count >= ENOUGH) {
+            throw refusal(false);
         }
-        if (file != null) {
+        if (skip && file != null) {
             try {
                 write(row, file);
             } catch (IOException e) {
@@ -66,7 +97,8 @@ final class BadRows implements Closeable {
     }
 
     List<String> notes() {
-        List<String> notes = new ArrayList<>(first);
+        List<String> notes = new ArrayList<>();
+        first.stream().limit(SHOWN).forEach(row -> notes.add("Skipped " + row + "."));
         if (count > 0 && file != null) {
             notes.add("Every skipped row is in " + file + ".");
         }

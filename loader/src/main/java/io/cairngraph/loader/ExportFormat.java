@@ -6,5 +6,7 @@ public enum ExportFormat {
     NEPTUNE_CSV,
     /** The only one that holds meta-properties. */
     GRAPHSON,
-    GRAPHML
+    GRAPHML,
+    /** A folder of files. */
+    PARQUET
 }

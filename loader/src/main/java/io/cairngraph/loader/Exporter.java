@@ -7,6 +7,7 @@ import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.output.FormatWriter;
 import io.cairngraph.loader.output.Losses;
 import io.cairngraph.loader.output.Output;
+import io.cairngraph.loader.parquet.ParquetExport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ public final class Exporter {
     /**
      * Exports the whole graph.
      *
-     * @param target a folder for Neptune CSV, else a file, which is compressed if its name ends in {@code .gz}
+     * @param target a folder for Neptune CSV and Parquet, else a file, which is compressed if its name ends in {@code .gz}
      * @throws IllegalArgumentException if the target is in the way, or the format cannot hold the graph; nothing is written
      */
     public ExportSummary write(ExportFormat format, Path target) {
@@ -54,9 +55,11 @@ public final class Exporter {
         FormatWriter writer = switch (format) {
             case NEPTUNE_CSV -> new NeptuneWriter(losses);
             case GRAPHSON -> new GraphSonWriter(losses);
+            case PARQUET -> new ParquetExport(losses);
             case GRAPHML -> new GraphMlWriter(losses);
         };
-        try (Output output = new Output(target, format == ExportFormat.NEPTUNE_CSV, overwrite)) {
+        try (Output output =
+                new Output(target, format == ExportFormat.NEPTUNE_CSV || format == ExportFormat.PARQUET, overwrite)) {
             if (ownTransaction) {
                 graph.tx().open();
             }

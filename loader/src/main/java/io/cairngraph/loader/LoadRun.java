@@ -1,13 +1,14 @@
 package io.cairngraph.loader;
 
 import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.concurrent.Workers;
 import io.cairngraph.engine.bulk.BulkLoad;
 import io.cairngraph.engine.bulk.EdgeBatch;
-import io.cairngraph.engine.bulk.LoadThreads;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
 import io.cairngraph.loader.input.IdType;
+import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
@@ -47,6 +48,13 @@ final class LoadRun implements Target {
     private boolean textIds;
     private boolean createEnds;
 
+    /** How many rows have been taken one by one, and how many in all when the current source began. */
+    private long taken;
+
+    private long takenBefore;
+    private Map<String, Long> vertexLabels = Map.of();
+    private Map<String, Long> edgeLabels = Map.of();
+
     LoadRun(BulkLoad load, LoadOptions options, BadRows badRows, Progress progress, Collection<String> notes) {
         this.load = load;
         this.options = options;
@@ -59,17 +67,21 @@ final class LoadRun implements Target {
         work = sources.stream().mapToLong(Source::work).sum();
         for (Source source :
                 sources.stream().sorted(Comparator.comparingInt(Source::rank)).toList()) {
-            begin(source);
-            source.readVertices(this);
+            read(source, false);
         }
         boolean noVertices = vertices == 0 && badRows.count() == 0 && !load.hadVertices();
         for (Source source : sources) {
-            begin(source);
-            createEnds = options.is(LoadOption.CREATE_MISSING_VERTICES)
+            createEnds = (options.is(LoadOption.CREATE_MISSING_VERTICES)
+                            && source.missingEnds() != Source.MissingEnds.LEFT_TO_SOURCE)
                     || source.missingEnds() == Source.MissingEnds.CREATE
                     || (source.missingEnds() == Source.MissingEnds.CREATE_IF_NO_VERTICES && noVertices);
-            source.readEdges(this);
+            read(source, true);
         }
+        if (badRows.count() > 0 && allTaken() == 0) {
+            throw badRows.allSkipped();
+        }
+        vertexLabels = load.added(ElementKind.VERTEX);
+        edgeLabels = load.added(ElementKind.EDGE);
         // Before the commit: a load must not count as done while the rows that it left out are not safe.
         badRows.close();
         if (load.expiredRows() > 0) {
@@ -80,9 +92,34 @@ final class LoadRun implements Target {
         load.commit(fraction -> progress.update(READING_SHARE + (1 - READING_SHARE) * fraction, activity));
     }
 
-    private void begin(Source source) {
+    private void read(Source source, boolean edges) throws IOException {
         mergeRepeats = source.mergesRepeatedIds();
         textIds = source.hasTextIds() && options.get(LoadOption.ID_TYPE, IdType.AUTO) == IdType.AUTO;
+        takenBefore = allTaken();
+        try {
+            if (edges) {
+                source.readEdges(this);
+            } else {
+                source.readVertices(this);
+            }
+        } catch (LoadException later) {
+            if (!badRows.isPending()) {
+                throw later;
+            }
+        }
+        if (badRows.isPending()) {
+            throw badRows.refusal(allTaken() > takenBefore);
+        }
+    }
+
+    private long allTaken() {
+        return taken + load.batchedEdges();
+    }
+
+    private void stopIfSettled() {
+        if (badRows.isPending() && allTaken() > takenBefore) {
+            throw badRows.refusal(true);
+        }
     }
 
     private @Nullable Object meant(ElementKind kind, @Nullable Object id) {
@@ -92,16 +129,35 @@ final class LoadRun implements Target {
     LoadSummary summary(Duration time) {
         List<String> lines = new ArrayList<>(notes);
         lines.addAll(badRows.notes());
-        return new LoadSummary(vertices, allEdges(), badRows.count(), details, lines, time);
+        return new LoadSummary(
+                vertices, allEdges(), badRows.count(), vertexLabels, edgeLabels, details, lines, badRows.first(), time);
     }
 
     @Override
-    public void vertex(@Nullable Object id, List<String> labels, List<Value> values) {
+    public BulkLoad.Outcome vertex(@Nullable Object id, List<String> labels, List<Value> values) {
         BulkLoad.Outcome outcome = load.vertex(meant(ElementKind.VERTEX, id), labels, values, mergeRepeats);
         vertices += added(outcome, "vertices");
         if (labels.size() > 1 && outcome != BulkLoad.Outcome.SKIPPED) {
             count("vertices with several labels");
         }
+        taken++;
+        stopIfSettled();
+        return outcome;
+    }
+
+    @Override
+    public int find(Object id) {
+        return load.findEnd(id);
+    }
+
+    @Override
+    public String labelOf(int vertex) {
+        return load.labelOf(vertex);
+    }
+
+    @Override
+    public List<String> vertexLabels() {
+        return load.vertexLabels();
     }
 
     @Override
@@ -118,6 +174,8 @@ final class LoadRun implements Target {
         int source = end(from, RejectedException.FROM);
         int target = end(to, RejectedException.TO);
         edges += added(load.edge(meant(ElementKind.EDGE, id), label, source, target, values, mergeRepeats), "edges");
+        taken++;
+        stopIfSettled();
     }
 
     private int added(BulkLoad.Outcome outcome, String elements) {
@@ -170,6 +228,7 @@ final class LoadRun implements Target {
     public void reject(BadRow row) {
         badRows.add(row);
         count("bad rows skipped");
+        stopIfSettled();
     }
 
     @Override
@@ -185,7 +244,7 @@ final class LoadRun implements Target {
     @Override
     public void worked(long bytes) {
         worked += bytes;
-        LoadThreads.checkInterrupt();
+        Workers.checkCurrent();
         long now = System.nanoTime();
         if (now - lastProgress >= PROGRESS_NANOSECONDS) {
             lastProgress = now;

@@ -2,6 +2,7 @@ package io.cairngraph.loader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cairngraph.loader.input.InputFormat;
 import io.cairngraph.loader.input.LoadOption;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -104,7 +105,7 @@ class DocumentsTest extends LoadFixture {
     @Test
     void refusesJsonThatIsCutShortOrIsSomethingElse() {
         assertRefused(loader, file("a.json", "{\"id\":1}\n{\"id\":2,\"lab")).hasMessageContaining("line 2");
-        assertRefused(loader, file("b.json", "{\"nodes\":[],\"links\":[]}")).hasMessageContaining("is not GraphSON");
+        assertRefused(loader, file("b.json", "[1,2]")).hasMessageContaining("is not GraphSON");
         assertRefused(loader, file("c.json", "[".repeat(100_000))).hasMessageContaining("nesting");
     }
 
@@ -167,7 +168,8 @@ class DocumentsTest extends LoadFixture {
             {"id":1,"outE":{"to":[{"inV":1,"weight":2}]}}                 | "weight"
             """)
     void dropsNothingOfJsonThatOnlyLooksLikeGraphSon(String json, String member) {
-        assertRefused(loader, file("a.json", json)).hasMessageContainingAll("is not GraphSON", member);
+        assertRefused(loader.with(LoadOption.FORMAT, InputFormat.GRAPHSON), file("a.json", json))
+                .hasMessageContainingAll("is not GraphSON", member);
     }
 
     @Test
@@ -176,8 +178,7 @@ class DocumentsTest extends LoadFixture {
                 <graphml><graph><node id="a"/><node id="b"/>
                 <edge source="a" target="b" id="0"/><edge source="b" target="a" id="0"/></graph></graphml>
                 """);
-        assertRefused(loader, path).hasMessageContaining("--generate-ids");
-        loader.with(LoadOption.GENERATE_IDS, true).load(path);
+        assertThat(loader.load(path).toString()).contains("ids of edges repeat");
         assertThat(g.V("a").bothE().values("id").toList()).containsExactly("0", "0");
     }
 }

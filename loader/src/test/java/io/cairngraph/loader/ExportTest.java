@@ -76,7 +76,12 @@ class ExportTest extends LoadFixture {
             previous.property(list, "several", item);
         }
         graph.addVertex(T.label, "odd keys", "a;b;c;d|e|f|g|h", 1);
-        addEach(COMMON);
+        // Parquet's timestamps have no offset.
+        addEach(COMMON.stream()
+                .map(value -> format == ExportFormat.PARQUET && value instanceof OffsetDateTime time
+                        ? time.withOffsetSameInstant(ZoneOffset.UTC)
+                        : value)
+                .toList());
 
         assertThat(contentOf(reloaded(format))).isEqualTo(contentOf(graph));
     }

@@ -34,12 +34,12 @@ class InputsTest extends LoadFixture {
     @Test
     void namesOnlyTheFirstOfManyFilesThatItLeavesOut() {
         file("in/a.csv", "id\n1\n");
-        for (int i = 0; i < 50; i++) {
+        for (int i = 0; i < 147; i++) {
             file("in/photo" + i + ".jpg", "");
         }
         assertThat(loader.load(folder.resolve("in")).toString())
                 .contains("photo0.jpg", "47 more")
-                .hasLineCount(2);
+                .hasLineCount(3);
     }
 
     @Test

@@ -16,6 +16,7 @@ import io.cairngraph.engine.tx.Access;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -253,7 +254,8 @@ class RulesTest extends LoadFixture {
         assertThat(List.of(summary.vertices(), summary.edges())).containsExactly(2L, 1L);
         try (Stream<Path> files = Files.walk(target)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                assertThat(file.getFileName() + Files.readString(file)).doesNotContain("secret");
+                assertThat(file.getFileName() + Files.readString(file, StandardCharsets.ISO_8859_1))
+                        .doesNotContain("secret");
             }
         }
         assertThatThrownBy(() -> loader.load(target)).hasMessageContaining("unrestricted access");

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Reads a file in which each row is a vertex, then the vertices that its edges lead to. */
-record AdjacencySource(Table table, IdType idType) implements Source {
+record AdjacencySource(CsvFile table, IdType idType) implements Source {
     @Override
     public long work() {
         return 2 * table.file().size();
@@ -46,7 +46,7 @@ record AdjacencySource(Table table, IdType idType) implements Source {
     }
 
     private void forEachRow(Target target, boolean firstPass, Consumer<List<Object>> action) {
-        table.forEachRow(true, target::worked, row -> {
+        table.forEachRow(true, false, target::worked, row -> {
             try {
                 if (!row.isComment()) {
                     action.accept(IntStream.range(0, row.size())

@@ -7,137 +7,177 @@ import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
-import io.cairngraph.loader.input.TextType;
+import io.cairngraph.loader.table.FileLabels;
+import io.cairngraph.loader.table.Layout;
+import io.cairngraph.loader.table.PlainHeader;
+import io.cairngraph.loader.table.PlainTables;
+import io.cairngraph.loader.table.Table;
+import io.cairngraph.loader.table.TableSource;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /** Tells the kinds of delimited text apart by their first rows. */
 public final class CsvSources {
     private static final Pattern HEADER_FILE = Pattern.compile("(?i)(.+?)[-_.]?headers?");
 
     /** A file with its first row. */
-    private record Opened(Table table, List<String> first) {}
+    private record Opened(CsvFile csv, List<String> first) {
+        CsvTable withHeader(boolean trims) {
+            return new CsvTable(csv, first, CsvTable.Start.HEADER, trims, false);
+        }
+    }
 
     /** A header of neo4j-admin's in a file of its own, for the files whose names start with the prefix. */
     private record SeparateHeader(String prefix, Opened opened) {
         boolean serves(InputFile file) {
             return file.stem().startsWith(prefix)
                     && Objects.equals(
-                            file.path().getParent(),
-                            opened.table().file().path().getParent());
+                            file.path().getParent(), opened.csv().file().path().getParent());
         }
     }
 
     private final LoadOptions options;
-    private final Consumer<String> notes;
-    private final List<SeparateHeader> separateHeaders = new ArrayList<>();
-    private final Set<String> plainColumns = new HashSet<>();
-    private boolean hasPlainEdges;
+    private final PlainTables plain;
 
-    private CsvSources(LoadOptions options, Consumer<String> notes) {
-        this.notes = notes;
+    private final List<SeparateHeader> separateHeaders = new ArrayList<>();
+
+    private final List<Layout> neo4jLayouts = new ArrayList<>();
+
+    /** Files that hold a header of neo4j-admin's and no rows, and that no other file has taken it from. */
+    private final List<Opened> unusedHeaders = new ArrayList<>();
+
+    private CsvSources(LoadOptions options, PlainTables plain) {
+        this.plain = plain;
         this.options = options;
     }
 
     /** Reads the start of every file, so that a bad header stops the load before its long part. */
-    public static List<Source> of(List<InputFile> files, LoadOptions options, Consumer<String> notes) {
-        CsvSources sources = new CsvSources(options, notes);
-        List<Opened> tables = new ArrayList<>();
-        for (InputFile file : files) {
-            Table table = Table.of(file, options);
-            Opened opened = new Opened(table, table.firstRow(true));
-            Matcher header = HEADER_FILE.matcher(file.stem());
-
-            if (header.matches() && Neo4jHeader.matches(opened.first())) {
-                sources.separateHeaders.add(new SeparateHeader(header.group(1), opened));
+    public static List<Source> of(
+            List<InputFile> files, LoadOptions options, PlainTables plain, Consumer<String> notes) {
+        CsvSources sources = new CsvSources(options, plain);
+        List<Opened> tables = files.stream().map(sources::open).toList();
+        for (Opened opened : tables) {
+            if (!Neo4jHeader.matches(opened.first())) {
+                sources.separateHeaderOf(opened.csv().file())
+                        .ifPresent(header -> sources.unusedHeaders.remove(header.opened()));
             }
-            tables.add(opened);
         }
         List<Source> all = new ArrayList<>();
         for (Opened opened : tables) {
-            InputFile file = opened.table().file();
+            InputFile file = opened.csv().file();
             if (opened.first().isEmpty() && sources.separateHeaderOf(file).isEmpty()) {
                 notes.accept(file + " has no rows.");
             } else {
                 all.add(sources.source(opened));
             }
         }
-        sources.checkNamedColumns();
+        Neo4jHeader.matchCompositeIds(sources.neo4jLayouts);
+        sources.unusedHeaders.forEach(
+                header -> notes.accept(header.csv().file() + " has only a header, and went unused."));
         return all;
     }
 
+    private Opened open(InputFile file) {
+        CsvFile csv = CsvFile.of(file, options);
+        Opened opened = new Opened(csv, csv.firstRow(true));
+        if (Neo4jHeader.matches(opened.first())) {
+            Matcher header = HEADER_FILE.matcher(file.stem());
+            if (header.matches()) {
+                separateHeaders.add(new SeparateHeader(header.group(1), opened));
+            }
+            boolean[] hasRows = {false};
+            opened.withHeader(true).forEachRow(read -> {}, row -> {
+                hasRows[0] = true;
+                return false;
+            });
+            if (!hasRows[0]) {
+                unusedHeaders.add(opened);
+            }
+        }
+        return opened;
+    }
+
     private Source source(Opened opened) {
-        Table table = opened.table();
+        CsvFile csv = opened.csv();
         try {
             return options.get(LoadOption.FORMAT) == InputFormat.ADJACENCY_LIST
                     ? new AdjacencySource(
                             opened.first().size() == 1
-                                    ? table.withDelimiter(options.get(LoadOption.DELIMITER, ' '))
-                                    : table,
+                                    ? csv.withDelimiter(options.get(LoadOption.DELIMITER, ' '))
+                                    : csv,
                             options.get(LoadOption.ID_TYPE, IdType.AUTO))
-                    : tableSource(table, opened.first());
+                    : tableSource(opened);
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw new LoadException(
-                    table.file() + " line " + (table.skippedLines() + 1) + ": " + e.getMessage() + ".", e);
+            throw new LoadException(csv.file() + " line " + (csv.skippedLines() + 1) + ": " + e.getMessage() + ".", e);
         }
     }
 
-    private Source tableSource(Table table, List<String> first) {
-        InputFile file = table.file();
-        boolean noHeader = options.is(LoadOption.NO_HEADER);
+    private Source tableSource(Opened opened) {
+        CsvFile csv = opened.csv();
+        InputFile file = csv.file();
+        List<String> first = opened.first();
+        boolean noHeader = options.is(LoadOption.NO_HEADER) || options.get(LoadOption.FORMAT) == InputFormat.TRIPLES;
+        if (!noHeader && ApocHeader.matches(first)) {
+            return new TableSource(List.of(opened.withHeader(true)), ApocHeader.parse(first, options), options);
+        }
         if (!noHeader && NeptuneHeader.matches(first)) {
-            return new TableSource(table, NeptuneHeader.parse(file, first, options), List.of(), options);
+            return TableSource.of(opened.withHeader(true), NeptuneHeader.parse(file, first, options), options);
         }
         if (!noHeader && Neo4jHeader.matches(first)) {
-            Layout layout = Neo4jHeader.parse(file.stem(), first, options);
             // The format keeps spaces, but those of a file whose very header has them are only its layout.
-            layout.trims = table.hasSpacesAround(first);
-            return new TableSource(table, layout, List.of(), options);
+            return neo4j(opened.withHeader(csv.hasSpacesAround(first)), Neo4jHeader.parse(file.stem(), first, options));
         }
         Optional<SeparateHeader> separate = separateHeaderOf(file);
         if (separate.isPresent()) {
             Opened header = separate.get().opened();
-            Layout layout = Neo4jHeader.parse(separate.get().prefix(), header.first(), options);
-            layout.hasHeader = false;
-            // Without a header above it, a first row that starts with # is data like any other.
-            return new TableSource(header.table().likewise(file), layout, List.of(), options);
+            return neo4j(
+                    new CsvTable(header.csv().likewise(file), header.first(), CsvTable.Start.DATA, false, false),
+                    Neo4jHeader.parse(separate.get().prefix(), header.first(), options));
         }
         boolean headerless = noHeader || PlainHeader.isData(first);
+        if (headerless || !PlainHeader.namesIdsOrEnds(first, options)) {
+            checkNoHeaderIsMeantFor(opened);
+        }
         if (headerless) {
-            checkEdgeList(table, first);
+            checkEdgeList(csv, first);
+            return plain.headerless(CsvTable.list(csv, first));
         }
-        PlainHeader.Parsed plain = headerless
-                ? PlainHeader.headerless(widthOf(first), options)
-                : PlainHeader.parse(file.stem(), first, options);
-        hasPlainEdges |= plain.layout().holdsEdges();
-        if (!plain.layout().hasHeader) {
-            notes.accept(file + " has no header, and was read as " + String.join(", ", plain.layout().names) + ".");
+        return plain.source(file, opened.withHeader(true));
+    }
+
+    private Source neo4j(Table table, Layout layout) {
+        neo4jLayouts.add(layout);
+        plain.takeColumnsOf(layout);
+        return TableSource.of(table, layout, options);
+    }
+
+    private void checkNoHeaderIsMeantFor(Opened headerless) {
+        InputFile file = headerless.csv().file();
+        for (Opened header : unusedHeaders) {
+            if (header.first().size() == headerless.first().size()) {
+                throw new LoadException(file + " has no header, and the header in "
+                        + header.csv().file()
+                        + " serves no file. A header serves the files beside it that start with its name: if these"
+                        + " belong together, rename it to " + FileLabels.withoutPart(file.stem()) + "_header.csv.");
+            }
         }
-        for (String name : plain.layout().names) {
-            plainColumns.add(PlainHeader.simplified(name));
-            plainColumns.add(PlainHeader.simplified(StringUtils.substringBeforeLast(name, ":")));
-        }
-        return new TableSource(table, plain.layout(), plain.untyped(), options);
     }
 
     /** Refuses the files that only look like a list of sources, targets and weights. */
-    private void checkEdgeList(Table table, List<String> first) {
-        List<String> commented = table.commentedCells();
+    private void checkEdgeList(CsvFile csv, List<String> first) {
+        List<String> commented = csv.commentedCells();
         if (!options.is(LoadOption.NO_HEADER)
                 && commented.size() == first.size()
                 && PlainHeader.contradictsEdgeList(commented, options)) {
             throw new LoadException(
-                    table.file() + " line " + table.skippedLines() + " looks like a header, but starts like a comment."
+                    csv.file() + " line " + csv.skippedLines() + " looks like a header, but starts like a comment."
                             + " Remove the # or %, or for a list of sources and targets pass --no-header.");
         }
         if (first.size() > 2 && first.get(2).startsWith("{")) {
@@ -150,35 +190,5 @@ public final class CsvSources {
         return separateHeaders.stream()
                 .filter(header -> header.serves(file))
                 .max(Comparator.comparingInt(header -> header.prefix().length()));
-    }
-
-    private static int widthOf(List<String> row) {
-        int width = row.size();
-        while (width > 2 && row.get(width - 1).isEmpty()) {
-            width--;
-        }
-        return width;
-    }
-
-    /** An option applies to the files that have its column, so a misspelt name would otherwise go unnoticed. */
-    private void checkNamedColumns() {
-        for (LoadOption<String> option :
-                List.of(LoadOption.ID_COLUMN, LoadOption.LABEL_COLUMN, LoadOption.FROM_COLUMN, LoadOption.TO_COLUMN)) {
-            Optional.ofNullable(options.get(option)).ifPresent(name -> checkColumn(option, name));
-        }
-        Optional.ofNullable(options.get(LoadOption.TYPES))
-                .ifPresent(types -> types.byName().keySet().forEach(name -> checkColumn(LoadOption.TYPES, name)));
-        if (!hasPlainEdges
-                && (options.get(LoadOption.FROM_COLUMN) != null || options.get(LoadOption.TO_COLUMN) != null)) {
-            throw new LoadException(
-                    "No file has columns for both ends of an edge. Pass both --from-column and --to-column.");
-        }
-    }
-
-    private void checkColumn(LoadOption<?> option, String name) {
-        if (!plainColumns.contains(PlainHeader.simplified(name))) {
-            throw new LoadException("--" + option.name() + " names " + TextType.quote(name)
-                    + ", but no plain CSV file has that column.");
-        }
     }
 }

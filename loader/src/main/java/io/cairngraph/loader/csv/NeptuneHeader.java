@@ -1,10 +1,16 @@
 package io.cairngraph.loader.csv;
 
+import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.IdType;
 import io.cairngraph.loader.input.InputFile;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.TextType;
+import io.cairngraph.loader.table.Column;
+import io.cairngraph.loader.table.Layout;
+import io.cairngraph.loader.table.Row;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -47,16 +53,18 @@ final class NeptuneHeader {
         IdType idType = inName.matches() ? LoadOption.choose(IdType.class, inName.group(1)) : endType;
         char arrayDelimiter = options.get(LoadOption.ARRAY_DELIMITER, ';');
         layout.idRequired = lower.contains("~id");
-        layout.labelDelimiter = edges ? null : arrayDelimiter;
+        if (!edges) {
+            layout.labelsOfCell = text -> split(text, arrayDelimiter);
+        }
         for (int cell = 0; cell < header.size(); cell++) {
             String name = header.get(cell);
             if (name.startsWith("~") && lower.indexOf(lower.get(cell)) < cell) {
                 throw new IllegalArgumentException("the header has " + name + " twice");
             }
             switch (lower.get(cell)) {
-                case "~id" -> layout.id = new Column.Id(List.of(cell), idType, "", true);
-                case "~from" -> layout.from = new Column.Id(List.of(cell), endType, "", true);
-                case "~to" -> layout.to = new Column.Id(List.of(cell), endType, "", true);
+                case "~id" -> layout.id = new Column.Id(cell, idType).allowingEmptyText();
+                case "~from" -> layout.from = new Column.Id(cell, endType).allowingEmptyText();
+                case "~to" -> layout.to = new Column.Id(cell, endType).allowingEmptyText();
                 case "~label" -> layout.labelCells.add(cell);
                 case "" -> layout.nameless.add(cell);
                 default -> layout.properties.add(property(cell, name, edges, arrayDelimiter, options));
@@ -84,8 +92,43 @@ final class NeptuneHeader {
                     + (edges ? "an edge's property" : "a single property") + " has one");
         }
         return array
-                ? new Column.Members(cell, key, type, options.zone(), delimiter)
+                ? new Members(cell, key, type, options.zone(), delimiter)
                 : new Column.Scalar(
                         cell, key, type, options.zone(), single || edges ? Cardinality.single : Cardinality.set, true);
+    }
+
+    /** A cell of items, each a value of its own. */
+    private record Members(int cell, String key, TextType type, ZoneId zone, char delimiter)
+            implements Column.Property {
+        @Override
+        public void read(Row row, List<Value> values) {
+            if (!row.isEmpty(cell) || (type == TextType.STRING && row.isQuoted(cell))) {
+                for (String item : split(row.text(cell), delimiter)) {
+                    values.add(Value.member(key, Column.parse(type, item, zone)));
+                }
+            }
+        }
+    }
+
+    /** A backslash before the delimiter makes it part of an item. */
+    private static List<String> split(String text, char delimiter) {
+        if (text.indexOf(delimiter) < 0) {
+            return List.of(text);
+        }
+        List<String> items = new ArrayList<>();
+        StringBuilder item = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next != delimiter) {
+                item.append(next);
+            } else if (i > 0 && text.charAt(i - 1) == '\\') {
+                item.setCharAt(item.length() - 1, delimiter);
+            } else {
+                items.add(item.toString());
+                item.setLength(0);
+            }
+        }
+        items.add(item.toString());
+        return items;
     }
 }

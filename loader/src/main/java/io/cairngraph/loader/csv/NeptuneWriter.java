@@ -147,7 +147,7 @@ public final class NeptuneWriter implements FormatWriter {
             try (CsvWriter csv = CsvWriter.builder()
                     .quoteStrategy(QUOTING)
                     .lineDelimiter(LineDelimiter.LF)
-                    .build(output.file(file.edges(), file.label(), NeptuneHeader.nameSuffix(file.idType())))) {
+                    .build(output.file(file.edges(), file.label(), NeptuneHeader.nameSuffix(file.idType()) + ".csv"))) {
                 csv.writeRecord(header(file, entry.getValue()));
                 elements.forEachRemaining(element -> {
                     if (IdType.of(element.id()) == file.idType()) {

@@ -1,4 +1,4 @@
-/** Delimited text: Neptune's and neo4j-admin's CSV, plain tables, and edge lists. */
+/** Delimited text, and the headers that Neptune, neo4j-admin and APOC give it. */
 @NullMarked
 package io.cairngraph.loader.csv;
 

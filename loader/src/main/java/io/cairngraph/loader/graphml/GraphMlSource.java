@@ -8,6 +8,7 @@ import io.cairngraph.loader.graphson.TypedValues;
 import io.cairngraph.loader.input.BadRow;
 import io.cairngraph.loader.input.IdType;
 import io.cairngraph.loader.input.InputFile;
+import io.cairngraph.loader.input.Json;
 import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
@@ -20,10 +21,13 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -40,14 +44,17 @@ public final class GraphMlSource implements Source {
             String name,
             String domain,
             String type,
+            @Nullable String itemType,
             @Nullable String fallback) {}
 
-    private record Data(String keyId, String text) {}
+    /** @param typedOn whether the text is what was typed on a shape in yEd */
+    private record Data(String keyId, String text, boolean typedOn) {}
 
     /** A node or an edge as the file has it. */
     private record Item(boolean edge, Location start, Map<String, String> attributes, List<Data> data) {}
 
     private static final String ID_TYPE = "cairn:type";
+    private static final int MOST_WATCHED_IDS = 1 << 20;
 
     private final InputFile file;
     private final LoadOptions options;
@@ -55,6 +62,11 @@ public final class GraphMlSource implements Source {
     private final List<String> keysWithDefault = new ArrayList<>();
     private boolean labelKeysAreMarked;
     private boolean edgePass;
+
+    /** The first edges' ids, until one comes again. NetworkX and OSMnx number the edges between each two nodes from 0. */
+    private final Set<String> edgeIds = new HashSet<>();
+
+    private boolean edgeIdsRepeat;
 
     public GraphMlSource(InputFile file, LoadOptions options) {
         this.file = file;
@@ -79,6 +91,10 @@ public final class GraphMlSource implements Source {
     @Override
     public void readEdges(Target target) {
         edgePass = true;
+        edgeIds.clear();
+        if (edgeIdsRepeat) {
+            target.note("The ids of edges repeat in " + file + ", so they are kept as a property.");
+        }
         read(target);
     }
 
@@ -150,6 +166,7 @@ public final class GraphMlSource implements Source {
         String domain = Objects.requireNonNullElse(attribute(xml, "for"), "all");
         String exact = xml.getAttributeValue(GraphMl.CAIRN_NAMESPACE, GraphMl.TYPE);
         String type = exact != null ? exact : Objects.requireNonNullElse(attribute(xml, "attr.type"), "string");
+        String itemType = attribute(xml, "attr.list");
         String fallback = null;
         while (nextChild(xml)) {
             boolean isDefault = xml.getLocalName().equals("default");
@@ -159,7 +176,7 @@ public final class GraphMlSource implements Source {
         labelKeysAreMarked |= GraphMl.LABEL.equals(exact);
         // Neo4j declares one id twice, for nodes and for edges.
         String qualified = domain + " " + id;
-        if (keys.put(qualified, new Key(name, domain, type, fallback)) == null && fallback != null) {
+        if (keys.put(qualified, new Key(name, domain, type, itemType, fallback)) == null && fallback != null) {
             keysWithDefault.add(qualified);
         }
     }
@@ -171,6 +188,10 @@ public final class GraphMlSource implements Source {
             item.attributes().put(ours ? ID_TYPE : xml.getAttributeLocalName(i), xml.getAttributeValue(i));
         }
         children(xml, item, target);
+        String id = item.attributes().get("id");
+        if (item.edge() && !edgePass && id != null && !edgeIdsRepeat && edgeIds.size() < MOST_WATCHED_IDS) {
+            edgeIdsRepeat = !edgeIds.add(item.attributes().get(ID_TYPE) + " " + id);
+        }
         if (item.edge() == edgePass) {
             try {
                 load(item, target);
@@ -184,27 +205,55 @@ public final class GraphMlSource implements Source {
 
     private void data(XMLStreamReader xml, @Nullable Item owner, Target target) throws XMLStreamException {
         String keyId = Objects.requireNonNullElse(attribute(xml, "key"), "");
-        String text = text(xml);
+        List<String> typedOn = new ArrayList<>();
+        String text = text(xml, typedOn);
         if (owner != null && text != null) {
-            owner.data().add(new Data(keyId, text));
-        } else if (!edgePass) {
+            owner.data().add(new Data(keyId, text, false));
+            return;
+        }
+        if (owner != null && !typedOn.isEmpty()) {
+            // A group is drawn twice, open and closed, each time with its name.
+            owner.data().add(new Data(keyId, String.join("\n", new LinkedHashSet<>(typedOn)), true));
+        }
+        if (!edgePass) {
             target.count(owner == null ? "values of a whole graph left out" : "drawing details left out");
         }
     }
 
-    /** Reads to the end of the current element. Null if it holds other elements. */
     private static @Nullable String text(XMLStreamReader xml) throws XMLStreamException {
+        return text(xml, new ArrayList<>());
+    }
+
+    /**
+     * Reads to the end of the current element. Null if it holds other elements.
+     *
+     * @param typedOn takes the text of yEd's labels among those
+     */
+    private static @Nullable String text(XMLStreamReader xml, List<String> typedOn) throws XMLStreamException {
         StringBuilder text = new StringBuilder();
         boolean nested = false;
+        boolean inLabel = false;
         for (int depth = 1; depth > 0; ) {
-            switch (xml.next()) {
+            int event = xml.next();
+            if (inLabel && (xml.isStartElement() || xml.isEndElement())) {
+                inLabel = false;
+                if (!text.toString().isBlank()) {
+                    typedOn.add(text.toString().strip());
+                }
+            }
+            switch (event) {
                 case XMLStreamConstants.START_ELEMENT -> {
+                    inLabel = StringUtils.equalsAny(xml.getLocalName(), "NodeLabel", "EdgeLabel", "Label.Text");
+                    if (xml.getLocalName().equals("Label") && attribute(xml, "Text") != null) {
+                        typedOn.add(attribute(xml, "Text"));
+                    }
+                    text.setLength(0);
                     nested = true;
                     depth++;
                 }
                 case XMLStreamConstants.END_ELEMENT -> depth--;
                 case XMLStreamConstants.CHARACTERS, XMLStreamConstants.CDATA, XMLStreamConstants.SPACE -> {
-                    if (!nested) {
+                    if (!nested || inLabel) {
                         text.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
                     }
                 }
@@ -226,11 +275,14 @@ public final class GraphMlSource implements Source {
         List<Value> values = new ArrayList<>();
         List<Key> given = new ArrayList<>();
         for (Data data : item.data()) {
-            if (neo4jLabels == null || !data.keyId().equals(neo4jName)) {
+            if (data.typedOn()) {
+                boolean taken =
+                        keys.values().stream().anyMatch(key -> key.name().equals("label"));
+                values.add(new Value(taken ? "caption" : "label", data.text(), Cardinality.list, Map.of()));
+            } else if (neo4jLabels == null || !data.keyId().equals(neo4jName)) {
                 Key key = keys.getOrDefault(domain + " " + data.keyId(), keys.get("all " + data.keyId()));
                 if (key == null) {
-                    throw new IllegalArgumentException(
-                            "no <key> for " + domain + "s has the id " + TextType.quote(data.keyId()));
+                    key = undeclared(domain, data.keyId(), target);
                 }
                 given.add(key);
                 add(item, key, data.text(), labels, values);
@@ -247,8 +299,9 @@ public final class GraphMlSource implements Source {
         IdType idType = exact != null ? LoadOption.choose(IdType.class, exact) : item.edge() ? IdType.STRING : usual;
         if (item.edge()) {
             String id = item.attributes().get("id");
-            if (id != null && options.is(LoadOption.GENERATE_IDS)) {
-                values.add(Value.single("id", idType.parse(id)));
+            if (id != null && (edgeIdsRepeat || options.is(LoadOption.GENERATE_IDS))) {
+                boolean taken = given.stream().anyMatch(key -> key.name().equals("id"));
+                values.add(Value.single(taken ? "key" : "id", idType.parse(id)));
                 id = null;
             }
             target.edge(
@@ -260,6 +313,17 @@ public final class GraphMlSource implements Source {
         } else {
             target.vertex(idType.parse(required(item, "id")), labels, values);
         }
+    }
+
+    /** A key that is declared for the other kind of element is taken as it is, and one that is not declared as text. */
+    private Key undeclared(String domain, String keyId, Target target) {
+        Key key = keys.get((domain.equals("edge") ? "node " : "edge ") + keyId);
+        if (key == null) {
+            target.note(file + " declares no <key> " + TextType.quote(keyId) + ", so that is text.");
+            key = new Key(keyId, domain, "string", null, null);
+        }
+        keys.put(domain + " " + keyId, key);
+        return key;
     }
 
     private void add(Item item, Key key, String text, List<String> labels, List<Value> values) {
@@ -282,6 +346,13 @@ public final class GraphMlSource implements Source {
     private @Nullable Object value(Key key, String text) {
         if (key.type().equals(GraphMl.GRAPHSON)) {
             return TypedValues.EXACT.parse(text);
+        }
+        if (key.itemType() != null) {
+            // APOC writes a list as JSON.
+            TextType items = TextType.named(key.itemType());
+            return Json.array(Json.plain(text)).stream()
+                    .map(item -> items.parse(String.valueOf(item), options.zone()))
+                    .toList();
         }
         TextType type = TextType.named(key.type());
         if (type == TextType.STRING || type == TextType.CHAR) {

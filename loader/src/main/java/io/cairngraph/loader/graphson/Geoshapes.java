@@ -1,5 +1,6 @@
 package io.cairngraph.loader.graphson;
 
+import io.cairngraph.loader.input.Json;
 import io.cairngraph.loader.input.TextType;
 import java.math.BigDecimal;
 import java.util.List;

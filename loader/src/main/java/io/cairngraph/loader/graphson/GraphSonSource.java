@@ -4,6 +4,7 @@ import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
 import io.cairngraph.loader.input.InputFile;
+import io.cairngraph.loader.input.Json;
 import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GraphSonSource implements Source {
     /** Besides those that hold further elements. Any other would be dropped unnoticed. */
-    private static final Set<String> MEMBERS = Set.of(
+    public static final Set<String> MEMBERS = Set.of(
             "id", "label", "type", "properties", "inV", "outV", "inVLabel", "outVLabel", GraphSonWriter.WRITER_FIELD);
 
     private final InputFile file;
@@ -124,7 +125,9 @@ public final class GraphSonSource implements Source {
     private void checkMember(Object name, JsonLocation start) {
         if (!MEMBERS.contains(name)) {
             throw malformed(
-                    start, "an element cannot have the member " + TextType.quote(name) + ". Convert other JSON to CSV");
+                    start,
+                    "an element cannot have the member " + TextType.quote(name)
+                            + ". If each object is a row of a table, pass --format json-lines");
         }
     }
 

@@ -1,5 +1,6 @@
 package io.cairngraph.loader.graphson;
 
+import io.cairngraph.loader.input.Json;
 import io.cairngraph.loader.output.Losses;
 import java.io.IOException;
 import java.io.StringWriter;

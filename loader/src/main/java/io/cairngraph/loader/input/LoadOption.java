@@ -72,6 +72,8 @@ public final class LoadOption<T> {
             ColumnTypes.class,
             ColumnTypes::parse,
             "Types for columns of plain CSV, in place of the inferred ones.");
+    public static final LoadOption<String> NULLS =
+            text("nulls", "WORD,...", "Cells that stand for no value, in every column of a table, such as NULL,NA.");
     public static final LoadOption<ZoneId> TIME_ZONE = new LoadOption<>(
             "time-zone", "ZONE", ZoneId.class, ZoneId::of, "The zone of dates that name none. The default is UTC.");
     public static final LoadOption<String> NEBULA_SPACE =
@@ -82,6 +84,12 @@ public final class LoadOption<T> {
             flag("nebula-ttl-milliseconds", "NebulaGraph's storage service ran with ttl_use_ms.");
     public static final LoadOption<Path> NEBULA_WAL =
             path("nebula-wal", "DIR", "NebulaGraph's rocksdb_wal_dir, if it was set.");
+    public static final LoadOption<Path> JDBC_DRIVER =
+            path("jdbc-driver", "JAR", "The database's driver, for a jdbc: address or a mapping of one.");
+    public static final LoadOption<String> JDBC_USER =
+            text("jdbc-user", "NAME", "The database's user. The password is taken from CAIRN_JDBC_PASSWORD.");
+    public static final LoadOption<String> JDBC_SCHEMA =
+            text("jdbc-schema", "NAME", "The database's schema, if not the user's default one.");
     public static final LoadOption<Integer> THREADS = new LoadOption<>(
             "threads",
             "N",

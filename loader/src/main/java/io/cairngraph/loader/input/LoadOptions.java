@@ -3,8 +3,11 @@ package io.cairngraph.loader.input;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The options that were given to a load. Immutable. */
@@ -48,5 +51,28 @@ public final class LoadOptions {
 
     public ZoneId zone() {
         return get(LoadOption.TIME_ZONE, ZoneOffset.UTC);
+    }
+
+    /** The type that {@link LoadOption#TYPES} gives a column. */
+    public @Nullable TextType typeOf(String column) {
+        return get(LoadOption.TYPES, new LoadOption.ColumnTypes(Map.of())).byName().entrySet().stream()
+                .filter(type -> simplified(type.getKey()).equals(simplified(column)))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A column's name as options are matched with it. */
+    public static String simplified(String name) {
+        return StringUtils.replaceChars(name, "_- ", "").toLowerCase(Locale.ROOT);
+    }
+
+    public List<String> nulls() {
+        return List.of(StringUtils.split(get(LoadOption.NULLS, ""), ','));
+    }
+
+    /** Sets an option from its text, as the command line has it. */
+    public <T> LoadOptions withText(LoadOption<T> option, String text) {
+        return with(option, option.parse(text));
     }
 }

@@ -1,7 +1,7 @@
 package io.cairngraph.loader.input;
 
+import io.cairngraph.concurrent.Workers;
 import java.io.IOException;
-import java.util.concurrent.ExecutorService;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 
 /** Something to load. A load reads the vertices of all its sources, and then their edges. */
@@ -13,14 +13,16 @@ public interface Source {
         REJECT,
         /** The input was not meant to list the vertices, unless the load or the graph has some. */
         CREATE_IF_NO_VERTICES,
-        CREATE
+        CREATE,
+        /** It is refused whatever the options say, since the source knows what to make of it. */
+        LEFT_TO_SOURCE
     }
 
     /** About how many bytes both passes together will report as read. */
     long work();
 
     /** Starts whatever can be done ahead of both passes on other threads, which are interrupted if the load fails. */
-    default void prepare(ExecutorService threads) {}
+    default void prepare(Workers workers) {}
 
     void readVertices(Target target) throws IOException;
 

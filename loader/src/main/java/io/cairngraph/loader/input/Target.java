@@ -1,6 +1,7 @@
 package io.cairngraph.loader.input;
 
 import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.engine.bulk.BulkLoad;
 import io.cairngraph.engine.bulk.EdgeBatch;
 import io.cairngraph.engine.bulk.RejectedException;
 import io.cairngraph.engine.bulk.Value;
@@ -15,7 +16,15 @@ public interface Target {
      * @param labels empty if the input gives none
      * @throws RejectedException which the source turns into a {@link #reject} that says where the element is
      */
-    void vertex(@Nullable Object id, List<String> labels, List<Value> values);
+    BulkLoad.Outcome vertex(@Nullable Object id, List<String> labels, List<Value> values);
+
+    /** The handle of the vertex, of the load or the graph, that an edge with this end would get; negative if none. */
+    int find(Object id);
+
+    String labelOf(int vertex);
+
+    /** Those that the graph knows by now. */
+    List<String> vertexLabels();
 
     /** Adds a vertex with nothing but its id, unless there is one; says whether it did. */
     boolean vertexIfAbsent(Object id);

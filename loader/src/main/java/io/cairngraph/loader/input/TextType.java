@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -84,6 +85,14 @@ public enum TextType {
         return null;
     }
 
+    public Class<?> javaClass() {
+        return javaClass;
+    }
+
+    public boolean isWhole() {
+        return this == BYTE || this == SHORT || this == INT || this == LONG;
+    }
+
     public Object parse(String text) {
         return parse(text, ZoneOffset.UTC);
     }
@@ -94,10 +103,10 @@ public enum TextType {
             return switch (this) {
                 case STRING -> text;
                 case BOOLEAN -> bool(text);
-                case BYTE -> Byte.valueOf(text);
-                case SHORT -> Short.valueOf(text);
-                case INT -> Integer.valueOf(text);
-                case LONG -> Long.valueOf(text);
+                case BYTE -> Byte.valueOf(whole(text));
+                case SHORT -> Short.valueOf(whole(text));
+                case INT -> Integer.valueOf(whole(text));
+                case LONG -> Long.valueOf(whole(text));
                 case FLOAT -> inRange(Float.valueOf(decimal(text)), text);
                 case DOUBLE -> inRange(Double.valueOf(decimal(text)), text);
                 case BIG_INTEGER -> new BigInteger(bounded(text));
@@ -126,6 +135,11 @@ public enum TextType {
             throw new IllegalArgumentException("write one character");
         }
         return text.charAt(0);
+    }
+
+    /** pandas writes 5.0 for 5 in a column that has gaps. */
+    private static String whole(String text) {
+        return StringUtils.removeEnd(text, ".0");
     }
 
     /** Java's parser would also take 1f, 2d and hexadecimal. */

@@ -49,7 +49,11 @@ public final class Times {
 
     /** ISO 8601 with as much of a time as is known, and perhaps a region in brackets. */
     static OffsetDateTime dateTime(String text, ZoneId zone) {
-        TemporalAccessor parsed = DATE_TIME.parse(text);
+        return dateTime(DATE_TIME.parse(text), zone);
+    }
+
+    /** A parsed date, at midnight and in the given zone unless it says otherwise. */
+    public static OffsetDateTime dateTime(TemporalAccessor parsed, ZoneId zone) {
         LocalDateTime local = LocalDate.from(parsed)
                 .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT));
         ZoneOffset offset = parsed.query(TemporalQueries.offset());

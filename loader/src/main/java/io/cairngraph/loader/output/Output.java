@@ -20,7 +20,7 @@ import java.util.zip.GZIPOutputStream;
  * export leaves nothing that could be taken for a whole one.
  */
 public final class Output implements AutoCloseable {
-    private static final Pattern EXPORTED_FILE = Pattern.compile("(vertices|edges)-\\d+-.*\\.csv");
+    private static final Pattern EXPORTED_FILE = Pattern.compile("(vertices|edges)-\\d+-.*\\.(csv|parquet)");
     private static final int BUFFER = 1 << 16;
 
     private final Path target;
@@ -45,20 +45,29 @@ public final class Output implements AutoCloseable {
 
     /** The one file of a format that has one. */
     public OutputStream file() throws IOException {
-        return open(target);
+        return open(target, hide(target));
     }
 
     /** A file in the folder, named after a label as far as every file system allows. */
-    public OutputStream file(boolean edges, String label, String suffix) throws IOException {
-        String safe = label.replaceAll("[^A-Za-z0-9_]+", "_");
-        return open(target.resolve((edges ? "edges-" : "vertices-") + (unfinished.size() + 1) + "-"
-                + safe.substring(0, Math.min(60, safe.length())) + suffix + ".csv"));
+    public OutputStream file(boolean edges, String label, String ending) throws IOException {
+        return new BufferedOutputStream(Files.newOutputStream(path(edges, label, ending)), BUFFER);
     }
 
-    private OutputStream open(Path path) throws IOException {
+    /** Where to write such a file, for a library that opens it itself. */
+    public Path path(boolean edges, String label, String ending) throws IOException {
+        String safe = label.replaceAll("[^A-Za-z0-9_]+", "_");
+        return hide(target.resolve((edges ? "edges-" : "vertices-") + (unfinished.size() + 1) + "-"
+                + safe.substring(0, Math.min(60, safe.length())) + ending));
+    }
+
+    private Path hide(Path path) throws IOException {
         Path directory = Files.createDirectories(Objects.requireNonNull(path.getParent()));
         Path hidden = directory.resolve("." + UUID.randomUUID() + ".part");
         unfinished.put(hidden, path);
+        return hidden;
+    }
+
+    private static OutputStream open(Path path, Path hidden) throws IOException {
         OutputStream out = Files.newOutputStream(hidden);
         return new BufferedOutputStream(
                 path.toString().endsWith(".gz") ? new GZIPOutputStream(out, BUFFER) : out, BUFFER);

@@ -95,7 +95,9 @@ class PlainCsvTest extends LoadFixture {
         LoadSummary summary = loader.load(file("t.csv", "id,name,price\n1,a,2.5\n2,b,n/a\nTotal,,2.5\n"));
 
         assertThat(summary.toString())
-                .contains("name string, price string (line 3 has \"n/a\")", "such as \"Total\" on line 4");
+                .contains(
+                        "name string (line 2 has \"a\"), price string (line 3 has \"n/a\")",
+                        "such as \"Total\" on line 4");
     }
 
     @Test
@@ -209,17 +211,17 @@ class PlainCsvTest extends LoadFixture {
     }
 
     @Test
-    void doubtsALabelColumnThatHoldsCaptions() {
+    void doubtsALabelColumnWhoseCaptionsComeLate() {
         Path nodes = file(
                 "nodes.csv",
                 "Id,Label\n"
-                        + IntStream.range(0, 1001)
-                                .mapToObj(i -> i + ",name" + i)
+                        + IntStream.range(0, 2001)
+                                .mapToObj(i -> i + ",name" + (i < 1000 ? 0 : i))
                                 .collect(Collectors.joining("\n")));
 
         assertRefused(loader, nodes).hasMessageContaining("over 1000 labels").hasMessageContaining("--vertex-label");
         loader.with(LoadOption.VERTEX_LABEL, "person").load(nodes);
-        assertThat(valuesOf(7)).isEqualTo(Map.of("Label", "name7"));
+        assertThat(valuesOf(7)).isEqualTo(Map.of("Label", "name0"));
     }
 
     @Test
@@ -292,7 +294,7 @@ class PlainCsvTest extends LoadFixture {
     @Test
     void saysWhatToDoWhereEachTableCountsItsIdsFromOne() {
         Path people = file("person.csv", "id\n1\n2\n");
-        assertRefused(loader, people, file("city.csv", "id\n1\n")).hasMessageContaining("id:ID(");
+        assertRefused(loader, people, file("city.csv", "id\n1\n")).hasMessageContaining("--suggest");
         Path knows = file("knows.csv", "id,from,to\n1,1,2\n");
         Path likes = file("likes.csv", "id,from,to\n1,2,1\n");
         assertRefused(loader, people, knows, likes).hasMessageContaining("--generate-ids");

@@ -18,7 +18,9 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
@@ -146,6 +148,30 @@ public final class BulkLoad implements AutoCloseable {
     /** How many edges the closed batches have added. */
     public long batchedEdges() {
         return batchedEdges.get();
+    }
+
+    /** How many elements of each label have been added, by name. No batch may be open. */
+    public Map<String, Long> added(ElementKind kind) {
+        Map<String, Long> counts = new TreeMap<>();
+        for (Label label : context.catalog.labels(kind)) {
+            long count = allWrites()
+                    .mapToLong(each -> each.counters().get(Counters.elements(label.id())))
+                    .sum();
+            if (count > 0) {
+                counts.put(label.name(), count);
+            }
+        }
+        return counts;
+    }
+
+    public String labelOf(int vertex) {
+        return existing.labelOf(vertex).name();
+    }
+
+    public List<String> vertexLabels() {
+        return context.catalog.labels(ElementKind.VERTEX).stream()
+                .map(Label::name)
+                .toList();
     }
 
     /** How many rows have been taken that are past their label's TTL. No batch may be open. */

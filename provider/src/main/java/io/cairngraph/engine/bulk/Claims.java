@@ -5,6 +5,7 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Indexes;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.concurrent.Workers;
 import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.commit.ExpiredKeys;
 import io.cairngraph.engine.record.IndexEntries;
@@ -81,7 +82,7 @@ final class Claims {
         vacated.forEachPosition(position -> {
             keys.add(vacated.bytes(position));
             if (keys.size() == REMOVED_AT_ONCE) {
-                LoadThreads.checkInterrupt();
+                Workers.checkCurrent();
                 ExpiredKeys.remove(engine, keys);
                 keys.clear();
             }

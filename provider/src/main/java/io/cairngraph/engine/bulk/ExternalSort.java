@@ -2,18 +2,15 @@ package io.cairngraph.engine.bulk;
 
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.concurrent.Workers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 
 /**
  * Sorts any number of writes in bounded memory. Feeds fill buffers; workers sort the full ones into runs,
@@ -36,11 +33,10 @@ final class ExternalSort implements AutoCloseable {
     private final int threads;
     private final int bufferSize;
     private final int widestMerge;
-    private final ExecutorService workers;
-    private final Deque<Future<?>> sorting = new ArrayDeque<>();
+    private final Workers workers;
+    private final Deque<Workers.Fork<?>> sorting = new ArrayDeque<>();
     private List<SortedRun> runs = new ArrayList<>();
     private final List<Feed> feeds = new ArrayList<>();
-    private volatile boolean closed;
 
     ExternalSort(Keys keys, Scratch scratch, long memory, int threads) {
         this.keys = keys;
@@ -50,7 +46,7 @@ final class ExternalSort implements AutoCloseable {
         this.bufferSize = (int) Math.min(LARGEST_BUFFER, memory / (2L * threads + 1) * 2 / 3);
         this.widestMerge = (int) Math.max(2, Math.min(4096, memory / threads / SortedRun.BLOCK_SIZE));
 
-        this.workers = LoadThreads.start(threads);
+        this.workers = new Workers(threads, () -> {});
     }
 
     /**
@@ -103,19 +99,15 @@ final class ExternalSort implements AutoCloseable {
 
     /** Waits while the workers are behind, which bounds the memory. */
     private void spill(Consumer<SortedWrites> full) {
-        Future<?> oldest;
+        Workers.Fork<?> oldest;
         synchronized (this) {
             SortedRun run = new SortedRun(scratch);
             runs.add(run);
-            sorting.add(workers.submit(() -> {
-                try (SortedRun.Writer writer = run.new Writer()) {
-                    full.accept(writer);
-                }
-            }));
+            sorting.add(workers.fork(() -> run.fill(full)));
             oldest = sorting.size() > threads ? sorting.remove() : null;
         }
         if (oldest != null) {
-            LoadThreads.await(oldest);
+            oldest.join();
         }
     }
 
@@ -126,13 +118,13 @@ final class ExternalSort implements AutoCloseable {
             feed.spillEdges();
         }
         while (!sorting.isEmpty()) {
-            LoadThreads.await(sorting.remove());
+            sorting.remove().join();
         }
         while (runs.size() > widestMerge) {
             mergeNeighbours();
         }
         List<byte[]> bounds = bounds();
-        List<Callable<Boolean>> ranges = new ArrayList<>();
+        List<Supplier<Boolean>> ranges = new ArrayList<>();
         for (int i = 1; i < bounds.size(); i++) {
             byte[] from = bounds.get(i - 1);
             byte[] to = bounds.get(i);
@@ -145,16 +137,10 @@ final class ExternalSort implements AutoCloseable {
     }
 
     private void mergeNeighbours() {
-        List<Callable<SortedRun>> merges = new ArrayList<>();
+        List<Supplier<SortedRun>> merges = new ArrayList<>();
         for (int i = 0; i < runs.size(); i += widestMerge) {
             List<SortedRun> group = runs.subList(i, Math.min(runs.size(), i + widestMerge));
-            merges.add(() -> {
-                SortedRun merged = new SortedRun(scratch);
-                try (SortedRun.Writer writer = merged.new Writer()) {
-                    RunMerger.of(group, Bytes.EMPTY, END, writer);
-                }
-                return merged;
-            });
+            merges.add(() -> new SortedRun(scratch).fill(writer -> RunMerger.of(group, Bytes.EMPTY, END, writer)));
         }
         runs = runAll(merges, fraction -> {});
     }
@@ -175,19 +161,11 @@ final class ExternalSort implements AutoCloseable {
         return bounds;
     }
 
-    private <R> List<R> runAll(List<Callable<R>> tasks, DoubleConsumer progress) {
-        List<Future<R>> started = new ArrayList<>();
-        for (Callable<R> task : tasks) {
-            started.add(workers.submit(() -> {
-                if (closed) {
-                    throw new CancellationException();
-                }
-                return task.call();
-            }));
-        }
+    private <R> List<R> runAll(List<Supplier<R>> tasks, DoubleConsumer progress) {
+        List<Workers.Fork<R>> started = tasks.stream().map(workers::fork).toList();
         List<R> results = new ArrayList<>();
-        for (Future<R> task : started) {
-            results.add(LoadThreads.await(task));
+        for (Workers.Fork<R> task : started) {
+            results.add(task.join());
             progress.accept((double) results.size() / started.size());
         }
         return results;
@@ -196,18 +174,6 @@ final class ExternalSort implements AutoCloseable {
     /** Waits for the workers, since they may be writing through native handles that the caller is about to free. */
     @Override
     public void close() {
-        closed = true;
-        workers.shutdown();
-        boolean interrupted = Thread.interrupted();
-        while (!workers.isTerminated()) {
-            try {
-                workers.awaitTermination(1, TimeUnit.MINUTES);
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        workers.close();
     }
 }

@@ -5,6 +5,7 @@ import io.cairngraph.store.KeyOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Sorted writes in the scratch file, as blocks that can each be read alone. A write is three variable-length numbers
@@ -163,5 +164,13 @@ final class SortedRun {
 
     static byte[] withRoom(byte[] array, int length) {
         return length <= array.length ? array : Arrays.copyOf(array, length + 256);
+    }
+
+    /** Takes all of its writes, in order. */
+    SortedRun fill(Consumer<SortedWrites> writes) {
+        try (Writer writer = new Writer()) {
+            writes.accept(writer);
+        }
+        return this;
     }
 }

@@ -1,0 +1,73 @@
+package io.cairngraph.loader.json;
+
+import io.cairngraph.loader.graphson.GraphSonSource;
+import io.cairngraph.loader.input.InputFile;
+import io.cairngraph.loader.input.InputFormat;
+import io.cairngraph.loader.input.Json;
+import io.cairngraph.loader.input.LoadException;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.tinkerpop.shaded.jackson.core.JsonLocation;
+import org.apache.tinkerpop.shaded.jackson.core.JsonParser;
+import org.apache.tinkerpop.shaded.jackson.core.JsonProcessingException;
+import org.apache.tinkerpop.shaded.jackson.core.JsonToken;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the kinds of JSON apart by the members of a file's first object. */
+public final class JsonFormats {
+    private static final Set<String> GRAPHSON_WRAPPERS = Set.of("@value", "@class", "vertices", "outE", "inE");
+    static final Set<String> APOC_MEMBERS = Set.of("type", "id", "labels", "label", "properties", "start", "end");
+
+    private JsonFormats() {}
+
+    /** What is not JSON at all passes for GraphSON, whose reader says where it is broken. */
+    public static InputFormat of(InputFile file) {
+        try (JsonParser parser = Json.FACTORY.createParser(file.text(read -> {}))) {
+            JsonToken first = parser.nextToken();
+            if ((first == JsonToken.START_ARRAY ? parser.nextToken() : first) != JsonToken.START_OBJECT) {
+                return InputFormat.GRAPHSON;
+            }
+            Set<String> names = new HashSet<>();
+            boolean typedAsApoc = false;
+            boolean listsEdges = false;
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                boolean nested = parser.nextToken().isStructStart();
+                if (GRAPHSON_WRAPPERS.contains(name)) {
+                    return InputFormat.GRAPHSON;
+                } else if (nested
+                        && first == JsonToken.START_OBJECT
+                        && List.of("nodes", "elements").contains(name)) {
+                    return InputFormat.NODE_LINK;
+                }
+                typedAsApoc |=
+                        name.equals("type") && List.of("node", "relationship").contains(parser.getText());
+                listsEdges |= nested && name.equals("edges");
+                names.add(name);
+                parser.skipChildren();
+            }
+            if (typedAsApoc && APOC_MEMBERS.containsAll(names)) {
+                return InputFormat.APOC_JSON;
+            }
+            names.remove("@type");
+            return listsEdges || GraphSonSource.MEMBERS.containsAll(names)
+                    ? InputFormat.GRAPHSON
+                    : InputFormat.JSON_LINES;
+        } catch (JsonProcessingException e) {
+            return InputFormat.GRAPHSON;
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+
+    /** Whether the file is a table by both its name and its content. */
+    public static boolean holdsRows(InputFile file) {
+        return List.of("jsonl", "ndjson").contains(file.extension()) && of(file) == InputFormat.JSON_LINES;
+    }
+
+    static LoadException malformed(InputFile file, @Nullable JsonLocation at, String cause) {
+        return new LoadException(file + (at == null ? "" : " line " + at.getLineNr() + ", column " + at.getColumnNr())
+                + ": " + cause + ".");
+    }
+}
