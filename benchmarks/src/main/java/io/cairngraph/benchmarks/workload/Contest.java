@@ -94,7 +94,9 @@ public final class Contest {
             System.err.println(rows.isEmpty() ? "No row's name matches " + wanted : "The engines are " + entrants);
             return 2;
         }
-        Figures figures = new Figures(options.work().resolve(name + "/results"));
+        // Figures and answers hold only for the parameters that they were found with.
+        int parameters = workload.rows().stream().map(Row::parameters).toList().hashCode();
+        Figures figures = new Figures(options.work().resolve("%s/results-%08x".formatted(name, parameters)));
         List<Engine> chosen = engines.isEmpty() ? entrants : engines;
         List<String> notes = new ArrayList<>();
         boolean sound = true;

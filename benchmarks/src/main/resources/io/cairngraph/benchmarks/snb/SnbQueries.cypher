@@ -41,6 +41,19 @@ WITH f, sum(CASE WHEN c.name = $countryX THEN 1 ELSE 0 END) AS inX, sum(CASE WHE
 WHERE inX > 0 AND inY > 0
 RETURN f.id AS person, f.firstName AS firstName, f.lastName AS lastName, inX, inY
 ORDER BY inX + inY DESC, person LIMIT 20
+// IC3 travellers @kuzu
+MATCH (me:Person {id: $person})-[:knows*1..2]-(f:Person) WHERE f.id <> $person
+WITH DISTINCT f
+MATCH (f)-[:isLocatedIn]->(:City)-[:isPartOf]->(home:Country) WHERE home.name <> $countryX AND home.name <> $countryY
+WITH collect(f.id) AS circle
+MATCH (c:Country)<-[:isLocatedIn]-(m:Message)
+WHERE m.creationDate >= $since AND m.creationDate < $before AND (c.name = $countryX OR c.name = $countryY)
+WITH circle, m, c.name AS country
+MATCH (m)-[:hasCreator]->(a:Person)
+WITH circle, a, sum(CASE WHEN country = $countryX THEN 1 ELSE 0 END) AS inX, sum(CASE WHEN country = $countryY THEN 1 ELSE 0 END) AS inY
+WHERE inX > 0 AND inY > 0 AND a.id IN circle
+RETURN a.id AS person, a.firstName AS firstName, a.lastName AS lastName, inX, inY
+ORDER BY inX + inY DESC, person LIMIT 20
 // IC4 new topics
 MATCH (:Person {id: $person})-[:knows]-(:Person)<-[:hasCreator]-(p:Post)-[:hasTag]->(t:Tag) WHERE p.creationDate < $before
 WITH t.name AS tag, count(*) AS posts, min(p.creationDate) AS earliest WHERE earliest >= $since
@@ -86,6 +99,15 @@ MATCH (:Person {id: $person})<-[:hasCreator]-(:Message)<-[:replyOf]-(c:Comment)-
 RETURN a.id AS person, a.firstName AS firstName, a.lastName AS lastName, c.creationDate AS created, c.id AS reply,
   c.content AS content
 ORDER BY created DESC, reply LIMIT 20
+// IC8 latest replies @kuzu
+MATCH (:Person {id: $person})<-[:hasCreator]-(m:Message)
+WITH DISTINCT m
+MATCH (m)<-[:replyOf]-(c:Comment)
+WITH c ORDER BY c.creationDate DESC, c.id LIMIT 20
+MATCH (c)-[:hasCreator]->(a:Person)
+RETURN a.id AS person, a.firstName AS firstName, a.lastName AS lastName, c.creationDate AS created, c.id AS reply,
+  c.content AS content
+ORDER BY created DESC, reply
 // IC9 circle's latest messages
 MATCH (me:Person {id: $person})-[:knows*1..2]-(f:Person) WHERE f.id <> $person
 WITH DISTINCT f
