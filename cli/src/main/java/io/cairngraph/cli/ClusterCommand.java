@@ -4,10 +4,12 @@ import io.cairngraph.Settings;
 import io.cairngraph.ignite.IgniteCells;
 import io.cairngraph.ignite.IgniteSettings;
 import io.cairngraph.ignite.NodeAddress;
+import io.cairngraph.ignite.Security;
 import io.cairngraph.ignite.Zone;
 import io.cairngraph.ignite.node.Libraries;
 import io.cairngraph.ignite.node.LocalCluster;
 import io.cairngraph.ignite.node.Node;
+import io.cairngraph.server.settings.Exposure;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -137,11 +139,20 @@ final class ClusterCommand implements Callable<Integer> {
                             defaultValue = "2048",
                             paramLabel = "MB",
                             description = "Its page memory; 2048 by default.")
-                    int cache)
+                    int cache,
+            @Option(names = "--plain-text", description = ListenOptions.PLAIN_TEXT) boolean plainText)
             throws IOException, InterruptedException {
         IgniteSettings settings = founders.settings();
+        NodeAddress own = NodeAddress.parse(address);
+        if (settings.security().trustStore() == null && !plainText) {
+            Exposure.refusePlainText(
+                    own.host(),
+                    "whoever reaches the node's ports could read and change everything",
+                    "Set " + Security.TRUST_STORE + " and " + Security.KEY_STORE + " to turn it on",
+                    "pass --plain-text");
+        }
         Node.Plan plan = new Node.Plan(
-                NodeAddress.parse(address),
+                own,
                 settings.nodes(),
                 settings.security(),
                 folder,

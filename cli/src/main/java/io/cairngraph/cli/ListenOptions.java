@@ -7,6 +7,8 @@ import picocli.CommandLine.Option;
 
 /** Where a server listens. */
 final class ListenOptions {
+    static final String PLAIN_TEXT = "Listen beyond loopback without TLS: for a private network, or behind a proxy.";
+
     @Option(
             names = "--port",
             paramLabel = "N",
@@ -16,10 +18,17 @@ final class ListenOptions {
     @Option(
             names = "--host",
             paramLabel = "HOST",
-            description = "The address to listen on: localhost unless given. Any other needs a user.")
+            description =
+                    "The address to listen on: localhost unless given. Any other needs a user, and TLS or --plain-text.")
     private @Nullable String host;
 
+    @Option(names = "--plain-text", description = PLAIN_TEXT)
+    private boolean plainText;
+
     CairnServer start(Configuration settings) {
+        if (plainText) {
+            settings.setProperty("cairn.server.plainText", "true");
+        }
         if (port != null) {
             settings.setProperty("cairn.server.port", port.toString());
         }

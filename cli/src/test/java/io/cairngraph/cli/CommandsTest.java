@@ -66,6 +66,16 @@ class CommandsTest {
         return output;
     }
 
+    @Test
+    void aNodeBeyondLoopbackNeedsTlsOrPlainText() {
+        Outcome refused = cairn(
+                "cluster", "node", "--data", data(), "--address", "192.0.2.1:10800", "--nodes", "localhost:10800");
+
+        assertThat(refused.status()).isNotZero();
+        assertThat(refused.err()).contains("--plain-text", "cairn.ignite.trustStore");
+        assertThat(Path.of(data())).doesNotExist();
+    }
+
     private CairnServer serve() {
         return CairnServer.start(new MapConfiguration(Map.of("cairn.directory", data(), "cairn.server.port", "0")));
     }

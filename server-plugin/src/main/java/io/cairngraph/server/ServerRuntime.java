@@ -11,16 +11,16 @@ import io.cairngraph.server.execution.QueryRunner;
 import io.cairngraph.server.execution.Request;
 import io.cairngraph.server.execution.ServedSpaces;
 import io.cairngraph.server.monitor.JsonLog;
+import io.cairngraph.server.output.Outboxes;
 import io.cairngraph.server.service.ActivityServices;
 import io.cairngraph.server.service.FileService;
 import io.cairngraph.server.service.ServedSpaceServices;
 import io.cairngraph.server.service.UserServices;
+import io.cairngraph.server.settings.Exposure;
 import io.cairngraph.server.settings.ServerSettings;
 import io.cairngraph.server.wire.Backend;
 import io.cairngraph.server.wire.Endpoints;
-import java.net.InetAddress;
 import java.net.URI;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class ServerRuntime implements AutoCloseable {
         Users users = Users.of(Settings.of(settings.graph()), settings.folder());
         closers.push(users::close);
         try {
-            checkExposure(host, users, secure);
+            checkExposure(host, users, secure || settings.plainText());
             backend = assemble(settings, users);
         } catch (RuntimeException | Error e) {
             close();
@@ -52,21 +52,18 @@ final class ServerRuntime implements AutoCloseable {
         DrainOnShutdown.RUNNING.add(this);
     }
 
-    private static void checkExposure(String host, Users users, boolean secure) {
-        try {
-            if (InetAddress.getByName(host).isLoopbackAddress()) {
-                return;
-            }
-        } catch (UnknownHostException e) {
-            throw new IllegalArgumentException("The host " + host + " is unknown.", e);
-        }
-        if (!users.loginRequired()) {
+    private static void checkExposure(String host, Users users, boolean secureOrVouchedFor) {
+        if (!users.loginRequired() && Exposure.isBeyondLoopback(host)) {
             throw new IllegalArgumentException(
                     "Listening on " + host + " needs a user, or anyone could change the graph."
                             + " Add one first: cairn user add --data DIR --role admin NAME");
         }
-        if (!secure) {
-            LOG.warn("Listening on {} without TLS: passwords and data cross the network as plain text.", host);
+        if (!secureOrVouchedFor) {
+            Exposure.refusePlainText(
+                    host,
+                    "passwords and data would cross the network in the clear",
+                    "Set cairn.server.keyStore to turn it on",
+                    "pass --plain-text, or set cairn.server.plainText=true");
         }
     }
 
@@ -84,6 +81,9 @@ final class ServerRuntime implements AutoCloseable {
         Dispatcher dispatcher = new Dispatcher(settings);
         closers.push(dispatcher::close);
         dispatcher.every(USER_REFRESH, users::refresh);
+        Outboxes outboxes = new Outboxes(
+                settings.limits(), settings.folder(), Runtime.getRuntime().maxMemory());
+        dispatcher.every(Dispatcher.WATCH_INTERVAL, outboxes::enforce);
 
         ServerFiles files = new ServerFiles(settings.files());
         List<StartService> services = new ArrayList<>(new UserServices(users, audit).all());
@@ -101,6 +101,7 @@ final class ServerRuntime implements AutoCloseable {
                 files,
                 spaces,
                 dispatcher,
+                outboxes,
                 new QueryRunner(settings, spaces, dispatcher, audit, slowLog));
     }
 

@@ -133,12 +133,22 @@ class LimitsTest {
         start("queryMemory=32m");
         String hoard = "g.inject('x').repeat(constant('" + "x".repeat(2_000) + "').concat('y')).emit().fold()";
 
-        assertThat(server.post(hoard).body()).contains("queryMemory");
+        assertThat(server.post(hoard).body()).contains("queryMemory", "\"code\":500");
         await("its memory is free", () -> server.metric("cairn_running_queries") == 0);
         assertThat(server.results(hoard.replace(".fold()", ".limit(200000).count()"))
                         .toString())
                 .as("a query that only makes garbage")
                 .isEqualTo("[200000]");
+    }
+
+    @Test
+    void aWriteWithLargeResultsCanHaveAnIdempotencyKeyButIsNotAnsweredTwice() {
+        start();
+        String script = "g.addV().repeat(constant('" + "x".repeat(1_000) + "')).emit().limit(2000)";
+
+        assertThat(server.results(script, "Idempotency-Key", "k")).hasSize(2_000);
+        assertThat(server.post(script, "Idempotency-Key", "k").body()).contains("was committed");
+        assertThat(server.results("g.V()")).hasSize(1);
     }
 
     @Test

@@ -8,6 +8,7 @@ import static io.cairngraph.server.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cairngraph.server.settings.ServerSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -30,6 +31,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a server with default settings refuses. */
 class SafetyTest {
@@ -54,6 +57,20 @@ class SafetyTest {
         assertThat(InetAddress.getByName(server.server.address().getHost()).isLoopbackAddress())
                 .isTrue();
         assertThatThrownBy(() -> new TestServer(other, "host=0.0.0.0")).hasMessageContaining("cairn user add");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0.0.0.0", "::", "192.0.2.1"})
+    void beyondLoopbackItNeedsTlsOrTheOperatorsWord(String host, @TempDir Path other) {
+        TestServer.addAdmin(other);
+        ServerSettings unprotected = ServerSettings.read(TestServer.configuration(other));
+        ServerSettings vouchedFor = ServerSettings.read(TestServer.configuration(other, "plainText=true"));
+
+        // A runtime is everything but the port, so nothing listens here.
+        assertThatThrownBy(() -> new ServerRuntime(unprotected, host, false))
+                .hasMessageContainingAll("--plain-text", "cairn.server.keyStore");
+        new ServerRuntime(unprotected, host, true).close();
+        new ServerRuntime(vouchedFor, host, false).close();
     }
 
     @Test
@@ -176,17 +193,6 @@ class SafetyTest {
     }
 
     @Test
-    void aSessionBelongsToItsConnection() throws IOException {
-        try (RawSocket owner = new RawSocket(port);
-                RawSocket other = new RawSocket(port)) {
-            owner.ask(inSession("mine", "g.V()"));
-            assertThat(other.ask(inSession("mine", "g.V()")).getStatus().getMessage())
-                    .contains("another connection");
-            owner.ask(inSession("mine", "g.tx().rollback()"));
-        }
-    }
-
-    @Test
     void aLengthThatDoesNotFitIsRefusedWithoutAllocatingIt() throws IOException {
         try (RawSocket socket = new RawSocket(port)) {
             UUID id = UUID.randomUUID();
@@ -231,7 +237,7 @@ class SafetyTest {
     void malformedHttpRequestsAreExplained() {
         assertThat(server.http("POST", "/", "{").body()).contains("could not be read");
         assertThat(server.http("POST", "/", "{}").body()).contains("needs \\\"gremlin\\\"");
-        assertThat(server.post("g.V()", "Accept", "application/vnd.gremlin-v1.0+json")
+        assertThat(server.post("g.V()", "Accept", "application/vnd.gremlin-v1.0+json;types=true")
                         .body())
                 .contains("not served");
         assertThat(server.http("GET", "/nothing", "").statusCode()).isEqualTo(404);

@@ -1,5 +1,6 @@
 package io.cairngraph.server.execution;
 
+import io.cairngraph.server.access.Role;
 import io.cairngraph.server.access.User;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.query.Driver;
@@ -17,6 +18,11 @@ public record Caller(User user, Link link) {
         audit.write(event, facts);
     }
 
+    /** Users see and cancel their own work, and admins all in their spaces. */
+    public boolean isReachedBy(User other, String space) {
+        return user.name().equals(other.name()) || other.has(Role.ADMIN, space);
+    }
+
     /** One connection. Compared by identity. */
     public interface Link {
         String address();
@@ -24,5 +30,8 @@ public record Caller(User user, Link link) {
         Driver driver();
 
         boolean isOpen();
+
+        /** Whether the client has stopped reading its replies. */
+        boolean isStalled();
     }
 }

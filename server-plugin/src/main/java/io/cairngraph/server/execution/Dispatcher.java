@@ -31,7 +31,7 @@ public final class Dispatcher implements AutoCloseable {
     /** TinkerPop recurses once or twice for each step of a traversal. Pages are taken only as they are touched. */
     private static final long STACK_BYTES = 16 << 20;
 
-    private static final Duration WATCH_INTERVAL = Duration.ofMillis(20);
+    public static final Duration WATCH_INTERVAL = Duration.ofMillis(20);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(5);
 
     private final Limits limits;
@@ -86,9 +86,9 @@ public final class Dispatcher implements AutoCloseable {
         }
     }
 
-    /** Stops the queries and rolls back the transactions of a connection that has closed. */
+    /** Stops the queries and rolls back the transactions that a closed connection leaves with no other. */
     public void disconnected(Caller.Link link) {
-        sessions.rollBack(session -> session.owner().link().equals(link), "its connection closed");
+        sessions.disconnected(link);
         running.cancel(
                 query -> query.caller().link().equals(link), RequestException.temporary("The connection closed."));
     }

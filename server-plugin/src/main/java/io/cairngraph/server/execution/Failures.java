@@ -1,6 +1,8 @@
 package io.cairngraph.server.execution;
 
+import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.StorageException;
+import io.cairngraph.TransactionTooLargeException;
 import io.cairngraph.server.query.RequestException;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -27,6 +29,9 @@ final class Failures {
                 return of(ResponseStatusCode.SERVER_ERROR_FAIL_STEP, cause);
             } else if (cause instanceof OutOfMemoryError) {
                 return MemoryGuard.outOfMemory(queryMemory);
+            } else if (cause instanceof QueryTooLargeException || cause instanceof TransactionTooLargeException) {
+                // The graph's own guards on memory, which must not differ from the server's in the status.
+                return of(ResponseStatusCode.SERVER_ERROR, cause);
             } else if (cause instanceof StackOverflowError) {
                 return RequestException.invalid("The query, or a value that it builds, nests too deeply to run.");
             } else if (cause instanceof Error || cause instanceof StorageException) {

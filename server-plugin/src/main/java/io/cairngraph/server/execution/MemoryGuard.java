@@ -52,6 +52,9 @@ final class MemoryGuard {
         long most = 0;
         boolean releasing = false;
         for (RunningQuery query : running) {
+            if (query.isSending()) {
+                continue;
+            }
             long allocated = threads.getThreadAllocatedBytes(query.thread().getId());
             Baseline baseline = baselines.getOrDefault(query, new Baseline(allocated, before));
             next.put(query, new Baseline(baseline.allocated(), Math.min(baseline.liveHeap(), liveHeap)));
@@ -83,10 +86,21 @@ final class MemoryGuard {
         liveHeap = usedHeap();
         long end = System.nanoTime();
         if (isOver(allocated, heapBefore)) {
-            query.cancel(outOfMemory(limit));
+            if (liveHeap <= runtime.maxMemory() * NEARLY_FULL || !stopStalled()) {
+                query.cancel(outOfMemory(limit));
+            }
         } else {
             nextCollection = end + REST_PER_COLLECTION * (end - start);
         }
+    }
+
+    /** What fills the heap may be many queries that each hold a little, and wait for clients that do not read. */
+    private boolean stopStalled() {
+        List<RunningQuery> stalled = baselines.keySet().stream()
+                .filter(query -> !query.isCancelled() && query.caller().link().isStalled())
+                .toList();
+        stalled.forEach(query -> query.cancel(outOfMemory(limit)));
+        return !stalled.isEmpty();
     }
 
     private boolean isOver(long allocated, long heapBefore) {

@@ -3,8 +3,8 @@ package io.cairngraph.server.execution;
 import io.cairngraph.ConflictException;
 import io.cairngraph.server.access.ServiceRules;
 import io.cairngraph.server.access.User;
-import io.cairngraph.server.monitor.Exposition;
 import io.cairngraph.server.monitor.JsonLog;
+import io.cairngraph.server.monitor.Readings;
 import io.cairngraph.server.monitor.RequestMetrics;
 import io.cairngraph.server.query.Outline;
 import io.cairngraph.server.query.Queries;
@@ -14,6 +14,7 @@ import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.Limits;
 import io.cairngraph.server.settings.ServerSettings;
 import io.cairngraph.structure.Internals;
+import io.prometheus.metrics.model.snapshots.Labels;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a request from its arrival to its reply. Every reply ends, and reports success only after the commit. */
 public final class QueryRunner {
+    /** Gremlin.Net passes on this older name of {@code evaluationTimeout}. */
+    private static final String OLD_TIMEOUT = "scriptEvaluationTimeout";
+
     private static final int ATTEMPTS = 50;
     private static final long FIRST_PAUSE_NANOSECONDS = 100_000;
     private static final int PAUSE_DOUBLINGS = 9;
@@ -79,11 +83,16 @@ public final class QueryRunner {
             execute(request, session, running);
             running.shield();
             request.reply().succeed();
+            running.awaitSent();
         } catch (Exception | Error failure) {
             RequestException cancellation = running.finish();
             RequestException explained =
                     cancellation != null ? cancellation : Failures.explain(failure, limits.queryMemory());
             status = explained.status();
+            if (session != null && !request.caller().link().isOpen()) {
+                // Its client may go on over another connection, and never hears that this part of the work is missing.
+                session.doom("a request of it was lost with its connection");
+            }
             request.reply().fail(explained);
         } finally {
             running.finish();
@@ -109,6 +118,7 @@ public final class QueryRunner {
                 request.caller().link().driver(),
                 session == null ? null : session.key());
         prepare(request, query, running);
+        request.reply().awaitTurn();
         Results results = new Results(request, query, limits);
         if (session == null || Boolean.TRUE.equals(request.argument(Tokens.ARGS_MANAGE_TRANSACTION))) {
             if (session != null && session.transaction() != null) {
@@ -128,8 +138,9 @@ public final class QueryRunner {
                     && ServiceRules.allows(request.caller().user(), space, service);
         }
         long most = (administration ? limits.administrationTime() : limits.queryTime()).toMillis();
-        long asked = request.number(Tokens.ARGS_EVAL_TIMEOUT, query, most);
-        running.prepared(query, space, administration, Duration.ofMillis(Math.min(most, asked)));
+        long asked = request.number(Tokens.ARGS_EVAL_TIMEOUT, query, request.number(OLD_TIMEOUT, query, most));
+        running.prepared(
+                query, space, administration, Duration.ofMillis(most), Duration.ofMillis(Math.min(most, asked)));
     }
 
     /** One transaction, run again after a conflict for as long as the client has seen nothing. */
@@ -252,10 +263,16 @@ public final class QueryRunner {
         }
     }
 
-    public void addTo(Exposition page) {
+    public void addTo(Readings page) {
         metrics.addTo(page);
-        page.add("cairn_scripts_parsed_total", queries.scriptsParsed());
-        page.add("cairn_running_queries", dispatcher.running().all().size());
-        page.add("cairn_open_transactions", dispatcher.sessions().all().size());
+        page.counter("cairn_scripts_parsed_total", Labels.EMPTY, queries.scriptsParsed());
+        page.gauge(
+                "cairn_running_queries",
+                Labels.EMPTY,
+                dispatcher.running().all().size());
+        page.gauge(
+                "cairn_open_transactions",
+                Labels.EMPTY,
+                dispatcher.sessions().all().size());
     }
 }

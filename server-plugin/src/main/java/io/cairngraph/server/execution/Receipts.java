@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.structure.io.Buffer;
 import org.apache.tinkerpop.gremlin.structure.io.binary.GraphBinaryReader;
@@ -43,10 +44,15 @@ final class Receipts {
     private static final int SHARDS = 256;
     private static final NettyBufferFactory BUFFERS = new NettyBufferFactory();
 
-    private record Receipt(long time, String request, ByteBuffer results) {
+    /** @param results null if they were too large to keep */
+    private record Receipt(
+            long time, String request, @Nullable ByteBuffer results) {
         static @Nullable Receipt read(Transaction transaction, String name) {
             return Variables.get(transaction, name) instanceof List<?> fields
-                    ? new Receipt((Long) fields.get(0), (String) fields.get(1), (ByteBuffer) fields.get(2))
+                    ? new Receipt(
+                            (Long) fields.get(0),
+                            (String) fields.get(1),
+                            fields.size() > 2 ? (ByteBuffer) fields.get(2) : null)
                     : null;
         }
     }
@@ -74,13 +80,19 @@ final class Receipts {
         String request = Logins.sha256(open.grant().describe() + query.identity());
         Receipt receipt = Receipt.read(Internals.of(open.graph()).current(), name);
         if (receipt == null || isExpired(receipt)) {
-            receipt = new Receipt(System.currentTimeMillis(), request, encode(run.get()));
-            put(
-                    Internals.of(open.graph()).current(),
-                    name,
-                    List.of(receipt.time(), request, receipt.results().duplicate()));
+            return new Recording(
+                    run.get(),
+                    results -> put(
+                            Internals.of(open.graph()).current(),
+                            name,
+                            results == null
+                                    ? List.of(System.currentTimeMillis(), request)
+                                    : List.of(System.currentTimeMillis(), request, results)));
         } else if (!receipt.request().equals(request)) {
             throw RequestException.invalid("The idempotency key " + key + " was used for a different request.");
+        } else if (receipt.results() == null) {
+            throw RequestException.invalid("The request with the idempotency key " + key
+                    + " was committed, but its results were too large to keep.");
         }
         return decode(receipt.results()).iterator();
     }
@@ -115,21 +127,47 @@ final class Receipts {
         });
     }
 
-    private static ByteBuffer encode(Iterator<?> results) {
-        ByteBuf bytes = Unpooled.buffer();
-        Buffer buffer = BUFFERS.create(bytes);
-        GraphBinaryWriter writer = new GraphBinaryWriter();
-        try {
-            while (results.hasNext()) {
-                writer.write(results.next(), buffer);
-                if (bytes.readableBytes() > MOST_BYTES) {
-                    throw RequestException.invalid("A request with an idempotency key may return at most 1 MiB.");
-                }
+    /** Passes results on, and at their end hands over a copy of them, or null if it grew too large. */
+    private static final class Recording implements CloseableIterator<@Nullable Object> {
+        private final Iterator<?> results;
+        private final Consumer<@Nullable ByteBuffer> atEnd;
+        private final ByteBuf copy = Unpooled.buffer();
+        private final Buffer buffer = BUFFERS.create(copy);
+        private final GraphBinaryWriter writer = new GraphBinaryWriter();
+
+        Recording(Iterator<?> results, Consumer<@Nullable ByteBuffer> atEnd) {
+            this.results = results;
+            this.atEnd = atEnd;
+        }
+
+        @Override
+        public boolean hasNext() {
+            boolean more = results.hasNext();
+            if (!more) {
+                atEnd.accept(isTooLarge() ? null : ByteBuffer.wrap(ByteBufUtil.getBytes(copy)));
             }
-            return ByteBuffer.wrap(ByteBufUtil.getBytes(bytes));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } finally {
+            return more;
+        }
+
+        @Override
+        public @Nullable Object next() {
+            Object result = results.next();
+            try {
+                if (!isTooLarge()) {
+                    writer.write(result, buffer);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return result;
+        }
+
+        private boolean isTooLarge() {
+            return copy.readableBytes() > MOST_BYTES;
+        }
+
+        @Override
+        public void close() {
             CloseableIterator.closeIterator(results);
         }
     }

@@ -1,13 +1,17 @@
 package io.cairngraph.server.execution;
 
+import io.cairngraph.server.access.User;
 import io.cairngraph.server.query.RequestException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 import org.jspecify.annotations.Nullable;
 
 /** The queries that run now. */
@@ -41,6 +45,22 @@ public final class RunningQueries {
             }
         }
         return count;
+    }
+
+    /** Those that the user may see, oldest first. */
+    public List<RunningQuery> reachedBy(User user) {
+        return queries.stream()
+                .filter(query -> query.caller().isReachedBy(user, query.space()))
+                .sorted(Comparator.comparingLong(RunningQuery::id))
+                .toList();
+    }
+
+    /** Cancels, at a user's wish, those of the chosen queries that the user may see. */
+    public int cancelFor(User user, Predicate<RunningQuery> chosen) {
+        return cancel(
+                query -> chosen.test(query) && query.caller().isReachedBy(user, query.space()),
+                new RequestException(
+                        ResponseStatusCode.SERVER_ERROR, "The query was cancelled by " + user.name() + "."));
     }
 
     void drain() {

@@ -1,12 +1,15 @@
 package io.cairngraph.server.execution;
 
+import io.cairngraph.server.output.Outboxes;
 import io.cairngraph.server.query.Query;
 import io.cairngraph.server.query.RequestException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,8 @@ public final class RunningQuery {
     private volatile Duration allowed;
     private volatile @Nullable RequestException cancellation;
     private volatile boolean administration;
+    private volatile Duration allowedForSending;
+    private volatile boolean sending;
     private boolean shielded;
     private volatile @Nullable String lastingService;
 
@@ -36,6 +41,7 @@ public final class RunningQuery {
         this.session = session;
         this.request = request;
         this.allowed = allowed;
+        this.allowedForSending = allowed;
         CURRENT.set(this);
     }
 
@@ -48,11 +54,13 @@ public final class RunningQuery {
         return running;
     }
 
-    void prepared(Query query, String space, boolean administration, Duration allowed) {
+    /** @param most the server's limit; a shorter time that the client asked for must not cost it its connection */
+    void prepared(Query query, String space, boolean administration, Duration most, Duration asked) {
         this.administration = administration;
         this.query = query;
         this.space = space;
-        this.allowed = allowed;
+        this.allowed = asked;
+        this.allowedForSending = most;
     }
 
     /** Answers the client at once and stops the work. False if it is too late for that. */
@@ -73,7 +81,7 @@ public final class RunningQuery {
         RequestException earlier = cancellation;
         if (earlier != null) {
             cancel(earlier);
-        } else if (elapsedNanoseconds() > allowed.toNanos()) {
+        } else if (!sending && elapsedNanoseconds() > allowed.toNanos()) {
             cancel(new RequestException(
                     ResponseStatusCode.SERVER_ERROR_TIMEOUT,
                     ("The query was stopped after %d ms. A request's evaluationTimeout can shorten that time, but only"
@@ -92,6 +100,23 @@ public final class RunningQuery {
 
     synchronized void unshield() {
         shielded = false;
+    }
+
+    /**
+     * Waits while the finished reply is sent. A read can be cancelled meanwhile, which closes its connection; a write
+     * cannot, since it is committed.
+     */
+    void awaitSent() {
+        Query known = query;
+        sending = true;
+        if (known != null && !known.outline().mayWrite() && known.outline().ending() == Query.Ending.NONE) {
+            unshield();
+        }
+        request.reply().awaitSent(ObjectUtils.max(allowedForSending.minusNanos(elapsedNanoseconds()), Outboxes.GRACE));
+    }
+
+    boolean isSending() {
+        return sending;
     }
 
     /** Ends all cancelling and clears any interrupt. Returns why the query was cancelled, if it was. */
@@ -130,7 +155,7 @@ public final class RunningQuery {
         return administration;
     }
 
-    boolean isCancelled() {
+    public boolean isCancelled() {
         return cancellation != null;
     }
 
@@ -142,7 +167,7 @@ public final class RunningQuery {
         return missingIndexes;
     }
 
-    long elapsedNanoseconds() {
+    public long elapsedNanoseconds() {
         return System.nanoTime() - started;
     }
 
@@ -154,6 +179,11 @@ public final class RunningQuery {
         return id;
     }
 
+    /** The id that the client gave the request, or else a random one. */
+    public UUID requestId() {
+        return request.message().getRequestId();
+    }
+
     public Caller caller() {
         return request.caller();
     }
@@ -163,14 +193,20 @@ public final class RunningQuery {
     }
 
     public Map<String, Object> describe() {
-        Query known = query;
         Map<String, Object> facts = new LinkedHashMap<>();
         facts.put("id", id);
         facts.put("space", space);
         facts.put("user", caller().user().name());
         facts.put("address", caller().link().address());
         facts.put("milliseconds", elapsedNanoseconds() / 1_000_000);
-        facts.put("query", known == null ? "(being parsed)" : known.describe());
+        facts.put("sending", sending);
+        facts.put("query", text());
         return facts;
+    }
+
+    /** In a form fit for logs and listings. */
+    public String text() {
+        Query known = query;
+        return known == null ? "(not parsed yet)" : known.describe();
     }
 }

@@ -2,9 +2,11 @@ package io.cairngraph.server.execution;
 
 import io.cairngraph.server.query.Query;
 import io.cairngraph.server.query.RequestException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ public final class Session {
     // Owned by Sessions, under its lock.
     final ExecutorService thread;
     int pending;
+
+    /** The open connections that have carried its requests. Gremlin.Net spreads them over its whole pool. */
+    final Set<Caller.Link> links = new HashSet<>();
 
     private volatile long lastUsed = started;
     private volatile @Nullable OpenTransaction transaction;

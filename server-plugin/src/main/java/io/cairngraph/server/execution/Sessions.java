@@ -45,9 +45,11 @@ public final class Sessions {
         Session session = sessions.get(key);
         if (session == null) {
             session = open(key, caller);
-        } else if (!session.owner().link().equals(caller.link())) {
-            throw RequestException.temporary("The session belongs to another connection.");
+        } else if (!session.owner().user().name().equals(caller.user().name())
+                && !session.links.contains(caller.link())) {
+            throw RequestException.temporary("The session began before the server had users, on another connection.");
         }
+        session.links.add(caller.link());
         enqueue(key, session, work);
     }
 
@@ -103,6 +105,11 @@ public final class Sessions {
             }
         }
         return count;
+    }
+
+    /** Rolls back the transactions that have no other open connection. */
+    synchronized void disconnected(Caller.Link link) {
+        rollBack(session -> session.links.remove(link) && session.links.isEmpty(), "its connection closed");
     }
 
     void rollBackIdle() {

@@ -1,25 +1,29 @@
 package io.cairngraph.server.query;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 /**
  * The driver at the other end of a connection. One older than 3.8 sends steps that have since been removed, and uses
  * {@code Date} where 3.8 uses {@code OffsetDateTime}; {@link Incoming} and {@link OldGremlin} rewrite its requests.
  */
 public final class Driver {
-    private static final Pattern VERSION = Pattern.compile("Gremlin-[\\w.]+?\\.3\\.(\\d{1,3})\\.");
-
+    private final UserAgent agent;
     private final boolean stated;
     private final boolean current;
     private volatile boolean old;
 
     /** A driver that does not state its version counts as old from when it first sends what only an old one would. */
-    public Driver(String userAgent) {
-        Matcher version = VERSION.matcher(userAgent);
-        stated = version.find();
-        current = stated && Integer.parseInt(version.group(1)) >= 8;
+    public Driver(UserAgent agent) {
+        this.agent = agent;
+        stated = agent.line() != UserAgent.UNSTATED;
+        current = agent.line() == UserAgent.CURRENT;
         old = stated && !current;
+    }
+
+    public Driver(String userAgent) {
+        this(UserAgent.of(userAgent, false, null));
+    }
+
+    public UserAgent agent() {
+        return agent;
     }
 
     /** Whether dates must go back as {@code Date}. */

@@ -2,19 +2,15 @@ package io.cairngraph.server.service;
 
 import io.cairngraph.process.service.Arguments;
 import io.cairngraph.process.service.StartService;
-import io.cairngraph.server.access.Role;
 import io.cairngraph.server.access.User;
-import io.cairngraph.server.execution.Caller;
 import io.cairngraph.server.execution.Dispatcher;
 import io.cairngraph.server.execution.RunningQuery;
 import io.cairngraph.server.execution.Session;
 import io.cairngraph.server.monitor.JsonLog;
-import io.cairngraph.server.query.RequestException;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 
 /** {@code cairn.query.*} and {@code cairn.transaction.*}: users reach their own, and admins all in their spaces. */
 public record ActivityServices(Dispatcher dispatcher, JsonLog audit) {
@@ -30,9 +26,8 @@ public record ActivityServices(Dispatcher dispatcher, JsonLog audit) {
     }
 
     private Iterator<?> queries() {
-        return dispatcher.running().all().stream()
-                .filter(query -> query.id() != RunningQuery.current().id() && reaches(query.caller(), query.space()))
-                .sorted(Comparator.comparingLong(RunningQuery::id))
+        return dispatcher.running().reachedBy(user()).stream()
+                .filter(query -> query.id() != RunningQuery.current().id())
                 .map(RunningQuery::describe)
                 .toList()
                 .iterator();
@@ -40,7 +35,7 @@ public record ActivityServices(Dispatcher dispatcher, JsonLog audit) {
 
     private Iterator<?> transactions() {
         return dispatcher.sessions().all().stream()
-                .filter(session -> reaches(session.owner(), session.space()))
+                .filter(session -> session.owner().isReachedBy(user(), session.space()))
                 .sorted(Comparator.comparingLong(Session::id))
                 .map(Session::describe)
                 .toList()
@@ -48,19 +43,14 @@ public record ActivityServices(Dispatcher dispatcher, JsonLog audit) {
     }
 
     private Iterator<?> cancelQuery(long id) {
-        RequestException reason = new RequestException(
-                ResponseStatusCode.SERVER_ERROR, "The query was cancelled by " + user().name() + ".");
-        int count = dispatcher
-                .running()
-                .cancel(query -> query.id() == id && reaches(query.caller(), query.space()), reason);
-        return cancelled("query", id, count);
+        return cancelled("query", id, dispatcher.running().cancelFor(user(), query -> query.id() == id));
     }
 
     private Iterator<?> cancelTransaction(long id) {
         int count = dispatcher
                 .sessions()
                 .rollBack(
-                        session -> session.id() == id && reaches(session.owner(), session.space()),
+                        session -> session.id() == id && session.owner().isReachedBy(user(), session.space()),
                         "it was cancelled by " + user().name());
         return cancelled("transaction", id, count);
     }
@@ -72,10 +62,6 @@ public record ActivityServices(Dispatcher dispatcher, JsonLog audit) {
         RunningQuery running = RunningQuery.current();
         running.caller().audit(audit, "cairn." + kind + ".cancel", running.space(), Map.of("id", id));
         return List.of(Map.of("id", id, "cancelled", true)).iterator();
-    }
-
-    private static boolean reaches(Caller owner, String space) {
-        return owner.user().name().equals(user().name()) || user().has(Role.ADMIN, space);
     }
 
     private static User user() {

@@ -12,6 +12,7 @@ import org.apache.commons.configuration2.Configuration;
  * @param folder where the server keeps users and logs
  * @param files the only folder that services may read and write
  * @param keyStore empty unless TLS is on
+ * @param plainText the operator vouches for the network, so TLS may be off beyond loopback
  */
 public record ServerSettings(
         Configuration graph,
@@ -21,6 +22,7 @@ public record ServerSettings(
         int port,
         String keyStore,
         String keyStorePassword,
+        boolean plainText,
         List<String> allowedOrigins,
         boolean refuseFullScans,
         Duration slowQueryTime,
@@ -50,6 +52,7 @@ public record ServerSettings(
                 reader.port("port", 8182),
                 reader.text("keyStore", ""),
                 reader.text("keyStorePassword", ""),
+                reader.flag("plainText"),
                 reader.list("allowedOrigins"),
                 reader.flag("refuseFullScans"),
                 reader.duration("slowQueryTime", "1s"),

@@ -7,6 +7,7 @@ import io.cairngraph.server.execution.Dispatcher;
 import io.cairngraph.server.execution.QueryRunner;
 import io.cairngraph.server.execution.ServedSpaces;
 import io.cairngraph.server.monitor.JsonLog;
+import io.cairngraph.server.output.Outboxes;
 import io.cairngraph.server.settings.ServerSettings;
 
 /** The parts of the server that the network side speaks to. */
@@ -18,4 +19,5 @@ public record Backend(
         ServerFiles files,
         ServedSpaces spaces,
         Dispatcher dispatcher,
+        Outboxes outboxes,
         QueryRunner runner) {}

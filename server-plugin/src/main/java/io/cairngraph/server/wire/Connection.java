@@ -2,10 +2,11 @@ package io.cairngraph.server.wire;
 
 import io.cairngraph.server.execution.Caller;
 import io.cairngraph.server.execution.Dispatcher;
+import io.cairngraph.server.output.Outbox;
 import io.cairngraph.server.query.Driver;
 import io.cairngraph.server.query.RequestException;
+import io.cairngraph.server.query.UserAgent;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -25,15 +26,17 @@ final class Connection implements Caller.Link {
 
     private final Channel channel;
     private final Dispatcher dispatcher;
+    private final Outbox outbox;
     private final String address;
     private final AtomicLong unansweredBytes = new AtomicLong();
     private final Queue<Runnable> waiting = new ArrayDeque<>();
     private int width = 1;
     private int running;
     private boolean awaitingCredentials;
-    private volatile Driver driver = new Driver("");
+    private volatile Driver driver = new Driver(UserAgent.UNKNOWN);
 
-    Connection(Channel channel, Dispatcher dispatcher) {
+    Connection(Channel channel, Dispatcher dispatcher, Outbox outbox) {
+        this.outbox = outbox;
         this.channel = channel;
         this.dispatcher = dispatcher;
         this.address =
@@ -97,7 +100,7 @@ final class Connection implements Caller.Link {
     }
 
     boolean isIdle() {
-        return unansweredBytes.get() == 0;
+        return unansweredBytes.get() == 0 && outbox.isEmpty();
     }
 
     /** The answer to a challenge lies behind the requests that wait for it, so reading must go on until it comes. */
@@ -116,11 +119,9 @@ final class Connection implements Caller.Link {
         channel.config().setAutoRead(channel.isWritable() && room);
     }
 
-    /** Waits for a write if the client has fallen behind. */
-    void pace(ChannelFuture write) throws InterruptedException {
-        if (!channel.isWritable() && !write.await().isSuccess()) {
-            throw RequestException.temporary("The connection closed.");
-        }
+    /** The only way to the client, once any handshake is done. */
+    Outbox outbox() {
+        return outbox;
     }
 
     void closed() {
@@ -148,5 +149,10 @@ final class Connection implements Caller.Link {
     @Override
     public boolean isOpen() {
         return channel.isActive();
+    }
+
+    @Override
+    public boolean isStalled() {
+        return outbox.isStalled();
     }
 }

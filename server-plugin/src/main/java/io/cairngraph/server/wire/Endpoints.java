@@ -1,5 +1,6 @@
 package io.cairngraph.server.wire;
 
+import io.cairngraph.server.format.Formats;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.Limits;
 import io.netty.channel.Channel;
@@ -46,7 +47,8 @@ public final class Endpoints {
     /** Adds the handlers after any for TLS. */
     public void serve(Channel channel) {
         channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
-        Connection connection = new Connection(channel, backend.dispatcher());
+        Connection connection =
+                new Connection(channel, backend.dispatcher(), backend.outboxes().open(channel));
         RequestException refusal = connections.incrementAndGet() <= limits.connections()
                 ? null
                 : RequestException.overLimit(
@@ -61,7 +63,7 @@ public final class Endpoints {
                 .addLast(
                         new IdleStateHandler(0, 0, refusal == null ? HTTP_IDLE_SECONDS : 2),
                         new HttpServerCodec(),
-                        new BoundedAggregator(limits),
+                        new BoundedAggregator(limits, connection),
                         new HttpEndpoint(backend, formats, routes, connection, refusal),
                         new Tail(connection));
     }
@@ -79,21 +81,29 @@ public final class Endpoints {
     /** Netty's own refusal of a large body does not say why. */
     private static final class BoundedAggregator extends HttpObjectAggregator {
         private final Limits limits;
+        private final Connection connection;
 
-        BoundedAggregator(Limits limits) {
+        BoundedAggregator(Limits limits, Connection connection) {
             super(limits.requestSize());
+            this.connection = connection;
             this.limits = limits;
         }
 
         @Override
         protected @Nullable Object newContinueResponse(HttpMessage start, int most, ChannelPipeline pipeline) {
-            return HttpUtil.getContentLength(start, 0L) > most
+            // An interim response would overtake those that wait, and a client sends its body without one too.
+            return HttpUtil.getContentLength(start, 0L) > most || !connection.isIdle()
                     ? null
                     : super.newContinueResponse(start, most, pipeline);
         }
 
         @Override
         protected void handleOversizedMessage(ChannelHandlerContext context, HttpMessage oversized) {
+            if (!connection.isIdle()) {
+                // The refusal would be taken for the answer to an earlier request.
+                context.close();
+                return;
+            }
             FullHttpResponse response = HttpExchange.error(tooLarge(limits), null);
             response.setStatus(HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE);
             HttpUtil.setContentLength(response, response.content().readableBytes());
@@ -112,6 +122,7 @@ public final class Endpoints {
 
         @Override
         public void channelWritabilityChanged(ChannelHandlerContext context) {
+            connection.outbox().resume();
             connection.updateReading();
         }
 

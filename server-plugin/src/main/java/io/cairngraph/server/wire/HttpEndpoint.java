@@ -1,7 +1,9 @@
 package io.cairngraph.server.wire;
 
+import io.cairngraph.server.format.Formats;
 import io.cairngraph.server.query.Driver;
 import io.cairngraph.server.query.RequestException;
+import io.cairngraph.server.query.UserAgent;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -53,22 +55,26 @@ final class HttpEndpoint extends SimpleChannelInboundHandler<FullHttpRequest> {
                 throw formats.unreadable(request.decoderResult().cause());
             }
             origins.check(request.headers(), backend.users().loginRequired());
-            connection.identify(driverOf(exchange));
             if (first && request.headers().containsValue(HttpHeaderNames.UPGRADE, HttpHeaderValues.WEBSOCKET, true)) {
+                connection.identify(driverOf(exchange, true));
                 upgrade(context, request, exchange);
             } else {
-                connection.execute(() -> routes.answer(exchange), exchange::failAndClose);
+                Driver driver = driverOf(exchange, false);
+                connection.execute(
+                        () -> {
+                            connection.identify(driver);
+                            routes.answer(exchange);
+                        },
+                        exchange::failAndClose);
             }
         } catch (RequestException e) {
             connection.execute(() -> exchange.failAndClose(e), exchange::failAndClose);
         }
     }
 
-    /** {@code ?driver=3.7} speaks for a driver that does not state its version. */
-    private static Driver driverOf(HttpExchange exchange) {
-        String stated = exchange.parameter("driver");
+    private static Driver driverOf(HttpExchange exchange, boolean webSocket) {
         return new Driver(
-                stated != null ? "Gremlin-Driver." + stated + "." : exchange.header(HttpHeaderNames.USER_AGENT, ""));
+                UserAgent.of(exchange.header(HttpHeaderNames.USER_AGENT, ""), webSocket, exchange.parameter("driver")));
     }
 
     /** Compression is never agreed to: it would double the cost of a small request, and hide the size of a large one. */
@@ -94,8 +100,7 @@ final class HttpEndpoint extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof IdleStateEvent
-                && (connection.isIdle() || !context.channel().isWritable())) {
+        if (event instanceof IdleStateEvent && connection.isIdle()) {
             context.close();
         }
     }

@@ -1,23 +1,26 @@
 package io.cairngraph.server.wire;
 
+import io.cairngraph.server.output.Spool;
 import io.cairngraph.server.query.RequestException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,17 +89,41 @@ final class HttpExchange {
         return headers.get(name, fallback);
     }
 
+    /** A header that is a list, and so may come on several lines. */
+    String listHeader(CharSequence name) {
+        return String.join(",", headers.getAll(name));
+    }
+
+    /** A field of a posted form, or else a parameter of the address. */
+    @Nullable
+    String field(String name) {
+        try {
+            List<String> values = new QueryStringDecoder(new String(body, StandardCharsets.UTF_8), false)
+                    .parameters()
+                    .get(name);
+            return values == null ? parameter(name) : values.get(0);
+        } catch (IllegalArgumentException e) {
+            throw RequestException.invalid("The form is malformed: " + e.getMessage());
+        }
+    }
+
     byte[] body() {
         return body;
     }
 
     Map<String, Object> jsonBody() throws IOException {
-        Map<String, Object> object = JSON.readValue(body, OBJECT);
+        Charset charset = HttpUtil.getCharset(header(HttpHeaderNames.CONTENT_TYPE, ""), StandardCharsets.UTF_8);
+        Map<String, Object> object = charset.equals(StandardCharsets.UTF_8)
+                ? JSON.readValue(body, OBJECT)
+                : JSON.readValue(new String(body, charset), OBJECT);
         return object == null ? Map.of() : object;
     }
 
     static FullHttpResponse response(HttpResponseStatus status, CharSequence mediaType, ByteBuf content) {
-        FullHttpResponse response = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, content);
+        return labelled(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, content), mediaType);
+    }
+
+    static <R extends HttpResponse> R labelled(R response, CharSequence mediaType) {
         response.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, mediaType)
                 .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
@@ -111,8 +138,9 @@ final class HttpExchange {
 
     static FullHttpResponse error(RequestException failure, @Nullable UUID requestId) {
         Map<String, Object> facts = new LinkedHashMap<>();
-        facts.put("message", failure.reason());
+        facts.put("message", Responses.reasonOf(failure));
         facts.put("code", failure.status().getValue());
+        facts.putAll(Responses.detailsOf(failure));
         if (requestId != null) {
             facts.put("requestId", requestId.toString());
         }
@@ -148,17 +176,47 @@ final class HttpExchange {
         send(json(status, Map.of("message", message)));
     }
 
+    /** @param allowed the methods that the path does take */
+    void refuseMethod(String allowed, String message) {
+        FullHttpResponse response = json(HttpResponseStatus.METHOD_NOT_ALLOWED, Map.of("message", message));
+        response.headers().set(HttpHeaderNames.ALLOW, allowed);
+        send(response);
+    }
+
+    /** A long success may wait for room, so only a worker thread may send one. Any other response is short. */
     void send(FullHttpResponse response) {
-        if (answered.getAndSet(true)) {
+        ByteBuf content = response.content();
+        Spool body = connection.outbox().spool();
+        try {
+            if (response.status().code() >= HttpResponseStatus.MULTIPLE_CHOICES.code()) {
+                body.insert(0, ByteBufUtil.getBytes(content));
+            } else {
+                content.readBytes(body, content.readableBytes());
+            }
+            send(new DefaultHttpResponse(response.protocolVersion(), response.status(), response.headers()), body);
+        } catch (IOException e) {
+            body.close();
+            throw new UncheckedIOException(e);
+        } catch (RuntimeException e) {
+            body.close();
+            throw e;
+        } finally {
             response.release();
-            return;
         }
-        HttpUtil.setContentLength(response, response.content().readableBytes());
-        HttpUtil.setKeepAlive(response, keepAlive);
-        origins.share(headers, response.headers());
-        ChannelFuture write = connection.channel().writeAndFlush(response);
-        write.addListener(keepAlive ? ChannelFutureListener.CLOSE_ON_FAILURE : ChannelFutureListener.CLOSE);
-        connection.answered(body.length);
+    }
+
+    /** Takes over the body. Returns the response's number in the outbox. */
+    long send(HttpResponse head, Spool body) {
+        if (answered.getAndSet(true)) {
+            body.close();
+            return 0;
+        }
+        HttpUtil.setContentLength(head, body.size());
+        HttpUtil.setKeepAlive(head, keepAlive);
+        origins.share(headers, head.headers());
+        long number = connection.outbox().send(head, body, !keepAlive);
+        connection.answered(this.body.length);
+        return number;
     }
 
     /** Ends the exchange without a response, which someone else writes. */

@@ -49,7 +49,7 @@ record HttpFiles(ServerFiles files, JsonLog audit) {
             Folders.delete(path);
             exchange.sendStatus(HttpResponseStatus.OK, "Deleted.");
         } else {
-            exchange.sendStatus(HttpResponseStatus.METHOD_NOT_ALLOWED, "Use GET, PUT or DELETE.");
+            exchange.refuseMethod("GET, PUT, DELETE", "Use GET, PUT or DELETE.");
         }
     }
 

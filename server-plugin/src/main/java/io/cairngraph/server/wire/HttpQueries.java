@@ -3,41 +3,74 @@ package io.cairngraph.server.wire;
 import io.cairngraph.server.access.User;
 import io.cairngraph.server.execution.Caller;
 import io.cairngraph.server.execution.QueryRunner;
-import io.cairngraph.server.execution.Reply;
 import io.cairngraph.server.execution.Request;
+import io.cairngraph.server.format.Format;
+import io.cairngraph.server.format.Formats;
+import io.cairngraph.server.format.ResultWriter;
 import io.cairngraph.server.query.Outline;
 import io.cairngraph.server.query.RequestException;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.tinkerpop.gremlin.util.Tokens;
 import org.apache.tinkerpop.gremlin.util.message.RequestMessage;
-import org.apache.tinkerpop.gremlin.util.message.ResponseMessage;
 import org.apache.tinkerpop.gremlin.util.ser.SerTokens;
-import org.jspecify.annotations.Nullable;
 
 /** Queries over HTTP: plain JSON or a driver's message in, and all the results in one response. */
 record HttpQueries(QueryRunner runner, Formats formats) {
-    private static final String TEXT = "text/plain";
+    private static final String PLAIN_TEXT = Formats.TEXT + "; charset=utf-8";
+
+    /** Neptune's names for {@code gremlin} and {@code requestId}, which its tools send. */
+    private static final String QUERY = "query";
+
+    private static final String QUERY_ID = "queryId";
 
     void answer(HttpExchange exchange, User user) throws IOException {
-        RequestMessage message = read(exchange);
-        String key = exchange.header("Idempotency-Key", "");
-        if (!key.isEmpty()) {
-            message = RequestMessage.from(message)
-                    .addArg(Outline.IDEMPOTENCY_KEY, key)
-                    .create();
+        String mediaType = MediaRange.choose(exchange.listHeader(HttpHeaderNames.ACCEPT), formats.mediaTypes());
+        if (mediaType == null) {
+            exchange.sendStatus(
+                    HttpResponseStatus.NOT_ACCEPTABLE,
+                    "What Accept asks for is not served. Use one of: " + String.join(" ", formats.mediaTypes()) + ".");
+            return;
         }
-        Reply reply = new WholeReply(exchange, message.getRequestId(), accepted(exchange));
-        Request request = new Request(message, new Caller(user, exchange.connection()), reply);
+        run(
+                exchange,
+                user,
+                read(exchange),
+                formats.resultWriter(mediaType),
+                mediaType.equals(Formats.TEXT) ? PLAIN_TEXT : mediaType);
+    }
+
+    void report(HttpExchange exchange, User user, PlanReport.Kind kind) throws IOException {
+        RequestMessage message = read(exchange);
+        if (!(message.getArgs().get(Tokens.ARGS_GREMLIN) instanceof String script) || script.isBlank()) {
+            throw RequestException.invalid("The request needs \"gremlin\": a script.");
+        }
+        PlanReport report = new PlanReport(kind, script);
+        run(
+                exchange,
+                user,
+                RequestMessage.from(message)
+                        .addArg(Tokens.ARGS_GREMLIN, report.script())
+                        .create(),
+                report,
+                PLAIN_TEXT);
+    }
+
+    private void run(
+            HttpExchange exchange, User user, RequestMessage message, ResultWriter writer, String contentType) {
+        String key = exchange.header("Idempotency-Key", "");
+        Request request = new Request(
+                key.isEmpty()
+                        ? message
+                        : RequestMessage.from(message)
+                                .addArg(Outline.IDEMPOTENCY_KEY, key)
+                                .create(),
+                new Caller(user, exchange.connection()),
+                new HttpReply(exchange, formats, writer, contentType, message.getRequestId()));
         if (request.session() != null) {
             throw RequestException.invalid("Sessions need a WebSocket. Over HTTP each request is one transaction.");
         }
@@ -45,87 +78,42 @@ record HttpQueries(QueryRunner runner, Formats formats) {
     }
 
     private RequestMessage read(HttpExchange exchange) throws IOException {
-        String mediaType = exchange.header(HttpHeaderNames.CONTENT_TYPE, SerTokens.MIME_JSON);
-        Format format = mediaType.equals(SerTokens.MIME_JSON) ? null : formats.find(mediaType);
+        String header = exchange.header(HttpHeaderNames.CONTENT_TYPE, SerTokens.MIME_JSON);
+        String mediaType = header.equals(SerTokens.MIME_JSON)
+                ? header
+                : MediaRange.parse(header).name();
+        Format format = mediaType.startsWith(SerTokens.MIME_JSON) ? null : formats.find(mediaType);
         byte[] body = exchange.body();
-        if (format != null) {
-            // Drivers repeat the media type before the message, after its length.
-            boolean prefixed = body.length > mediaType.length() && body[0] == mediaType.length();
-            return formats.read(format, prefixed ? Arrays.copyOfRange(body, 1 + body[0], body.length) : body);
+        if (format == null) {
+            return messageOf(exchange.jsonBody(), exchange);
         }
-        Map<String, Object> fields = exchange.jsonBody();
+        // Drivers repeat the media type before the message, after its length.
+        if (body.length > mediaType.length() && body[0] == mediaType.length()) {
+            return formats.read(format, Arrays.copyOfRange(body, 1 + body[0], body.length));
+        }
+        // People also name the format that they want back, and send plain JSON.
+        Map<String, Object> fields =
+                mediaType.startsWith(SerTokens.MIME_GRAPHBINARY_V1) ? Map.of() : exchange.jsonBody();
+        return fields.containsKey(Tokens.ARGS_GREMLIN) || fields.containsKey(QUERY)
+                ? messageOf(fields, exchange)
+                : formats.read(format, body);
+    }
+
+    private static RequestMessage messageOf(Map<String, Object> fields, HttpExchange exchange) {
         RequestMessage.Builder message = RequestMessage.build(Tokens.OPS_EVAL);
         fields.forEach(message::addArg);
-        if (fields.get(Tokens.REQUEST_ID) instanceof String id) {
+        if (!fields.containsKey(Tokens.ARGS_GREMLIN) && fields.containsKey(QUERY)) {
+            message.addArg(Tokens.ARGS_GREMLIN, fields.get(QUERY));
+        }
+        Object id =
+                fields.getOrDefault(Tokens.REQUEST_ID, fields.getOrDefault(QUERY_ID, exchange.header(QUERY_ID, "")));
+        if (id instanceof String text && !text.isEmpty()) {
             try {
-                message.overrideRequestId(UUID.fromString(id));
+                message.overrideRequestId(UUID.fromString(text));
             } catch (IllegalArgumentException e) {
-                throw RequestException.invalid("\"requestId\" must be a UUID.");
+                throw RequestException.invalid("\"requestId\", or \"queryId\", must be a UUID.");
             }
         }
         return message.create();
-    }
-
-    /** The first of the client's media types that is served. */
-    private String accepted(HttpExchange exchange) {
-        String header = exchange.header(HttpHeaderNames.ACCEPT, SerTokens.MIME_JSON);
-        for (String choice : header.replace(" ", "").split(",", -1)) {
-            String mediaType = choice.replaceFirst(";q=.*", "").replace("*/*", SerTokens.MIME_JSON);
-            if (mediaType.equals(TEXT) || formats.find(mediaType) != null) {
-                return mediaType;
-            }
-        }
-        formats.get(header);
-        return header;
-    }
-
-    private final class WholeReply implements Reply {
-        private final HttpExchange exchange;
-        private final UUID id;
-        private final String mediaType;
-        private final List<@Nullable Object> results = new ArrayList<>();
-        /** On the heap, so that a failure on another thread has nothing to release. */
-        private final ByteBuf content = Unpooled.buffer(0, formats.limits().resultSize());
-
-        WholeReply(HttpExchange exchange, UUID id, String mediaType) {
-            this.exchange = exchange;
-            this.id = id;
-            this.mediaType = mediaType;
-        }
-
-        @Override
-        public void add(List<@Nullable Object> batch, boolean last, boolean patient) {
-            results.addAll(batch);
-            if (!last) {
-                return;
-            }
-            ResponseMessage response = ResponseMessage.build(id).result(results).create();
-            ResponseWriter writer = mediaType.equals(TEXT) ? WholeReply::writeLines : formats.get(mediaType);
-            formats.write(writer, response, exchange.connection().driver().isOld(), content);
-        }
-
-        private static void writeLines(ResponseMessage response, boolean oldDates, ByteBuf target) {
-            for (Object result : (List<?>) response.getResult().getData()) {
-                target.writeBytes(("==>" + result + "\n").getBytes(StandardCharsets.UTF_8));
-            }
-        }
-
-        @Override
-        public boolean retract() {
-            results.clear();
-            content.clear();
-            return true;
-        }
-
-        @Override
-        public void succeed() {
-            String contentType = mediaType.equals(TEXT) ? TEXT + "; charset=utf-8" : mediaType;
-            exchange.send(HttpExchange.response(HttpResponseStatus.OK, contentType, content));
-        }
-
-        @Override
-        public void fail(RequestException failure) {
-            exchange.fail(failure, id);
-        }
     }
 }

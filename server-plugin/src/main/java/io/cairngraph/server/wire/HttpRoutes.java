@@ -1,17 +1,12 @@
 package io.cairngraph.server.wire;
 
-import io.cairngraph.server.access.Role;
-import io.cairngraph.server.access.User;
-import io.cairngraph.server.monitor.Exposition;
-import io.cairngraph.server.monitor.GraphMetrics;
+import io.cairngraph.server.format.Formats;
 import io.cairngraph.server.query.RequestException;
-import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.function.IntSupplier;
 import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
@@ -21,17 +16,15 @@ import org.apache.tinkerpop.shaded.jackson.core.JsonProcessingException;
 final class HttpRoutes {
     static final String GREMLIN = "/gremlin";
 
-    private final Backend backend;
     private final Formats formats;
-    private final IntSupplier connections;
+    private final HttpStatus status;
     private final HttpLogins logins;
     private final HttpQueries queries;
     private final HttpFiles files;
 
     HttpRoutes(Backend backend, Formats formats, IntSupplier connections) {
-        this.backend = backend;
         this.formats = formats;
-        this.connections = connections;
+        this.status = new HttpStatus(backend, connections);
         this.logins = new HttpLogins(backend);
         this.queries = new HttpQueries(backend.runner(), formats);
         this.files = new HttpFiles(backend.files(), backend.audit());
@@ -39,7 +32,10 @@ final class HttpRoutes {
 
     void answer(HttpExchange exchange) {
         try {
+            exchange.connection().outbox().awaitRoom();
             route(exchange);
+        } catch (InterruptedException e) {
+            exchange.failAndClose(RequestException.temporary("The request was interrupted."));
         } catch (RequestException refusal) {
             exchange.fail(refusal, null);
         } catch (JsonProcessingException e) {
@@ -62,9 +58,15 @@ final class HttpRoutes {
             switch (method + " " + path) {
                 case "POST /", "POST /gremlin" -> queries.answer(exchange, logins.userOf(exchange));
                 case "GET /", "GET /ui" -> redirectToPage(exchange);
-                case "GET /gremlin" -> refuseGet(exchange);
-                case "GET /health" -> health(exchange);
-                case "GET /metrics" -> metrics(exchange, logins.userOf(exchange));
+                case "GET /gremlin", "GET /gremlin/explain", "GET /gremlin/profile" -> refuseGet(exchange);
+                case "POST /gremlin/explain" ->
+                    queries.report(exchange, logins.userOf(exchange), PlanReport.Kind.EXPLAIN);
+                case "POST /gremlin/profile" ->
+                    queries.report(exchange, logins.userOf(exchange), PlanReport.Kind.PROFILE);
+                case "GET /gremlin/status", "POST /gremlin/status" -> status.queries(exchange, logins.userOf(exchange));
+                case "GET /status" -> status.status(exchange);
+                case "GET /health" -> status.health(exchange);
+                case "GET /metrics" -> status.metrics(exchange, logins.userOf(exchange));
                 case "GET /session" -> logins.describe(exchange);
                 case "POST /login" -> logins.logIn(exchange);
                 case "POST /logout" -> logins.logOut(exchange);
@@ -85,29 +87,6 @@ final class HttpRoutes {
 
     /** Any page can make a browser send a GET, without an Origin header. */
     private static void refuseGet(HttpExchange exchange) {
-        exchange.sendStatus(
-                HttpResponseStatus.METHOD_NOT_ALLOWED, "Send queries with POST: {\"gremlin\": \"g.V().count()\"}");
-    }
-
-    private void health(HttpExchange exchange) {
-        boolean draining = backend.dispatcher().running().isDraining();
-        exchange.send(HttpExchange.json(
-                draining ? HttpResponseStatus.SERVICE_UNAVAILABLE : HttpResponseStatus.OK,
-                Map.of("status", draining ? "draining" : "ok")));
-    }
-
-    private void metrics(HttpExchange exchange, User user) {
-        if (!user.has(Role.READER, User.EVERY_SPACE)
-                || user.grants().values().stream().anyMatch(grant -> grant.narrowed())) {
-            throw RequestException.forbidden("The metrics need a role in every space that is not narrowed.");
-        }
-        Exposition page = new Exposition();
-        page.add("cairn_connections", connections.getAsInt());
-        backend.runner().addTo(page);
-        GraphMetrics.addTo(page, backend.spaces().openGraphs());
-        exchange.send(HttpExchange.response(
-                HttpResponseStatus.OK,
-                "text/plain; version=0.0.4; charset=utf-8",
-                Unpooled.copiedBuffer(page.toString(), StandardCharsets.UTF_8)));
+        exchange.refuseMethod("POST", "Send queries with POST: {\"gremlin\": \"g.V().count()\"}");
     }
 }

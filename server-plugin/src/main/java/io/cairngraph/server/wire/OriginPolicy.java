@@ -33,8 +33,10 @@ record OriginPolicy(List<String> allowedOrigins) {
         String origin = request.get(HttpHeaderNames.ORIGIN);
         if (origin != null && allowedOrigins.contains(origin)) {
             response.set(HttpHeaderNames.ACCESS_CONTROL_ALLOW_ORIGIN, origin)
-                    .set(HttpHeaderNames.ACCESS_CONTROL_ALLOW_HEADERS, "Authorization, Content-Type, Idempotency-Key")
-                    .set(HttpHeaderNames.VARY, HttpHeaderNames.ORIGIN);
+                    .set(
+                            HttpHeaderNames.ACCESS_CONTROL_ALLOW_HEADERS,
+                            "Accept, Authorization, Content-Type, Idempotency-Key, queryId")
+                    .add(HttpHeaderNames.VARY, HttpHeaderNames.ORIGIN);
         }
     }
 }

@@ -3,10 +3,11 @@ package io.cairngraph.server.wire;
 import io.cairngraph.server.access.User;
 import io.cairngraph.server.execution.Caller;
 import io.cairngraph.server.execution.Request;
+import io.cairngraph.server.format.Format;
+import io.cairngraph.server.format.Formats;
 import io.cairngraph.server.query.RequestException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.TooLongFrameException;
@@ -14,7 +15,6 @@ import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
@@ -29,7 +29,6 @@ import org.apache.tinkerpop.gremlin.util.ser.SerTokens;
 import org.jspecify.annotations.Nullable;
 
 /** Gremlin Server's protocol on one WebSocket, with SASL PLAIN for logging in. Confined to the I/O thread. */
-@SuppressWarnings("FutureReturnValueIgnored") // Netty closes the channel when a write fails, and that is handled.
 final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame> {
     private static final int REQUESTS_AT_ONCE = 16;
 
@@ -65,9 +64,9 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
         } else if (frame instanceof TextWebSocketFrame) {
             receive(SerTokens.MIME_JSON, false, ByteBufUtil.getBytes(content));
         } else if (frame instanceof PingWebSocketFrame) {
-            context.writeAndFlush(new PongWebSocketFrame(content.retain()));
+            Frames.send(connection.outbox(), Frames.PONG, ByteBufUtil.getBytes(content), false);
         } else if (frame instanceof CloseWebSocketFrame) {
-            context.writeAndFlush(frame.retain()).addListener(ChannelFutureListener.CLOSE);
+            Frames.send(connection.outbox(), Frames.CLOSE, ByteBufUtil.getBytes(content), true);
         }
     }
 
@@ -120,10 +119,11 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
             // The Java driver cannot answer a second challenge, but it does open a new connection.
             refuseDeferred(new RequestException(
                     ResponseStatusCode.UNAUTHORIZED, "The user was removed or has a new password. Log in again."));
-            connection
-                    .channel()
-                    .writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.POLICY_VIOLATION))
-                    .addListener(ChannelFutureListener.CLOSE);
+            Frames.send(
+                    connection.outbox(),
+                    Frames.CLOSE,
+                    Frames.closing(WebSocketCloseStatus.POLICY_VIOLATION, "Log in again."),
+                    true);
         }
     }
 
@@ -183,7 +183,11 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
                         && corrupted.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG))) {
             // The rest of the frame is not read, so the connection cannot go on.
             String reason = Endpoints.tooLarge(formats.limits()).reason();
-            context.writeAndFlush(new CloseWebSocketFrame(WebSocketCloseStatus.MESSAGE_TOO_BIG, reason));
+            Frames.send(
+                    connection.outbox(),
+                    Frames.CLOSE,
+                    Frames.closing(WebSocketCloseStatus.MESSAGE_TOO_BIG, reason),
+                    false);
             Endpoints.closeSoon(context);
         } else {
             context.fireExceptionCaught(cause);

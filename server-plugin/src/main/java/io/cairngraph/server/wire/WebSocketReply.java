@@ -1,39 +1,36 @@
 package io.cairngraph.server.wire;
 
 import io.cairngraph.server.execution.Reply;
+import io.cairngraph.server.format.Format;
+import io.cairngraph.server.format.Formats;
+import io.cairngraph.server.output.Outbox;
+import io.cairngraph.server.output.Spool;
 import io.cairngraph.server.query.RequestException;
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
-import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrame;
-import java.util.ArrayList;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.tinkerpop.gremlin.process.traversal.Failure;
-import org.apache.tinkerpop.gremlin.util.Tokens;
 import org.apache.tinkerpop.gremlin.util.message.ResponseMessage;
 import org.apache.tinkerpop.gremlin.util.message.ResponseStatusCode;
 import org.jspecify.annotations.Nullable;
 
 /** The frames that answer one request. They are sent in runs, which saves system calls and leaves room to retry. */
-@SuppressWarnings("FutureReturnValueIgnored") // Netty closes the channel when a write fails, and that is handled.
 final class WebSocketReply implements Reply {
     private static final int RUN_BYTES = 64 << 10;
     private static final int PATIENT_RUN_BYTES = 1 << 20;
 
     private final Connection connection;
+    private final Outbox outbox;
     private final Formats formats;
     private final Format format;
-    private final boolean binary;
+    private final int opcode;
     private final @Nullable UUID id;
     private final int requestBytes;
-    private final List<ByteBuf> held = new ArrayList<>(1);
-    private int heldBytes;
-    private int sentBytes;
+    private @Nullable Spool run;
+    private long sentBytes;
+    private long lastMessage;
     private boolean ended;
 
     WebSocketReply(
@@ -44,116 +41,111 @@ final class WebSocketReply implements Reply {
             @Nullable UUID id,
             int requestBytes) {
         this.connection = connection;
+        this.outbox = connection.outbox();
         this.formats = formats;
         this.format = format;
-        this.binary = binary;
+        this.opcode = binary ? Frames.BINARY : Frames.TEXT;
         this.id = id;
         this.requestBytes = requestBytes;
         connection.received(requestBytes);
     }
 
     @Override
+    public void awaitTurn() throws InterruptedException {
+        outbox.awaitRoom();
+    }
+
+    @Override
     public void add(List<@Nullable Object> batch, boolean last, boolean patient) throws InterruptedException {
-        ResponseMessage.Builder response = batch.isEmpty()
-                ? response(ResponseStatusCode.NO_CONTENT)
+        ResponseMessage response = batch.isEmpty()
+                ? response(ResponseStatusCode.NO_CONTENT).create()
                 : response(last ? ResponseStatusCode.SUCCESS : ResponseStatusCode.PARTIAL_CONTENT)
-                        .result(batch);
-        ByteBuf frame = encode(response, formats.limits().resultSize() - sentBytes - heldBytes);
-        ChannelFuture write;
-        synchronized (this) {
-            if (ended) {
-                frame.release();
-                throw new InterruptedException();
-            }
-            held.add(frame);
-            heldBytes += frame.readableBytes();
-            if (last || heldBytes < (patient ? PATIENT_RUN_BYTES : RUN_BYTES)) {
-                return;
-            }
-            write = sendHeld();
+                        .result(batch)
+                        .create();
+        Spool spool = openRun();
+        long start = spool.length();
+        formats.write(target -> format.write(response, connection.driver(), target), spool, sentBytes + start);
+        spool.insert(start, Frames.header(opcode, spool.length() - start));
+        if (!last && spool.length() >= (patient ? PATIENT_RUN_BYTES : RUN_BYTES)) {
+            sendRun();
+            outbox.awaitRoom();
         }
-        connection.pace(write);
+    }
+
+    private synchronized Spool openRun() throws InterruptedException {
+        if (ended) {
+            throw new InterruptedException();
+        }
+        if (run == null) {
+            run = outbox.spool();
+        }
+        return run;
+    }
+
+    private synchronized void sendRun() {
+        if (run != null) {
+            sentBytes += run.length();
+            lastMessage = outbox.send(null, run, false);
+            run = null;
+        }
     }
 
     @Override
     public synchronized boolean retract() {
-        held.forEach(ByteBuf::release);
-        held.clear();
-        heldBytes = 0;
+        if (run != null) {
+            run.close();
+            run = null;
+        }
         return sentBytes == 0;
     }
 
     @Override
     public synchronized void succeed() {
         if (!ended) {
-            if (held.isEmpty()) {
-                held.add(encode(response(ResponseStatusCode.NO_CONTENT), Integer.MAX_VALUE));
+            if (run == null) {
+                send(response(ResponseStatusCode.NO_CONTENT).create());
             }
+            sendRun();
             end();
         }
+    }
+
+    @Override
+    public void awaitSent(Duration time) {
+        outbox.awaitSent(lastMessage, time);
     }
 
     @Override
     public synchronized void fail(RequestException failure) {
         if (!ended) {
             retract();
-            ResponseMessage.Builder response = response(failure.status()).statusMessage(failure.reason());
-            if (failure.getCause() != null) {
-                response.statusAttribute(
-                        Tokens.STATUS_ATTRIBUTE_EXCEPTIONS,
-                        ExceptionUtils.getThrowableList(failure.getCause()).stream()
-                                .map(cause -> cause.getClass().getName())
-                                .toList());
-            }
-            if (failure.getCause() instanceof Failure step) {
-                response.statusAttribute(Tokens.STATUS_ATTRIBUTE_FAIL_STEP_MESSAGE, step.format());
-            }
-            held.add(encode(response, Integer.MAX_VALUE));
+            send(Responses.error(id, failure, connection.driver()));
             end();
         }
     }
 
     /** Asks the client to log in. The request stays open. */
     void challenge() {
-        Channel channel = connection.channel();
-        channel.writeAndFlush(frame(encode(response(ResponseStatusCode.AUTHENTICATE), Integer.MAX_VALUE)));
+        send(response(ResponseStatusCode.AUTHENTICATE).create());
     }
 
     private void end() {
         ended = true;
-        sendHeld();
         connection.answered(requestBytes);
-    }
-
-    private ChannelFuture sendHeld() {
-        Channel channel = connection.channel();
-        for (ByteBuf bytes : held.subList(0, held.size() - 1)) {
-            channel.write(frame(bytes), channel.voidPromise());
-        }
-        ChannelFuture write = channel.writeAndFlush(frame(held.get(held.size() - 1)))
-                .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
-        held.clear();
-        sentBytes += heldBytes;
-        heldBytes = 0;
-        return write;
     }
 
     private ResponseMessage.Builder response(ResponseStatusCode status) {
         return ResponseMessage.build(id).code(status);
     }
 
-    private ByteBuf encode(ResponseMessage.Builder response, int room) {
-        ByteBuf bytes = connection.channel().alloc().buffer(Math.min(256, room), room);
+    /** For a response without results, which is short. */
+    private void send(ResponseMessage response) {
+        ByteArrayOutputStream payload = new ByteArrayOutputStream();
         try {
-            formats.write(format, response.create(), connection.driver().isOld(), bytes);
-            return bytes;
-        } catch (RuntimeException | Error e) {
-            bytes.release();
-            throw e;
+            format.write(response, connection.driver(), payload);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-    }
-
-    private WebSocketFrame frame(ByteBuf bytes) {
-        return binary ? new BinaryWebSocketFrame(bytes) : new TextWebSocketFrame(bytes);
+        Frames.send(outbox, opcode, payload.toByteArray(), false);
     }
 }
