@@ -121,7 +121,8 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
                 throw new IllegalArgumentException(
                         getName() + " needs the parameter write with detach, or its result would be lost.");
             }
-            return CloseableIterator.of(IteratorUtils.map(attached(plan::run).rows(graph), this::passOn));
+            CloseableIterator<Object> rows = attached(plan::run).rows(graph);
+            return in == null ? rows : CloseableIterator.of(IteratorUtils.map(rows, this::passOn));
         }
 
         private VertexSet gather(TraverserSet<Object> in) {
@@ -143,12 +144,12 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
         }
 
         /** As after {@code dedup()}, a row goes on with the path and the sack of its vertex's first traverser. */
-        private Object passOn(Outcome.Row row) {
-            Traverser.Admin<Object> arrival = arrivals.get(row.ordinal());
+        private Object passOn(Object row) {
+            Traverser.Admin<Object> arrival = arrivals.get(Internals.of(graph).ordinalOf(Outcome.subjectOf(row)));
             if (arrival == null) {
-                return row.fields();
+                return row;
             }
-            Traverser.Admin<Object> traverser = context.split(arrival, row.fields());
+            Traverser.Admin<Object> traverser = context.split(arrival, row);
             traverser.setBulk(1);
             return traverser;
         }

@@ -22,14 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
-import org.jspecify.annotations.Nullable;
 
 /** Each algorithm's parameters, what memory it needs, and how its kernel's arrays become values. */
 public final class Algorithms implements ServiceProvider {
@@ -39,7 +37,7 @@ public final class Algorithms implements ServiceProvider {
     }
 
     private interface Kernel {
-        IntFunction<@Nullable Object> run(Analysis analysis, VertexSet vertices, Supplier<Topology> topology);
+        Values run(Analysis analysis, VertexSet vertices, Supplier<Topology> topology);
     }
 
     public static final Needs COMPONENT_NEEDS = new Needs(20, 0, 0);
@@ -157,14 +155,15 @@ public final class Algorithms implements ServiceProvider {
             double[] ranks = kernel.run(
                             analysis.workers(), topology, direction, start, 1, source == null ? null : start.clone())
                     .values();
-            return vertex -> ranks[vertex];
+            return Values.of(ranks);
         });
     }
 
     private static Plan groups(Call call, Needs needs, BiFunction<Workers, Topology, int[]> kernel) {
         return perVertex(call, needs, (analysis, vertices, read) -> {
             int[] groups = kernel.apply(analysis.workers(), read.get());
-            return analysis.ids(vertices, VertexIds.Order.GREMLIN).nameGroups(groups);
+            VertexIds ids = analysis.ids(vertices, VertexIds.Order.GREMLIN);
+            return Values.ofIds(ids.rankGroups(groups), ids);
         });
     }
 
@@ -195,7 +194,7 @@ public final class Algorithms implements ServiceProvider {
         return perVertex(call, COMPONENT_NEEDS, (analysis, vertices, read) -> {
             int[] sources = source.in(vertices);
             int[] levels = BreadthFirst.levels(analysis.workers(), read.get(), direction, limit, sources);
-            return vertex -> levels[vertex] == BreadthFirst.UNREACHED ? null : levels[vertex];
+            return Values.of(levels).except(BreadthFirst.UNREACHED);
         });
     }
 
@@ -207,7 +206,7 @@ public final class Algorithms implements ServiceProvider {
         return perVertex(call, DISTANCE_NEEDS, (analysis, vertices, read) -> {
             int[] sources = source.in(vertices);
             double[] distances = Distances.from(analysis.workers(), read.get().along(direction), limit, sources);
-            return vertex -> Double.isInfinite(distances[vertex]) ? null : distances[vertex];
+            return Values.of(distances).except(Double.POSITIVE_INFINITY);
         });
     }
 
@@ -241,14 +240,14 @@ public final class Algorithms implements ServiceProvider {
             int[] labels = LabelPropagation.byEdges(
                             analysis.workers(), topology, direction, ids.ranks(vertices.size()), rounds)
                     .values();
-            return vertex -> ids.idAtRank(labels[vertex]);
+            return Values.ofIds(vertex -> labels[vertex], ids);
         });
     }
 
     private static Plan triangles(Call call) {
         return perVertex(call, TRIANGLE_NEEDS, (analysis, vertices, read) -> {
             long[] counts = Triangles.count(analysis.workers(), read.get());
-            return vertex -> counts[vertex];
+            return Values.of(counts);
         });
     }
 
@@ -256,7 +255,7 @@ public final class Algorithms implements ServiceProvider {
         boolean directed = call.direction(Direction.BOTH) != Direction.BOTH;
         return perVertex(call, TRIANGLE_NEEDS, (analysis, vertices, read) -> {
             double[] coefficients = Triangles.coefficients(analysis.workers(), read.get(), directed);
-            return vertex -> coefficients[vertex];
+            return Values.of(coefficients);
         });
     }
 
@@ -264,7 +263,7 @@ public final class Algorithms implements ServiceProvider {
         Direction direction = call.direction(Direction.BOTH);
         return perVertex(call, new Needs(24, 1, 16), (analysis, vertices, read) -> {
             int[] cores = Cores.of(analysis.workers(), read.get(), direction);
-            return vertex -> cores[vertex];
+            return Values.of(cores);
         });
     }
 
@@ -295,7 +294,7 @@ public final class Algorithms implements ServiceProvider {
             Topology topology = read.get();
             refuseWeightsOfZero(analysis, call.selection(), vertices, topology.along(Direction.OUT));
             double[] scores = Betweenness.of(analysis.workers(), topology, direction, samples, seed);
-            return vertex -> scores[vertex];
+            return Values.of(scores);
         });
     }
 

@@ -9,6 +9,7 @@ import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.algorithm.kernel.DistanceHeap;
 import io.cairngraph.process.algorithm.paths.Arcs;
 import io.cairngraph.process.algorithm.paths.Guide;
+import io.cairngraph.process.service.Columns;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
@@ -20,8 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
-import org.apache.tinkerpop.gremlin.process.traversal.Path;
-import org.apache.tinkerpop.gremlin.process.traversal.step.util.MutablePath;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.jspecify.annotations.Nullable;
@@ -123,22 +122,22 @@ final class Corridor {
     }
 
     /** A path as the caller gets it. It needs no snapshot. */
-    Outcome.Row row(BaseGraph graph, int[] arcs) {
+    Map<String, Object> row(BaseGraph graph, int[] arcs) {
         Internals internals = Internals.of(graph);
         Transaction transaction = internals.current();
-        Path path = MutablePath.make().extend(internals.vertex(transaction, ordinals.get(0)), Set.of());
+        List<Integer> vertices = new ArrayList<>(List.of(ordinals.get(0)));
         List<Edge> edges = new ArrayList<>(arcs.length);
         double length = 0;
         for (int arc : arcs) {
-            path.extend(internals.vertex(transaction, ordinals.get(heads.get(arc))), Set.of());
+            vertices.add(ordinals.get(heads.get(arc)));
             edges.add(internals.edge(transaction, keys.get(arc), rows.get(arc), Transaction.UNCOMMITTED));
             length += weights.get(arc);
         }
         Map<String, Object> fields = new LinkedHashMap<>(4);
-        fields.put("path", path);
+        fields.put(Outcome.PATH, Outcome.path(graph, vertices));
         fields.put("edges", edges);
-        fields.put("value", weighted ? (Object) length : (Object) arcs.length);
-        return new Outcome.Row(ordinals.get(0), fields);
+        fields.put(Columns.VALUE, weighted ? (Object) length : (Object) arcs.length);
+        return fields;
     }
 
     private final class Side implements EdgeReader.Sink {

@@ -1,56 +1,56 @@
 package io.cairngraph.process.algorithm;
 
-import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntDoubleHashMap;
 import io.cairngraph.process.algorithm.kernel.Neighbours;
+import io.cairngraph.process.service.Columns;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Internals;
-import io.cairngraph.structure.Pull;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.process.traversal.Path;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.MutablePath;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
-import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
-import org.jspecify.annotations.Nullable;
+import org.apache.tinkerpop.gremlin.structure.util.CloseableIterator;
 
 /** What an algorithm found, in terms of ordinals. It needs no snapshot. */
 interface Outcome {
-    /** A row for the caller, and the vertex that it is about. */
-    record Row(int ordinal, Map<String, Object> fields) {}
+    String PATH = "path";
 
-    /** Made one by one, in the caller's transaction. */
-    Iterator<Row> rows(BaseGraph graph);
+    /** Maps, made one by one in the caller's transaction. */
+    CloseableIterator<Object> rows(BaseGraph graph);
 
     /** The values that {@code write} stores. */
     default PerVertex perVertex() {
         throw new IllegalStateException("The result is not one value for each vertex");
     }
 
-    /** Values by number in the set; null for a vertex that has none. */
-    record PerVertex(VertexSet vertices, IntFunction<@Nullable Object> values) implements Outcome {
+    /** Values by number in the set. */
+    record PerVertex(VertexSet vertices, Values values) implements Outcome {
         @Override
         public PerVertex perVertex() {
             return this;
         }
 
         @Override
-        public Iterator<Row> rows(BaseGraph graph) {
-            int[] next = {0};
-            return Pull.of(() -> {
-                while (next[0] < vertices.size()) {
-                    int ordinal = vertices.ordinal(next[0]);
-                    Object value = values.apply(next[0]++);
-                    if (value != null) {
-                        return row(ordinal, "vertex", vertex(graph, ordinal), value);
-                    }
-                }
-                return null;
-            });
+        public ColumnarRows rows(BaseGraph graph) {
+            if (values.complete()) {
+                return new ColumnarRows(graph, vertices.size(), vertices::ordinal, null, values);
+            }
+            int[] numbers = new int[vertices.size()];
+            double[] keys = new double[vertices.size()];
+            int size = 0;
+            for (int number = 0; number < numbers.length; number++) {
+                numbers[size] = number;
+                keys[size] = values.keys().applyAsDouble(number);
+                size += Double.isNaN(keys[size]) ? 0 : 1;
+            }
+            Values present = new Values(row -> keys[row], values.objects(), true);
+            return new ColumnarRows(graph, size, row -> vertices.ordinal(numbers[row]), null, present);
         }
     }
 
@@ -60,51 +60,60 @@ interface Outcome {
         /** The similarities to the first source. */
         @Override
         public PerVertex perVertex() {
-            IntObjectHashMap<Object> values = new IntObjectHashMap<>();
+            IntDoubleHashMap values = new IntDoubleHashMap();
             for (int at = matches.from(0); at < matches.to(0); at++) {
                 values.put(matches.target(at), matches.weight(at));
             }
-            return new PerVertex(vertices, values::get);
+            return new PerVertex(
+                    vertices, new Values(vertex -> values.getOrDefault(vertex, Double.NaN), key -> key, false));
         }
 
         @Override
-        public Iterator<Row> rows(BaseGraph graph) {
-            return IteratorUtils.flatMap(
-                    IntStream.range(0, sources.length).iterator(),
-                    source -> IntStream.range(matches.from(source), matches.to(source))
-                            .mapToObj(at -> {
-                                int ordinal = vertices.ordinal(matches.target(at));
-                                Row row = row(ordinal, "vertex", vertex(graph, ordinal), matches.weight(at));
-                                row.fields().put("source", vertex(graph, vertices.ordinal(sources[source])));
-                                return row;
-                            })
-                            .iterator());
+        public ColumnarRows rows(BaseGraph graph) {
+            IntArrayList positions = new IntArrayList();
+            IntArrayList owners = new IntArrayList();
+            for (int source = 0; source < sources.length; source++) {
+                for (int at = matches.from(source); at < matches.to(source); at++) {
+                    positions.add(at);
+                    owners.add(vertices.ordinal(sources[source]));
+                }
+            }
+            return new ColumnarRows(
+                    graph,
+                    positions.size(),
+                    row -> vertices.ordinal(matches.target(positions.get(row))),
+                    owners::get,
+                    new Values(row -> matches.weight(positions.get(row)), key -> key, true));
         }
     }
 
     /** One path, or none. */
     record Route(Optional<PairSearch.Found> found, boolean weighted) implements Outcome {
         @Override
-        public Iterator<Row> rows(BaseGraph graph) {
-            return found.stream()
-                    .map(route -> {
-                        Path path = MutablePath.make();
-                        route.vertices().forEach(ordinal -> path.extend(vertex(graph, ordinal), Set.of()));
-                        Object length = weighted ? (Object) route.length() : (Object) (int) route.length();
-                        return row(route.vertices().get(0), "path", path, length);
+        public CloseableIterator<Object> rows(BaseGraph graph) {
+            return CloseableIterator.of(found.stream()
+                    .<Object>map(route -> {
+                        Map<String, Object> fields = new LinkedHashMap<>(4);
+                        fields.put(PATH, path(graph, route.vertices()));
+                        fields.put(Columns.VALUE, weighted ? (Object) route.length() : (Object) (int) route.length());
+                        return fields;
                     })
-                    .iterator();
+                    .iterator());
         }
     }
 
-    private static Vertex vertex(BaseGraph graph, int ordinal) {
-        return Internals.of(graph).vertex(Internals.of(graph).current(), ordinal);
+    static Path path(BaseGraph graph, List<Integer> ordinals) {
+        Internals internals = Internals.of(graph);
+        Path path = MutablePath.make();
+        ordinals.forEach(ordinal -> path.extend(internals.vertex(internals.current(), ordinal), Set.of()));
+        return path;
     }
 
-    private static Row row(int ordinal, String name, Object subject, Object value) {
-        Map<String, Object> fields = new LinkedHashMap<>(4);
-        fields.put(name, subject);
-        fields.put("value", value);
-        return new Row(ordinal, fields);
+    /** The vertex that a row is about: its own, or the first of its path. */
+    static Vertex subjectOf(Object row) {
+        Map<?, ?> fields = (Map<?, ?>) row;
+        return fields.get(PATH) instanceof Path path
+                ? path.get(0)
+                : (Vertex) Objects.requireNonNull(fields.get(Columns.VERTEX));
     }
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.structure.util.CloseableIterator;
 import org.jspecify.annotations.Nullable;
 
 /** The services that give many paths: all the shortest, the k shortest, and the cycles through a vertex. */
@@ -152,10 +153,10 @@ final class PathServices {
                     source.ordinals().get(0),
                     target.ordinals().get(0));
             Paths paths = search.apply(analysis, corridor);
-            return graph -> Pull.of(() -> {
+            return graph -> CloseableIterator.of(Pull.<Object>of(() -> {
                 int[] arcs = paths.next();
                 return arcs == null ? null : corridor.row(graph, arcs);
-            });
+            }));
         };
     }
 }

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.util.GremlinValueComparator;
 
@@ -103,10 +104,16 @@ public final class VertexIds {
      * @param groups for each vertex, a number below the number of vertices
      */
     public IntFunction<Object> nameGroups(int[] groups) {
+        IntUnaryOperator names = rankGroups(groups);
+        return vertex -> idAtRank(names.applyAsInt(vertex));
+    }
+
+    /** As {@link #nameGroups}, but gives each name's rank. */
+    IntUnaryOperator rankGroups(int[] groups) {
         int[] firstRanks = new int[groups.length];
         for (int rank = groups.length - 1; rank >= 0; rank--) {
             firstRanks[groups[vertices.length == 0 ? rank : vertices[rank]]] = rank;
         }
-        return vertex -> idAtRank(firstRanks[groups[vertex]]);
+        return vertex -> firstRanks[groups[vertex]];
     }
 }

@@ -80,7 +80,7 @@ final class WriteBack {
             if (transaction.vertex(ordinal) == null) {
                 continue;
             }
-            Object value = result.values().apply(index);
+            Object value = result.values().get(index);
             written += value == null ? 0 : 1;
             if (!Objects.equals(
                     value, transaction.value(ordinal, transaction.catalog().keyId(key)))) {
