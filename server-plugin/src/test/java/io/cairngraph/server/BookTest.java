@@ -1,5 +1,10 @@
 package io.cairngraph.server;
 
+import java.util.Set;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.BulkSet;
+import io.cairngraph.loader.Loader;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -37,9 +42,9 @@ class BookTest {
     /** A listing mixes statements with their output, which looks like {@code code=[AUS]} or {@code v[3]}. */
     private static final Pattern STATEMENT = Pattern.compile(
             "\\w+ = .*|\\w+ ?= ?(g\\.|\\[\\d+,).*|(?![vep]\\[)[a-z]\\w*(\\.[a-zA-Z]|\\['|\\[\\d.*]$|\\.$).*|for ?\\(.*");
-    /** These open other graphs, touch files or use Java's classes; none is a query of air-routes. */
+    /** These replace g, open other graphs, touch files or use Java's classes; none is a query of air-routes. */
     private static final Pattern NOT_A_QUERY = Pattern.compile(
-            "TinkerGraph|TinkerFactory|onfiguration|^conf\\.|\\bio\\(|GraphSON|[mM]apper|[iI]ndex(edKeys)?\\(.*(Vertex|Edge)|compute\\(|^dcr|gremlinLang");
+            "^g = |TinkerGraph|TinkerFactory|onfiguration|^conf\\.|\\bio\\(|GraphSON|[mM]apper|[iI]ndex(edKeys)?\\(.*(Vertex|Edge)|compute\\(|^dcr|gremlinLang");
 
     private static final Pattern VARIES = Pattern.compile(
             "sample\\(|coin\\(|shuffle|[rR]andom|timeLimit|profile\\(|explain\\(|datetime\\(\\)|getClass\\(|add[VE]\\(|merge[VE]\\(");
@@ -47,16 +52,15 @@ class BookTest {
             Pattern.compile("no closures|no arithmetic|math\\(\\) step|cannot be added|cannot print|cannot define");
 
     @Test
-    void everyExampleGivesWhatGroovyGivesOrSaysWhatToWrite(@TempDir Path data) throws IOException {
+    void everyExampleGivesWhatGroovyGivesOrSaysWhatToWrite(@TempDir Path data) throws Exception {
         String book = System.getProperty("cairn.book");
         assumeTrue(book != null, "-Dcairn.book names no checkout of the book");
-        Path samples = Path.of(book, "sample-data");
         Map<String, Integer> counts = new TreeMap<>();
         List<String> wrong = new ArrayList<>();
-        try (CairnGraph graph = CairnGraph.open(data)) {
-            load(graph, samples);
+        try (CairnGraph graph = CairnGraph.open(data); Graph routes = TinkerFactory.createAirRoutes()) {
+            Loader.into(graph).copy(routes);
         }
-        try (TestServer server = new TestServer(data, "queryTime=20s", "transactionIdleTime=1h")) {
+        try (TestServer server = new TestServer(data, "queryTime=10s", "transactionIdleTime=1h")) {
             CairnGraph graph = server.server.graph("g");
             Client session =
                     server.cluster(builder -> builder.maxContentLength(1 << 28)).connect("book");
@@ -66,20 +70,28 @@ class BookTest {
             variables.put("g", graph.traversal());
             for (String example : examples(Path.of(book, "book"))) {
                 Answer got = ask(session, example);
-                if (got.failure() != null && got.failure().contains("after 20")) {
+                if (got.failure() != null && got.failure().contains("after 10")) {
                     System.out.println("Out of time: " + example);
                     counts.merge("out of time", 1, Integer::sum);
+                    TestServer.run(session, "g.tx().rollback()");
+                    graph.tx().rollback();
                     continue;
                 }
                 boolean refused = got.failure() != null
                         && GROOVY_ONLY.matcher(got.failure()).find();
                 String outcome = refused
                         ? "refused with advice"
-                        : compare(example, got, ask(groovy, variables, graph, example), wrong);
+                        : compare(example, got, ask(groovy, variables, example), wrong);
                 counts.merge(outcome, 1, Integer::sum);
+                // Neither side commits, so each sees only its own writes, until the book undoes them or one fails.
+                if (example.contains("drop(") || got.failure() != null) {
+                    TestServer.run(session, "g.tx().rollback()");
+                    graph.tx().rollback();
+                }
             }
         }
         System.out.println("The book's examples: " + counts);
+        wrong.forEach(System.out::println);
         assertThat(wrong).isEmpty();
         assertThat(counts.get("equal")).isGreaterThan(900);
     }
@@ -103,32 +115,15 @@ class BookTest {
         return "wrong";
     }
 
-    private static void load(CairnGraph graph, Path samples) {
-        graph.traversal()
-                .call(
-                        "cairn.load",
-                        Map.of(
-                                "files",
-                                List.of(
-                                        samples.resolve("air-routes-latest-nodes.csv")
-                                                .toString(),
-                                        samples.resolve("air-routes-latest-edges.csv")
-                                                .toString())))
-                .iterate();
-        graph.tx().commit();
-    }
-
     private static Answer ask(Client session, String example) {
         try {
             return new Answer(text(TestServer.run(session, example)), null);
         } catch (RuntimeException e) {
             return new Answer(null, ExceptionUtils.getRootCause(e).getMessage());
-        } finally {
-            TestServer.run(session, "g.tx().rollback()");
-        }
+}
     }
 
-    private static Answer ask(GremlinGroovyScriptEngine groovy, Bindings variables, CairnGraph graph, String example) {
+    private static Answer ask(GremlinGroovyScriptEngine groovy, Bindings variables, String example) {
         try {
             Object result = groovy.eval(example, variables);
             Iterator<?> results = result instanceof Optional<?> optional
@@ -137,17 +132,17 @@ class BookTest {
             return new Answer(text(IteratorUtils.list(results)), null);
         } catch (ScriptException | RuntimeException e) {
             return new Answer(null, ExceptionUtils.getRootCauseMessage(e));
-        } finally {
-            graph.tx().rollback();
-        }
+}
     }
 
-    /** The wire carries an entry as a map of one. */
+    /** The wire carries an entry as a map of one, and the driver does not keep the order of a set. */
     private static String text(Object value) {
         if (value instanceof Map<?, ?> map) {
-            return map.size() == 1 ? text(map.entrySet().iterator().next()) : text(map.entrySet());
+            return map.size() == 1 ? text(map.entrySet().iterator().next()) : text(List.copyOf(map.entrySet()));
         } else if (value instanceof Map.Entry<?, ?> entry) {
             return text(entry.getKey()) + "=" + text(entry.getValue());
+        } else if (value instanceof Set<?> items && !(value instanceof BulkSet)) {
+            return items.stream().map(BookTest::text).sorted().toList().toString();
         } else if (value instanceof Collection<?> items) {
             return items.stream().map(BookTest::text).toList().toString();
         }

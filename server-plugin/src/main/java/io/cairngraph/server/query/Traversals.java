@@ -1,5 +1,6 @@
 package io.cairngraph.server.query;
 
+import java.util.HashSet;
 import io.cairngraph.server.settings.Limits;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -145,7 +146,7 @@ final class Traversals {
             }
             case "next/1" -> take(results, step.only(Number.class).longValue(), new ArrayList<>());
             case "toList/0" -> take(results, Long.MAX_VALUE, new ArrayList<>());
-            case "toSet/0" -> take(results, Long.MAX_VALUE, new LinkedHashSet<>());
+            case "toSet/0" -> take(results, Long.MAX_VALUE, new HashSet<>());
             case "fill/1" -> {
                 @SuppressWarnings("unchecked") // A script's collections hold anything.
                 Collection<@Nullable Object> target = (Collection<@Nullable Object>) step.only(Collection.class);

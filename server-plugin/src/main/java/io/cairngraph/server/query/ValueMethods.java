@@ -1,5 +1,6 @@
 package io.cairngraph.server.query;
 
+import java.util.Arrays;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The methods of Java and Groovy that a script may call on a result. Each is written out: none is found by reflection. */
 final class ValueMethods {
     static final Set<String> NAMES = Set.of(
-            ("toString getClass size isEmpty get first last contains join sort unique uniqueSize asBulk keySet entrySet"
+            ("toString getClass size isEmpty get first last contains join sort unique withIndex indexed uniqueSize asBulk keySet entrySet"
                             + " containsKey getKey getValue isPresent orElse objects labels getObjectsAtDepth getLeafObjects"
                             + " toUpperCase toLowerCase toInteger toLong toDouble intValue longValue doubleValue getTime negate")
                     .split(" "));
@@ -205,6 +206,7 @@ final class ValueMethods {
                         .reduce(NumberHelper::add)
                         .orElse(null);
             case "sort/0", "unique/0" -> rearrange(items, step);
+            case "withIndex/0", "withIndex/1", "indexed/0", "indexed/1" -> numbered(items, step);
             case "reverse/0" -> {
                 List<?> reversed = new ArrayList<>(items);
                 Collections.reverse(reversed);
@@ -223,6 +225,16 @@ final class ValueMethods {
     private static @Nullable Object item(Collection<?> items, Step step) {
         positions(step, items.size(), true);
         return index(items, step.as(step.name(), step.only(Number.class)));
+    }
+
+    /** Pairs of an item and its number, or for {@code indexed()} of the number and the item. */
+    private static List<List<@Nullable Object>> numbered(Collection<?> items, Step step) {
+        int number = step.arguments().isEmpty() ? 0 : step.only(Number.class).intValue();
+        List<List<@Nullable Object>> pairs = new ArrayList<>();
+        for (Object item : items) {
+            pairs.add(step.name().equals("indexed") ? Arrays.asList(number++, item) : Arrays.asList(item, number++));
+        }
+        return pairs;
     }
 
     /** As in Groovy, these change a list itself. */

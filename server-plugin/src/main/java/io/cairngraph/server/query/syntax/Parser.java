@@ -118,9 +118,15 @@ public final class Parser {
         }
         List<Expression> parts = new ArrayList<>(List.of(expression()));
         close(bracket, ")");
-        Token brace = open("{");
-        parts.addAll(statements());
-        close(brace, "}");
+        if (peek(0).is("{")) {
+            Token brace = open("{");
+            parts.addAll(statements());
+            close(brace, "}");
+        } else {
+            depthCheck.accept(++depth);
+            parts.add(statement());
+            depth--;
+        }
         return new Loop(variable, parts);
     }
 
