@@ -1,6 +1,7 @@
 package io.cairngraph.cli;
 
 import java.nio.file.FileSystemException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -17,8 +18,9 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Cairn.Version.class,
-        usageHelpAutoWidth = true,
-        subcommands = {
+        usageHelpAutoWidth = true)
+public final class Cairn {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             ServeCommand.class,
             ConsoleCommand.class,
@@ -36,23 +38,45 @@ import picocli.CommandLine.ScopeType;
             UserCommand.class,
             ClusterCommand.class,
             CompletionCommand.class,
-            CommandLine.HelpCommand.class,
-        })
-public final class Cairn {
+            CommandLine.HelpCommand.class);
+
+    static {
+        // Finding the Console's Groovy on the class path, picocli would start it: a third of a small query's time.
+        System.setProperty("picocli.disable.closures", "true");
+    }
+
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Print the stack trace of a failure.")
     private boolean debug;
 
     private Cairn() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        System.exit(commandLineFor(arguments).execute(arguments));
     }
 
     /** The whole command, for tests to run with their own output and error writers. */
     public static CommandLine commandLine() {
+        return commandLine(COMMANDS);
+    }
+
+    /** Only the command that is named, unless it tells of the others: modelling them all takes longer than a query. */
+    static CommandLine commandLineFor(String... arguments) {
+        for (Class<?> command : COMMANDS) {
+            if (arguments.length > 0
+                    && command.getAnnotation(Command.class).name().equals(arguments[0])
+                    && command != CompletionCommand.class
+                    && command != CommandLine.HelpCommand.class) {
+                return commandLine(List.of(command));
+            }
+        }
+        return commandLine();
+    }
+
+    private static CommandLine commandLine(List<Class<?>> commands) {
         Cairn cairn = new Cairn();
-        return new CommandLine(cairn)
-                .setExpandAtFiles(false)
+        CommandLine line = new CommandLine(cairn);
+        commands.forEach(line::addSubcommand);
+        return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getOut().flush();

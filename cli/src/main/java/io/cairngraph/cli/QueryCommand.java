@@ -2,16 +2,16 @@ package io.cairngraph.cli;
 
 import io.cairngraph.CairnGraph;
 import io.cairngraph.JobStatus;
+import io.cairngraph.cli.output.Output;
 import io.cairngraph.server.query.Queries;
 import io.cairngraph.server.query.Query;
+import io.cairngraph.store.NativeLibrary;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -20,6 +20,7 @@ import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.apache.tinkerpop.shaded.jackson.core.JsonProcessingException;
 import org.apache.tinkerpop.shaded.jackson.core.type.TypeReference;
 import org.apache.tinkerpop.shaded.jackson.databind.DeserializationFeature;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "query", description = "Run one traversal as one transaction, and print one result a line.")
+@Command(name = "query", description = "Run a script as one transaction, and print its results.")
 final class QueryCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
@@ -41,10 +42,13 @@ final class QueryCommand implements Callable<Integer> {
     @Option(
             names = "--parameters",
             paramLabel = "JSON",
-            description = "Values for the traversal's variables, such as {\"code\":\"AUS\"}.")
-    private String parameters = "{}";
+            description = "Values for the script's variables, such as {\"code\":\"AUS\"}.")
+    private @Nullable String parameters;
 
-    @Parameters(paramLabel = "GREMLIN", description = "The traversal, or - to read it from standard input.")
+    @Option(names = "--output", paramLabel = "FORM", description = "lines (the default), table, csv or jsonl.")
+    private Output output = Output.LINES;
+
+    @Parameters(paramLabel = "GREMLIN", description = "The script, or - to read it from standard input.")
     private String gremlin;
 
     @Override
@@ -52,16 +56,24 @@ final class QueryCommand implements Callable<Integer> {
         String script = gremlin.equals("-") ? new String(System.in.readAllBytes(), StandardCharsets.UTF_8) : gremlin;
         Optional<RemoteServer> server = serverOptions.find(graphOptions);
         if (server.isPresent()) {
-            print(server.get().query(script, parameters()).iterator());
+            List<?> results = output == Output.LINES
+                    ? server.get().query(script, parameters())
+                    : server.get().values(script, parameters(), Map.of());
+            print(capture(results.iterator()));
         } else {
+            // The store's library loads while the script is parsed.
+            NativeLibrary.loadInBackground();
             runLocally(Queries.local(script, parameters()));
         }
         return 0;
     }
 
     private Map<String, Object> parameters() {
+        if (parameters == null) {
+            return Map.of();
+        }
         try {
-            return RemoteServer.JSON
+            return Json.MAPPER
                     .readerFor(new TypeReference<Map<String, Object>>() {})
                     .with(DeserializationFeature.USE_LONG_FOR_INTS)
                     .readValue(parameters);
@@ -80,18 +92,16 @@ final class QueryCommand implements Callable<Integer> {
                     graph.jobs().list().stream().map(JobStatus::id).collect(Collectors.toSet());
             Iterator<?> results = query.start(graph.traversal());
             if (!query.outline().mayWrite()) {
-                print(results);
+                print(capture(results));
                 return;
             }
             // Nothing is printed that a failed commit would make untrue.
-            List<String> lines = IteratorUtils.list(IteratorUtils.map(results, String::valueOf));
+            List<@Nullable Object> captured = IteratorUtils.list(capture(results));
             if (query.outline().ending() != Query.Ending.ROLLBACK) {
                 graph.tx().commit();
             }
-            print(lines.iterator());
+            print(captured.iterator());
             awaitDetachedRuns(graph, earlierJobs);
-        } catch (NoSuchElementException e) {
-            throw new IllegalArgumentException("next() found no result.", e);
         }
     }
 
@@ -104,15 +114,11 @@ final class QueryCommand implements Callable<Integer> {
         }
     }
 
-    /** Stops when nobody reads any more, as after {@code | head}. */
-    private void print(Iterator<?> results) {
-        PrintWriter out = spec.commandLine().getOut();
-        for (long count = 1; results.hasNext(); count++) {
-            out.append(String.valueOf(results.next())).append(System.lineSeparator());
-            if (count % 1_000 == 0 && out.checkError()) {
-                return;
-            }
-        }
-        out.flush();
+    private Iterator<@Nullable Object> capture(Iterator<?> results) {
+        return IteratorUtils.map(results, output::capture);
+    }
+
+    private void print(Iterator<@Nullable Object> captured) {
+        output.print(captured, spec.commandLine().getOut());
     }
 }

@@ -3,10 +3,7 @@ package io.cairngraph.cli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +12,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A folder of one's own in a server's files folder, for what a load reads and an export writes. Closing deletes it. */
 final class RemoteFiles implements AutoCloseable {
@@ -31,13 +28,13 @@ final class RemoteFiles implements AutoCloseable {
 
     RemoteFiles(RemoteServer server) throws IOException {
         this.server = server;
-        server.send(request(folder + "/.keep", 0).PUT(BodyPublishers.noBody()));
+        send("PUT", folder + "/.keep", 0, new byte[0]);
     }
 
     /** A name on the server for a service to write to. It ends as the local one does, which may say its format. */
     String nameFor(Path local) throws IOException {
         String parent = folder + "/" + localNames.size();
-        server.send(request(parent + "/.keep", 0).PUT(BodyPublishers.noBody()));
+        send("PUT", parent + "/.keep", 0, new byte[0]);
         String name = parent + "/" + local.toAbsolutePath().normalize().getFileName();
         localNames.put(name, local);
         return name;
@@ -83,7 +80,7 @@ final class RemoteFiles implements AutoCloseable {
             byte[] piece;
             do {
                 piece = in.readNBytes(PIECE_BYTES);
-                server.send(request(name, offset).PUT(BodyPublishers.ofByteArray(piece)));
+                send("PUT", name, offset, piece);
                 offset += piece.length;
             } while (piece.length == PIECE_BYTES);
         }
@@ -91,13 +88,13 @@ final class RemoteFiles implements AutoCloseable {
 
     /** Fetches a file or a whole folder. A local file is replaced only once its successor is whole. */
     List<Path> download(String name, Path local) throws IOException {
-        var first = server.send(request(name, 0));
-        if (!first.headers().firstValue("Content-Type").equals(Optional.of("application/json"))) {
+        var first = send("GET", name, 0, null);
+        if (!first.isJson()) {
             downloadFile(name, first.body(), local);
             return List.of(local.normalize());
         }
         List<Path> written = new ArrayList<>();
-        for (String file : List.of(RemoteServer.JSON.readValue(first.body(), String[].class))) {
+        for (String file : List.of(Json.MAPPER.readValue(first.body(), String[].class))) {
             Path target = local.resolve(file).normalize();
             if (!target.toAbsolutePath()
                     .normalize()
@@ -105,9 +102,7 @@ final class RemoteFiles implements AutoCloseable {
                 throw new IOException("The server listed a file outside its folder: " + file);
             }
             downloadFile(
-                    name + "/" + file,
-                    server.send(request(name + "/" + file, 0)).body(),
-                    target);
+                    name + "/" + file, send("GET", name + "/" + file, 0, null).body(), target);
             written.add(target);
         }
         return written;
@@ -121,7 +116,7 @@ final class RemoteFiles implements AutoCloseable {
                 long offset = 0;
                 for (byte[] piece = firstPiece;
                         piece.length > 0;
-                        piece = server.send(request(name, offset)).body()) {
+                        piece = send("GET", name, offset, null).body()) {
                     out.write(piece);
                     offset += piece.length;
                 }
@@ -132,13 +127,14 @@ final class RemoteFiles implements AutoCloseable {
         }
     }
 
-    private HttpRequest.Builder request(String name, long offset) {
+    private RemoteServer.Response send(String method, String name, long offset, byte @Nullable [] body)
+            throws IOException {
         String encoded = URLEncoder.encode(name, StandardCharsets.UTF_8).replace("+", "%20");
-        return HttpRequest.newBuilder(URI.create(server.address() + "/files/" + encoded + "?offset=" + offset));
+        return server.send(method, "/files/" + encoded + "?offset=" + offset, body, "*/*");
     }
 
     @Override
     public void close() throws IOException {
-        server.send(request(folder, 0).DELETE());
+        send("DELETE", folder, 0, null);
     }
 }

@@ -2,33 +2,37 @@ package io.cairngraph.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cairngraph.cli.output.Plain;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
+import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
 import org.apache.tinkerpop.gremlin.util.ser.GraphBinaryMessageSerializerV1;
 import org.apache.tinkerpop.gremlin.util.ser.SerTokens;
-import org.apache.tinkerpop.shaded.jackson.databind.ObjectMapper;
 import org.jspecify.annotations.Nullable;
 
 /** One space of a running server, over HTTP. A refusal is thrown with the server's own message. */
 final class RemoteServer {
-    static final ObjectMapper JSON = new ObjectMapper();
+    private static final int CONNECT_MILLISECONDS = 10_000;
+
+    @SuppressWarnings("ArrayRecordComponent") // Nobody compares two.
+    record Response(byte[] body, boolean isJson) {}
 
     record Login(String user, String password) {}
 
@@ -36,16 +40,15 @@ final class RemoteServer {
     private final String space;
     private final @Nullable Login login;
     private final @Nullable JdkSslContext trust;
-    private final HttpClient client;
+    private final @Nullable SSLSocketFactory sockets;
 
     RemoteServer(URI address, String space, @Nullable Login login, @Nullable Path certificate) {
         this.address = address;
         this.space = space;
         this.login = login;
         this.trust = certificate == null ? null : trusting(certificate);
-        HttpClient.Builder builder =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10));
-        client = (trust == null ? builder : builder.sslContext(trust.context())).build();
+        // A connection is kept for the next request only if that has the very same factory.
+        this.sockets = trust == null ? null : trust.context().getSocketFactory();
     }
 
     private static JdkSslContext trusting(Path certificate) {
@@ -62,23 +65,28 @@ final class RemoteServer {
 
     /** Runs a script, and gives each result as the text that it has on the server. */
     List<?> query(String script, Map<String, ?> parameters) throws IOException {
-        return submit(script, parameters, SerTokens.MIME_GRAPHBINARY_V1 + "-stringd");
+        return submit(script, parameters, Map.of(), SerTokens.MIME_GRAPHBINARY_V1 + "-stringd");
+    }
+
+    /**
+     * Runs a script, and gives its results with their types.
+     *
+     * @param options more fields of the request, such as {@code evaluationTimeout}
+     */
+    List<?> values(String script, Map<String, ?> parameters, Map<String, ?> options) throws IOException {
+        return submit(script, parameters, options, SerTokens.MIME_GRAPHBINARY_V1);
     }
 
     /** Calls one of Cairn's services. Parameters must be expressible in JSON. */
     List<?> call(String service, Map<String, ?> parameters) throws IOException {
-        return submit(
-                "g.call('" + service + "', parameters)",
-                Map.of("parameters", parameters),
-                SerTokens.MIME_GRAPHBINARY_V1);
+        return values("g.call('" + service + "', parameters)", Map.of("parameters", parameters), Map.of());
     }
 
-    private List<?> submit(String script, Map<String, ?> parameters, String accept) throws IOException {
-        byte[] body = JSON.writeValueAsBytes(
-                Map.of("gremlin", script, "bindings", parameters, "aliases", Map.of("g", space)));
-        byte[] response = send(HttpRequest.newBuilder(address.resolve("/gremlin"))
-                        .header("Accept", accept)
-                        .POST(BodyPublishers.ofByteArray(body)))
+    private List<?> submit(String script, Map<String, ?> parameters, Map<String, ?> options, String accept)
+            throws IOException {
+        Map<String, Object> request = new HashMap<>(options);
+        request.putAll(Map.of("gremlin", script, "bindings", parameters, "aliases", Map.of("g", space)));
+        byte[] response = send("POST", "/gremlin", Plain.json(Plain.of(request)).getBytes(UTF_8), accept)
                 .body();
         return (List<?>) new GraphBinaryMessageSerializerV1()
                 .deserializeResponse(Unpooled.wrappedBuffer(response))
@@ -86,36 +94,72 @@ final class RemoteServer {
                 .getData();
     }
 
-    HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException {
-        if (login != null) {
-            byte[] credentials = (login.user() + ":" + login.password()).getBytes(UTF_8);
-            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
-        }
-        HttpResponse<byte[]> response;
+    /** One request. It uses {@code HttpURLConnection}, since {@code HttpClient} takes half a second to start and end. */
+    Response send(String method, String path, byte @Nullable [] body, String accept) throws IOException {
+        int status;
+        Response response;
         try {
-            response = client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-        } catch (ConnectException e) {
+            HttpURLConnection connection = connect(method, path, accept);
+            if (body != null) {
+                // A body that is streamed is never sent twice, as a buffered one is when the connection breaks.
+                connection.setDoOutput(true);
+                connection.setFixedLengthStreamingMode(body.length);
+                connection.setRequestProperty("Content-Type", SerTokens.MIME_JSON);
+                try (OutputStream out = connection.getOutputStream()) {
+                    out.write(body);
+                }
+            }
+            status = connection.getResponseCode();
+            response = read(connection, status);
+        } catch (ConnectException | UnknownHostException e) {
             throw new IOException("No server answers at " + address + ".", e);
         } catch (SSLException e) {
             throw new IOException("TLS failed. Does the server need --certificate? " + e.getMessage(), e);
         } catch (IOException e) {
             String hint = address.getScheme().equals("http") ? " If it uses TLS, give its address with https://." : "";
             throw new IOException("The server at " + address + " gave no answer (" + e.getMessage() + ")." + hint, e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IOException("Interrupted.", e);
         }
-        if (response.statusCode() == 200) {
+        if (status == HttpURLConnection.HTTP_OK) {
             return response;
+        } else if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
+            throw new IOException("The server at " + address
+                    + (login == null
+                            ? " needs a login. Give --user NAME."
+                            : " refused the user name or the password."));
         }
-        if (response.statusCode() == 401 && login == null) {
-            throw new IOException("The server at " + address + " needs a login. Give --user NAME.");
-        }
-        boolean explained = response.headers().firstValue("Content-Type").equals(Optional.of(SerTokens.MIME_JSON));
         throw new IOException(
-                explained
-                        ? JSON.readTree(response.body()).path("message").asText()
-                        : address + " answered with status " + response.statusCode() + ".");
+                response.isJson()
+                        ? Json.MAPPER.readTree(response.body()).path("message").asText()
+                        : address + " answered with status " + status + ".");
+    }
+
+    private HttpURLConnection connect(String method, String path, String accept) throws IOException {
+        HttpURLConnection connection =
+                (HttpURLConnection) URI.create(address + path).toURL().openConnection();
+        connection.setRequestMethod(method);
+        connection.setConnectTimeout(CONNECT_MILLISECONDS);
+        connection.setInstanceFollowRedirects(false);
+        connection.setRequestProperty("Accept", accept);
+        if (sockets != null && connection instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(sockets);
+        }
+        if (login != null) {
+            byte[] credentials = (login.user() + ":" + login.password()).getBytes(UTF_8);
+            connection.setRequestProperty(
+                    "Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
+        }
+        return connection;
+    }
+
+    private static Response read(HttpURLConnection connection, int status) throws IOException {
+        boolean failed = status >= HttpURLConnection.HTTP_BAD_REQUEST;
+        try (InputStream in = failed ? connection.getErrorStream() : connection.getInputStream()) {
+            byte[] body = in == null ? new byte[0] : in.readAllBytes();
+            if (!failed && body.length < connection.getContentLengthLong()) {
+                throw new IOException("its reply was cut short");
+            }
+            return new Response(body, in != null && SerTokens.MIME_JSON.equals(connection.getContentType()));
+        }
     }
 
     URI address() {

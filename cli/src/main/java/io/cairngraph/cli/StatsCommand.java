@@ -42,7 +42,7 @@ final class StatsCommand implements Callable<Integer> {
         Map<?, ?> stats = options.call("cairn.stats", Map.of("supernodes", supernodes));
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
-            out.println(RemoteServer.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(stats));
+            out.println(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(stats));
         } else {
             out.println("Space " + stats.get("space") + ": " + count(stats, "vertices") + " vertices, "
                     + count(stats, "edges") + " edges, " + size(map(stats, "store"), "fileBytes")

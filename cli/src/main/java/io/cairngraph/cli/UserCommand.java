@@ -82,7 +82,7 @@ final class UserCommand {
             for (User user : users.all()) {
                 spec.commandLine()
                         .getOut()
-                        .println(RemoteServer.JSON.valueToTree(user.describe()).toString());
+                        .println(Json.MAPPER.valueToTree(user.describe()).toString());
             }
         }
     }

@@ -98,7 +98,7 @@ class MaintenanceCommandsTest {
         assertThat(succeed("stats", "--data", data))
                 .contains("2 vertices, 1 edges")
                 .containsPattern("person ada +1 +0");
-        assertThat(RemoteServer.JSON
+        assertThat(Json.MAPPER
                         .readTree(succeed("stats", "--data", data, "--json"))
                         .at("/edgeLabels/knows")
                         .asInt())

@@ -62,8 +62,7 @@ class SchemaJobAndFeedCommandsTest {
         List<String> changes = succeed("feed", "read", "--data", data).lines().toList();
         assertThat(changes).hasSize(3);
         assertThat(changes.get(0)).contains("\"operation\":\"add\"", "\"born\":[\"1815-12-10T00:00Z\"]");
-        String position =
-                RemoteServer.JSON.readTree(changes.get(0)).get("position").asText();
+        String position = Json.MAPPER.readTree(changes.get(0)).get("position").asText();
         assertThat(succeed("feed", "read", "--data", data, "--after", position).lines())
                 .isEqualTo(changes.subList(1, 3));
         succeed("feed", "disable", "--data", data);

@@ -1,14 +1,10 @@
 package io.cairngraph.server;
 
-import java.util.Set;
-import org.apache.tinkerpop.gremlin.process.traversal.step.util.BulkSet;
-import io.cairngraph.loader.Loader;
-import org.apache.tinkerpop.gremlin.structure.Graph;
-import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.loader.Loader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import javax.script.Bindings;
@@ -26,6 +23,9 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.tinkerpop.gremlin.driver.Client;
 import org.apache.tinkerpop.gremlin.groovy.jsr223.GremlinGroovyScriptEngine;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.BulkSet;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerFactory;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +57,8 @@ class BookTest {
         assumeTrue(book != null, "-Dcairn.book names no checkout of the book");
         Map<String, Integer> counts = new TreeMap<>();
         List<String> wrong = new ArrayList<>();
-        try (CairnGraph graph = CairnGraph.open(data); Graph routes = TinkerFactory.createAirRoutes()) {
+        try (CairnGraph graph = CairnGraph.open(data);
+                Graph routes = TinkerFactory.createAirRoutes()) {
             Loader.into(graph).copy(routes);
         }
         try (TestServer server = new TestServer(data, "queryTime=10s", "transactionIdleTime=1h")) {
@@ -79,9 +80,8 @@ class BookTest {
                 }
                 boolean refused = got.failure() != null
                         && GROOVY_ONLY.matcher(got.failure()).find();
-                String outcome = refused
-                        ? "refused with advice"
-                        : compare(example, got, ask(groovy, variables, example), wrong);
+                String outcome =
+                        refused ? "refused with advice" : compare(example, got, ask(groovy, variables, example), wrong);
                 counts.merge(outcome, 1, Integer::sum);
                 // Neither side commits, so each sees only its own writes, until the book undoes them or one fails.
                 if (example.contains("drop(") || got.failure() != null) {
@@ -120,7 +120,7 @@ class BookTest {
             return new Answer(text(TestServer.run(session, example)), null);
         } catch (RuntimeException e) {
             return new Answer(null, ExceptionUtils.getRootCause(e).getMessage());
-}
+        }
     }
 
     private static Answer ask(GremlinGroovyScriptEngine groovy, Bindings variables, String example) {
@@ -132,7 +132,7 @@ class BookTest {
             return new Answer(text(IteratorUtils.list(results)), null);
         } catch (ScriptException | RuntimeException e) {
             return new Answer(null, ExceptionUtils.getRootCauseMessage(e));
-}
+        }
     }
 
     /** The wire carries an entry as a map of one, and the driver does not keep the order of a set. */

@@ -1,12 +1,11 @@
 package io.cairngraph.server.query;
 
-import java.util.HashSet;
 import io.cairngraph.server.settings.Limits;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;

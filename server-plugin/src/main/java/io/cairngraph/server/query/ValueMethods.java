@@ -1,9 +1,9 @@
 package io.cairngraph.server.query;
 
-import java.util.Arrays;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
