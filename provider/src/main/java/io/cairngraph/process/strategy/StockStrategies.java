@@ -33,7 +33,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrat
  */
 public final class StockStrategies {
     private static final Set<Class<?>> CHANGE_ANSWERS = Set.of(
-            AdjacentToIncidentStrategy.class,
             ByModulatorOptimizationStrategy.class,
             CountStrategy.class,
             EarlyLimitStrategy.class,
@@ -65,6 +64,8 @@ public final class StockStrategies {
     /** What {@code withComputer()} adds to the {@link #defaults}. */
     public static List<TraversalStrategy<?>> forComputer() {
         return List.of(
+                // It keeps answers, and without it the verification takes where(out()) for a move to another vertex.
+                AdjacentToIncidentStrategy.instance(),
                 RemoteLabelStrategy.instance(),
                 ComputerFinalizationStrategy.instance(),
                 ComputerVerificationStrategy.instance());

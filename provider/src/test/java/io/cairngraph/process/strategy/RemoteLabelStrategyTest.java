@@ -38,6 +38,7 @@ class RemoteLabelStrategyTest extends WithGraph {
                 "g.V().as('a').out().as('b').where(__.as('b').out().as('a')).select('a', 'b').by('name')",
                 "g.V().as('a').out().as('b').project('a').by().where(__.as('b').identity().as('a')).count()",
                 "g.V().as('a').out().simplePath().select('a').by('name')",
+                "g.V().project('n').by(where(out()).values('name'))",
                 "g.V().out().path().by(id())"
             })
     void aComputerReadsLabelsAsTheStepsDo(String script) {
