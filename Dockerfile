@@ -15,5 +15,5 @@ WORKDIR /home/cairn
 VOLUME /data
 EXPOSE 8182
 ENTRYPOINT ["cairn"]
-# Listening beyond loopback is refused until the volume has a user.
+# Listening beyond loopback is refused until the volume has a user, and without TLS unless --plain-text is passed.
 CMD ["serve", "--data", "/data/graph", "--host", "0.0.0.0"]

@@ -118,6 +118,56 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <id>licenses</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <skip>${assembly.skipAssembly}</skip>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>io.cairngraph</excludeGroupIds>
+              <includes>**/*LICENSE*,**/*NOTICE*,**/*-license.txt,**/license.txt,**/COPYING*,META-INF/licenses/**</includes>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripType>true</stripType>
+              <silent>true</silent>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Lists each bundled jar's licence, and fails on one that is not named here. If a new jar holds no text of its
+           own, and is not under the Apache License alone, add it to src/licenses. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <skipAddThirdParty>${assembly.skipAssembly}</skipAddThirdParty>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              <force>true</force>
+              <overrideUrl>${project.baseUri}src/assembly/licenses.properties</overrideUrl>
+              <excludedScopes>test,provided</excludedScopes>
+              <excludedGroups>io\.cairngraph</excludedGroups>
+              <includeOptional>false</includeOptional>
+              <sortArtifactByName>true</sortArtifactByName>
+              <failOnMissing>true</failOnMissing>
+              <failOnBlacklist>true</failOnBlacklist>
+              <includedLicenses>Apache-2.0|MIT|BSD|ISC</includedLicenses>
+              <licenseMerges>
+                <licenseMerge>Apache-2.0|Apache 2|Apache 2.0|Apache License 2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0|The Apache Software License, version 2.0</licenseMerge>
+                <licenseMerge>MIT|MIT License|The MIT License</licenseMerge>
+                <licenseMerge>BSD|The BSD License|The BSD 2-Clause License|BSD-3-Clause|BSD 3-Clause "New" or "Revised" License (BSD-3-Clause)|Eclipse Distribution License - v 1.0</licenseMerge>
+              </licenseMerges>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <!-- The drop-in: Cairn, and those of its libraries that a stock Gremlin Server lacks, as one jar. -->
@@ -139,6 +189,9 @@
                   <include>io.cairngraph:*</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
                   <include>io.prometheus:*</include>
+                  <include>blue.strategic.parquet:*</include>
+                  <include>org.apache.parquet:*</include>
+                  <include>io.airlift:aircompressor</include>
                   <include>org.rocksdb:rocksdbjni</include>
                   <include>org.webjars.npm:*</include>
                   <include>de.siegmar:fastcsv</include>
@@ -170,6 +223,19 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <!-- Several jars have a file of each of these names, and all of them must be kept. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
               </transformers>
             </configuration>
           </execution>

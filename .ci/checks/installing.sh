@@ -27,6 +27,12 @@ maven+=("-Dmaven.repo.local=$work/repository")
 mkdir 'unpacked here'
 tar -xzf clone/cli/target/cairn-[0-9]*.tar.gz -C 'unpacked here' --strip-components=1
 rm -rf clone
+for jar in 'unpacked here'/lib/*.jar; do
+  name=$(basename "$jar" .jar)
+  [[ $name == cairn-* ]] || grep -qF "${name%%-[0-9]*}" 'unpacked here/licenses/THIRD-PARTY.txt' || fail "No licence is listed for $name."
+done
+expect 'Apache Lucene' "$(cat 'unpacked here'/licenses/lucene-core-*/META-INF/NOTICE.txt)"
+expect 'Damien Miller' "$(cat 'unpacked here/licenses/NOT-IN-THE-JARS.txt')"
 ln -s "$work/unpacked here/bin/cairn" cairn
 
 # The JDK that builds, and a JDK 25.

@@ -35,5 +35,13 @@
         <include>NOTICE</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>ext/cairn/licenses</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/src/licenses</directory>
+      <outputDirectory>ext/cairn/licenses</outputDirectory>
+    </fileSet>
   </fileSets>
 </assembly>
