@@ -40,6 +40,7 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
     private final RocksIterator iterator;
     private byte[] key = new byte[64];
     private int keyLength;
+    private byte[] valueStart = Bytes.EMPTY;
     private byte @Nullable [] skipTo;
 
     /** Direct buffers are slow to allocate and are freed only by the collector, so the store recycles them. */
@@ -151,6 +152,12 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
     @Override
     public byte[] value() {
         return iterator.value();
+    }
+
+    @Override
+    public byte[] valueUpTo(int length) {
+        valueStart = valueStart.length == length ? valueStart : new byte[length];
+        return Arrays.copyOf(valueStart, Math.min(length, iterator.value(valueStart)));
     }
 
     @Override

@@ -21,6 +21,12 @@ public interface Snapshot extends AutoCloseable {
         /** Fetched only when asked for; the caller may keep it. */
         byte[] value();
 
+        /** As {@link #value}, cut to a length. */
+        default byte[] valueUpTo(int length) {
+            byte[] value = value();
+            return value.length <= length ? value : Arrays.copyOf(value, length);
+        }
+
         /** Makes an ascending scan go on at the first key that is not below this one, which must lie ahead. */
         void skipTo(byte[] key);
     }

@@ -109,15 +109,15 @@ public final class CairnVertex extends CairnElement implements Vertex {
         edit(editor -> editor.removeProperties(ordinal(), key), this);
     }
 
-    /** Takes the value that the cache has decoded, if the vertex has all of its values in its row. */
+    /** Takes the value that the cache has decoded, if the key has none outside the row. */
     @Override
     public <V> VertexProperty<V> property(String key) {
         Transaction transaction = graph.current();
         VertexRecord record = transaction.vertex(ordinal());
-        if (record == null || !record.occurrences().isEmpty()) {
+        int keyId = transaction.catalog().keyId(key);
+        if (record == null || record.mayHaveOccurrences(keyId)) {
             return Vertex.super.property(key);
         }
-        int keyId = transaction.catalog().keyId(key);
         Object value = keyId == Reserved.UNKNOWN ? null : transaction.value(ordinal(), keyId);
         return value == null
                 ? VertexProperty.empty()

@@ -242,7 +242,8 @@ public final class Declarations {
                         Declaration.Join ends = element instanceof StoredElement.OfEdge edge
                                 ? RuleCheck.endsOf(transaction, edge.key())
                                 : null;
-                        String problem = Conformance.problem(catalog, proposal, element.properties(), ends);
+                        String problem =
+                                Conformance.problem(catalog, proposal, element.properties(), keyId -> false, ends);
                         if (problem != null && !transaction.hasExpired(element)) {
                             offenders.add(label.kind() + " " + element.id(catalog.ids()) + " " + problem);
                         }

@@ -56,8 +56,8 @@ public final class Adjacency {
         return 96 + 4L * targets.length + 8L * ranks.length + 4L * rows.length + rowBytes;
     }
 
-    boolean shares(Object other) {
-        return other instanceof Adjacency list && list.targets == targets;
+    boolean shares(Adjacency other) {
+        return other.targets == targets;
     }
 
     /** Applies the writes at some positions, all of this list. Null where a bare list cannot tell which edge is meant. */

@@ -210,4 +210,9 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
     long weigh(Adjacency list) {
         return list.weight();
     }
+
+    @Override
+    long weighOld(Adjacency before, Adjacency after) {
+        return after.shares(before) ? 0 : before.weight();
+    }
 }

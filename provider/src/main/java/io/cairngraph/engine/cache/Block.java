@@ -60,8 +60,7 @@ public final class Block<V> {
         return denseFrom <= snapshot && versions == null;
     }
 
-    @Nullable
-    public V at(int slot, long snapshot) {
+    public @Nullable V at(int slot, long snapshot) {
         Version<V> version = version(slot);
         if (version != null) {
             return version.at(snapshot);

@@ -37,6 +37,7 @@ public final class GraphCache {
     public final ResidentIndexes indexes;
     public final CounterCache counters = new CounterCache();
 
+    final OccurrenceTable occurrences;
     private final Store store;
     private final Warmer warmer;
     private final ArrayDeque<Superseding> withPrevious = new ArrayDeque<>();
@@ -55,6 +56,7 @@ public final class GraphCache {
         this.catalog = catalog;
         this.memory = memory;
         this.vertices = new VertexTable(this);
+        this.occurrences = new OccurrenceTable(this);
         this.edgeTypes = new EdgeTypeTable(this);
         this.indexes = new ResidentIndexes(store, catalog.keys(), memory, warmer, counters);
     }
@@ -99,6 +101,7 @@ public final class GraphCache {
             touch(vertex >>> Ordinals.EXTENT_BITS, change.number());
             if (Keys.type(key) == Keys.TAG) {
                 patch(vertices, vertex, change);
+                patch(occurrences, vertex, change);
             } else if (vertex != lastVertex || Keys.labelId(key) != lastType) {
                 if (vertex != lastVertex) {
                     patch(edgeTypes, vertex, change);
@@ -131,7 +134,8 @@ public final class GraphCache {
 
     private Stream<Table<?>> tables() {
         return Stream.concat(
-                Stream.of(vertices, edgeTypes), Arrays.stream(adjacency).filter(Objects::nonNull));
+                Stream.of(vertices, occurrences, edgeTypes),
+                Arrays.stream(adjacency).filter(Objects::nonNull));
     }
 
     /** No vertex or edge has changed after this commit. */
@@ -270,7 +274,7 @@ public final class GraphCache {
             return version;
         }
         Version<V> next = new Version<>(change.number(), after, version);
-        long weight = 64 + (after instanceof Adjacency list && list.shares(before) ? 0 : table.weigh(before));
+        long weight = 64 + (after == null ? table.weigh(before) : table.weighOld(before, after));
         withPrevious.addLast(new Superseding(next, weight));
         oldVersionWeight += weight;
         return next;

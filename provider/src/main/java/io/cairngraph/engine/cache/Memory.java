@@ -150,8 +150,7 @@ public final class Memory implements AutoCloseable {
         return Runtime.getRuntime().maxMemory() / 4;
     }
 
-    @Nullable
-    public Integer ordinalHint(Ids space, Object id) {
+    public @Nullable Integer ordinalHint(Ids space, Object id) {
         return ordinalHints.getIfPresent(new SuppliedId(space, id));
     }
 

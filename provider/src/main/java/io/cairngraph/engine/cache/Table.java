@@ -50,6 +50,11 @@ abstract class Table<V> {
 
     abstract long weigh(V value);
 
+    /** What keeping a version takes beside the next. */
+    long weighOld(V before, V after) {
+        return weigh(before);
+    }
+
     /** For a reader, since it counts as a use. */
     public final @Nullable Block<V> blockOf(int vertex) {
         Block<V> block = block(vertex >>> Ordinals.EXTENT_BITS);

@@ -3,22 +3,16 @@ package io.cairngraph.engine.cache;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Keys;
-import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
-import io.cairngraph.engine.record.MultiValue;
-import io.cairngraph.engine.record.Occurrences;
 import io.cairngraph.engine.record.VertexRecord;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Caches vertex records, and for dense extents the decoded values of the keys that are asked for. */
+/** Caches the rows of vertices, and for dense extents the decoded values of the keys that are asked for. */
 public final class VertexTable extends Table<Optional<VertexRecord>> implements Warmer.Fillable {
     private static final int DENSE_AFTER = 16;
     private static final int USUAL_VERTEX_BYTES = 256;
@@ -30,8 +24,14 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
         super(cache);
     }
 
-    @Nullable
-    public VertexRecord record(Snapshot snapshot, int vertex) {
+    public @Nullable VertexRecord record(Snapshot snapshot, int vertex) {
+        VertexRecord record = row(snapshot, vertex);
+        return record == null || !record.hasOccurrences()
+                ? record
+                : record.bind(snapshot, keys, () -> cache.occurrences.of(snapshot, vertex));
+    }
+
+    private @Nullable VertexRecord row(Snapshot snapshot, int vertex) {
         int slot = vertex & Block.SLOT_MASK;
         Block<Optional<VertexRecord>> block = blockOf(vertex);
         if (block != null && block.dense instanceof VertexExtent extent && block.isDense(slot, snapshot.number())) {
@@ -54,14 +54,13 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
             return loadExtent(snapshot, vertex >>> Ordinals.EXTENT_BITS, label).records[slot];
         }
         byte[] row = snapshot.get(keys.tag(vertex, label.id()));
-        VertexRecord record = row == null ? null : VertexRecord.read(snapshot, keys, vertex, label, row);
+        VertexRecord record = row == null ? null : VertexRecord.ofRow(vertex, label, row);
         cache.install(this, vertex, Optional.ofNullable(record), snapshot.number());
         return record;
     }
 
     /** As {@link VertexRecord#value}; null too if there is no such vertex. */
-    @Nullable
-    public Object value(Snapshot snapshot, long number, int vertex, int keyId) {
+    public @Nullable Object value(Snapshot snapshot, long number, int vertex, int keyId) {
         int slot = vertex & Block.SLOT_MASK;
         Block<Optional<VertexRecord>> block = blockOf(vertex);
         if (block != null
@@ -80,8 +79,7 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
     }
 
     /** The decoded values of a vertex's whole extent at a commit, with any changed vertex marked; null if not at hand. */
-    @Nullable
-    public Object @Nullable [] column(long number, int vertex, int keyId) {
+    public @Nullable Object @Nullable [] column(long number, int vertex, int keyId) {
         Block<Optional<VertexRecord>> block = blockOf(vertex);
         @Nullable
         Object[] column = block != null && block.denseFrom <= number && block.dense instanceof VertexExtent extent
@@ -99,9 +97,8 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
         return marked;
     }
 
-    /** The records of an extent by slot, not to be changed. Reads them all in one scan if need be. */
-    @Nullable
-    public VertexRecord[] records(Snapshot snapshot, int extent, Label label) {
+    /** The rows of an extent by slot, unbound and not to be changed. Reads them all in one scan if need be. */
+    public @Nullable VertexRecord[] records(Snapshot snapshot, int extent, Label label) {
         long number = snapshot.number();
         Block<Optional<VertexRecord>> block = blockOf(extent << Ordinals.EXTENT_BITS);
         if (block == null || block.denseFrom > number || !(block.dense instanceof VertexExtent dense)) {
@@ -113,7 +110,7 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
         @Nullable VertexRecord[] records = dense.records.clone();
         for (int slot = 0; slot < records.length; slot++) {
             if (!block.isDense(slot, number)) {
-                records[slot] = record(snapshot, extent << Ordinals.EXTENT_BITS | slot);
+                records[slot] = row(snapshot, extent << Ordinals.EXTENT_BITS | slot);
             }
         }
         return records;
@@ -140,7 +137,7 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
                     Keys.vertexPrefix(partition, Keys.TAG, first + Ordinals.EXTENT_SIZE));
             snapshot.scan(range, entry -> {
                 int vertex = Keys.vertex(entry.key());
-                records[vertex & Block.SLOT_MASK] = VertexRecord.read(snapshot, keys, vertex, label, entry.value());
+                records[vertex & Block.SLOT_MASK] = VertexRecord.ofRow(vertex, label, entry.value());
                 return true;
             });
         }
@@ -154,9 +151,10 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
         long weight = 32 + 4L * column.length;
         for (int slot = 0; slot < column.length; slot++) {
             VertexRecord record = extent.records[slot];
-            Object value = record == null ? null : record.value(keyId);
-            if (value instanceof MultiValue
-                    || (value != null && !ValueType.of(value).isImmutable())) {
+            Object value = record == null ? null : record.inRow(keyId);
+            if (value == null
+                    ? record != null && record.mayHaveOccurrences(keyId)
+                    : !ValueType.of(value).isImmutable()) {
                 column[slot] = VertexExtent.NOT_SHARED;
             } else if (value != null) {
                 int place = value.hashCode() & (recentValues.length - 1);
@@ -191,29 +189,7 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
             return Optional.empty();
         }
         Label label = cache.catalog.label(Keys.labelId(writes.key(at)));
-        Occurrences occurrences = before.map(VertexRecord::storedOccurrences).orElse(Occurrences.NONE);
-        return Optional.of(new VertexRecord(vertex, label, writes.value(at), patch(occurrences, vertex, writes)));
-    }
-
-    private Occurrences patch(Occurrences before, int vertex, Writes writes) {
-        byte[] prefix = keys.vertexPrefix(Keys.OCCURRENCE, vertex);
-        int at = writes.find(prefix);
-        if (!writes.startsWith(at, prefix)) {
-            return before;
-        }
-        List<Occurrence> after = new ArrayList<>(before.size() + 1);
-        int kept = 0;
-        for (; writes.startsWith(at, prefix); at++) {
-            byte[] key = writes.key(at);
-            int found = Collections.binarySearch(before, Occurrence.probe(key), Occurrence.ORDER);
-            after.addAll(before.subList(kept, found < 0 ? ~found : found));
-            kept = found < 0 ? ~found : found + 1;
-            if (writes.kind(at) != Writes.Kind.DELETE) {
-                after.add(Occurrence.decode(key, writes.value(at)));
-            }
-        }
-        after.addAll(before.subList(kept, before.size()));
-        return Occurrences.of(after);
+        return Optional.of(VertexRecord.ofRow(vertex, label, writes.value(at)));
     }
 
     @Override

@@ -138,7 +138,7 @@ public final class CommitBuilder implements Footprint.Sink {
             checkLabel(change.label, before == null);
             if (!catalog.rules().isEmpty()) {
                 checkAlive(before == null ? null : new StoredElement.OfVertex(before));
-                RuleCheck.check(transaction, after);
+                RuleCheck.check(transaction, before, after);
             }
             footprint.vertex(before, after);
             feed.vertex(before == null ? Operation.ADD : Operation.UPDATE, before, after, false);

@@ -13,13 +13,14 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
-import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
 import io.cairngraph.engine.record.EdgeRows;
 import io.cairngraph.engine.record.Expiry;
+import io.cairngraph.engine.record.IndexEntries;
 import io.cairngraph.engine.record.IndexEntries.Entry;
 import io.cairngraph.engine.record.Locator;
 import io.cairngraph.engine.record.MultiValue;
+import io.cairngraph.engine.record.Occurrences;
 import io.cairngraph.engine.record.StoredElement;
 import io.cairngraph.engine.record.VertexRecord;
 import io.cairngraph.engine.search.SearchIndexes;
@@ -27,8 +28,10 @@ import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.store.Writes.Kind;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -69,15 +72,7 @@ public final class Footprint {
         Kind kind = kindOf(before, after);
         sink.write(kind, keys.tag(vertex.ordinal(), label.id()), after == null ? Bytes.EMPTY : after.row());
         identity(label, kind, vertex.suppliedId(), () -> Keys.vertexIdValue(vertex.ordinal()));
-        forEachDifference(
-                before == null ? List.of() : before.storedOccurrences(),
-                after == null ? List.of() : after.storedOccurrences(),
-                Occurrence.ORDER,
-                (old, now) -> {
-                    Occurrence either = Objects.requireNonNull(now != null ? now : old);
-                    byte[] key = keys.occurrence(vertex.ordinal(), either.sequence(), either.keyId());
-                    sink.write(kindOf(old, now), key, now == null ? Bytes.EMPTY : now.encode());
-                });
+        occurrences(vertex, before, after);
         countColumns(before, -1);
         countColumns(after, 1);
         if (!indexes.on(label).isEmpty()) {
@@ -140,17 +135,37 @@ public final class Footprint {
         }
     }
 
-    private void countColumns(@Nullable VertexRecord vertex, int delta) {
-        if (vertex == null) {
+    private void occurrences(VertexRecord vertex, @Nullable VertexRecord before, @Nullable VertexRecord after) {
+        if (!vertex.hasOccurrences() && (before == null || !before.hasOccurrences())) {
             return;
         }
-        Label label = vertex.label();
-        label.rows().forEachColumn(vertex.row(), column -> countColumn(label, column, delta));
-        if (!vertex.occurrences().isEmpty()) {
-            vertex.occurrences().stream()
-                    .map(occurrence -> outside(label, occurrence.keyId(), occurrence.value()))
-                    .distinct()
-                    .forEach(column -> countColumn(label, column, delta));
+        record Typed(int keyId, ValueType type) {}
+        Set<Typed> touched = new HashSet<>();
+        VertexRecord.forEachChange(before, after, (old, now) -> {
+            Occurrences.Entry either = Objects.requireNonNull(now != null ? now : old);
+            byte[] key = keys.occurrence(vertex.ordinal(), either.sequence(), either.keyId());
+            sink.write(
+                    kindOf(old, now),
+                    key,
+                    now == null ? Bytes.EMPTY : vertex.valueOf(now).encode());
+            touched.add(new Typed(either.keyId(), either.type()));
+            if (old != null) {
+                touched.add(new Typed(old.keyId(), old.type()));
+            }
+        });
+        for (Typed each : touched) {
+            boolean had = before != null && before.hasOccurrence(each.keyId(), each.type());
+            if (had != (after != null && after.hasOccurrence(each.keyId(), each.type()))) {
+                Label label = vertex.label();
+                countColumn(
+                        label, Objects.requireNonNull(label.outsideColumn(each.keyId(), each.type())), had ? -1 : 1);
+            }
+        }
+    }
+
+    private void countColumns(@Nullable VertexRecord vertex, int delta) {
+        if (vertex != null) {
+            vertex.label().rows().forEachColumn(vertex.row(), column -> countColumn(vertex.label(), column, delta));
         }
     }
 
@@ -178,6 +193,13 @@ public final class Footprint {
         for (IndexDefinition index : indexes.on(label)) {
             if (index.isSearch()) {
                 mark(index, before, after);
+                continue;
+            }
+            if (!restamps
+                    && before instanceof StoredElement.OfVertex old
+                    && after instanceof StoredElement.OfVertex now) {
+                IndexEntries.Difference difference = IndexEntries.between(keys, index, old.record(), now.record());
+                entries(index, difference.before(), difference.after(), stamp, false);
                 continue;
             }
             entries(
@@ -209,6 +231,11 @@ public final class Footprint {
     private void mark(IndexDefinition index, @Nullable StoredElement before, @Nullable StoredElement after) {
         boolean changed = false;
         for (int keyId : index.keyIds()) {
+            if (before instanceof StoredElement.OfVertex old
+                    && after instanceof StoredElement.OfVertex vertex
+                    && vertex.record().keeps(keyId, old.record())) {
+                continue;
+            }
             Object now = after == null ? null : after.value(keyId);
             if (!Objects.deepEquals(before == null ? null : before.value(keyId), now)) {
                 SearchIndexes.check(catalog, index, keyId, MultiValue.of(now));

@@ -7,9 +7,12 @@ import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.engine.record.Conformance;
+import io.cairngraph.engine.record.EdgeRows;
 import io.cairngraph.engine.record.StoredElement;
 import io.cairngraph.engine.record.VertexRecord;
 import io.cairngraph.engine.tx.Transaction;
+import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +20,25 @@ import org.jspecify.annotations.Nullable;
 public final class RuleCheck {
     private RuleCheck() {}
 
-    static void check(Transaction transaction, VertexRecord vertex) {
+    static void check(Transaction transaction, @Nullable VertexRecord before, VertexRecord vertex) {
         if (hasRules(transaction.catalog(), vertex.label())) {
-            checkDiscreetly(transaction, new StoredElement.OfVertex(vertex), null);
+            checkDiscreetly(
+                    transaction,
+                    new StoredElement.OfVertex(vertex),
+                    before == null ? vertex.properties() : vertex.propertiesToCheck(before),
+                    vertex::has,
+                    null);
         }
     }
 
     static void check(Transaction transaction, Label label, EdgeKey edge, byte[] row) {
         if (hasRules(transaction.catalog(), label)) {
-            checkDiscreetly(transaction, new StoredElement.OfEdge(label, edge, row), endsOf(transaction, edge));
+            checkDiscreetly(
+                    transaction,
+                    new StoredElement.OfEdge(label, edge, row),
+                    EdgeRows.properties(label, row),
+                    keyId -> false,
+                    endsOf(transaction, edge));
         }
     }
 
@@ -41,14 +54,18 @@ public final class RuleCheck {
 
     /** The error gives no detail where that could name a key which is hidden from the transaction. */
     private static void checkDiscreetly(
-            Transaction transaction, StoredElement element, Declaration.@Nullable Join ends) {
+            Transaction transaction,
+            StoredElement element,
+            List<Occurrence> properties,
+            IntPredicate hasUnlisted,
+            Declaration.@Nullable Join ends) {
         Catalog catalog = transaction.catalog();
         Label label = element.label();
         try {
-            Conformance.check(catalog, label, element.properties(), ends, element.id(catalog.ids()));
+            Conformance.check(catalog, label, properties, hasUnlisted, ends, element.id(catalog.ids()));
         } catch (ConstraintException e) {
             Stream<Integer> keyIds = Stream.concat(
-                    element.properties().stream().map(Occurrence::keyId),
+                    properties.stream().map(Occurrence::keyId),
                     Conformance.inForce(label).stream().flatMap(declaration -> declaration.keys().keySet().stream()));
             throw keyIds.allMatch(keyId -> transaction.shows(label, keyId))
                     ? e

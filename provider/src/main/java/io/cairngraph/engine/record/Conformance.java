@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ public final class Conformance {
     private Conformance() {}
 
     public static void check(Catalog catalog, VertexRecord vertex) {
-        check(catalog, vertex.label(), vertex.properties(), null, vertex.suppliedId());
+        check(catalog, vertex.label(), vertex.properties(), keyId -> false, null, vertex.suppliedId());
     }
 
     public static void check(Catalog catalog, Label label, byte[] edgeRow, Label from, Label to) {
@@ -33,6 +34,7 @@ public final class Conformance {
                 catalog,
                 label,
                 EdgeRows.properties(label, edgeRow),
+                keyId -> false,
                 new Declaration.Join(from.id(), to.id()),
                 EdgeRows.suppliedId(label, edgeRow));
     }
@@ -45,17 +47,19 @@ public final class Conformance {
         }
     }
 
+    /** @param hasUnlisted whether the element has a key whose values were left out, as they are known to conform */
     public static void check(
             Catalog catalog,
             Label label,
             List<Occurrence> properties,
+            IntPredicate hasUnlisted,
             Declaration.@Nullable Join ends,
             @Nullable Object id) {
         checkLabel(catalog, label.kind(), label.name(), label);
         String subject =
                 id == null ? "A " + label + " " + label.kind() : "The " + label + " " + label.kind() + " " + id;
         for (Declaration declaration : inForce(label)) {
-            refuse(subject, problem(catalog, declaration, properties, ends));
+            refuse(subject, problem(catalog, declaration, properties, hasUnlisted, ends));
         }
         properties.forEach(
                 property -> refuse(subject, timeProblem(catalog, label, property.keyId(), property.value())));
@@ -106,7 +110,11 @@ public final class Conformance {
 
     /** How an element first breaks a declaration, as the rest of a sentence that names the element. */
     public static @Nullable String problem(
-            Catalog catalog, Declaration declaration, List<Occurrence> properties, Declaration.@Nullable Join ends) {
+            Catalog catalog,
+            Declaration declaration,
+            List<Occurrence> properties,
+            IntPredicate hasUnlisted,
+            Declaration.@Nullable Join ends) {
         Map<Integer, Set<Object>> seen = new HashMap<>();
         for (Occurrence property : properties) {
             String key = catalog.keyName(property.keyId());
@@ -126,7 +134,7 @@ public final class Conformance {
             }
         }
         for (Map.Entry<Integer, KeyRule> rule : declaration.keys().entrySet()) {
-            if (rule.getValue().required() && !seen.containsKey(rule.getKey())) {
+            if (rule.getValue().required() && !seen.containsKey(rule.getKey()) && !hasUnlisted.test(rule.getKey())) {
                 return "lacks the required key " + catalog.keyName(rule.getKey());
             }
         }

@@ -31,7 +31,35 @@ public final class IndexEntries {
         public static final Comparator<Entry> ORDER = Comparator.comparing(Entry::key, Arrays::compareUnsigned);
     }
 
+    /** Two sorted lists of entries, which may both lack any that the two versions of an element have in common. */
+    public record Difference(List<Entry> before, List<Entry> after) {}
+
     private IndexEntries() {}
+
+    /** It costs nothing for a key that has not changed, and for one with many values only those that have. */
+    public static Difference between(
+            Keys keys, IndexDefinition index, @Nullable VertexRecord before, @Nullable VertexRecord after) {
+        if (before != null && after != null) {
+            if (index.keyIds().stream().allMatch(keyId -> after.keeps(keyId, before))) {
+                return new Difference(List.of(), List.of());
+            }
+            int keyId = index.keyIds().get(0);
+            if (index.keyIds().size() == 1 && before.inRow(keyId) == null && after.inRow(keyId) == null) {
+                List<Object> changed = after.changedValues(keyId, before);
+                return new Difference(like(keys, index, before, changed), like(keys, index, after, changed));
+            }
+        }
+        return new Difference(of(keys, index, before), of(keys, index, after));
+    }
+
+    private static List<Entry> like(Keys keys, IndexDefinition index, VertexRecord vertex, List<Object> changed) {
+        return combine(
+                index,
+                keyId -> vertex.occurrencesLike(keyId, changed).stream()
+                        .map(each -> Sortable.encode(each.value()))
+                        .toList(),
+                values -> keys.vertexEntry(index.id(), values, vertex.ordinal()));
+    }
 
     /** Sorted and distinct. */
     public static List<Entry> of(Keys keys, IndexDefinition index, @Nullable VertexRecord vertex) {

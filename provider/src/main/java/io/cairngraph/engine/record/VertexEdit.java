@@ -8,6 +8,7 @@ import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Occurrence;
 import io.cairngraph.codec.ValueType;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
@@ -23,7 +24,10 @@ public final class VertexEdit {
     private final Label label;
     private final Map<Integer, Object> row;
     private final boolean isNew;
-    private Occurrences occurrences;
+    private final OutOfRow stored;
+
+    /** Null until one is touched, so that changing a value in the row reads none. */
+    private @Nullable Occurrences changed;
 
     /** For a new vertex. */
     public VertexEdit(Catalog catalog, int ordinal, Label label, @Nullable Object suppliedId) {
@@ -32,7 +36,7 @@ public final class VertexEdit {
         this.label = label;
         this.row = new LinkedHashMap<>();
         this.isNew = true;
-        this.occurrences = Occurrences.NONE;
+        this.stored = OutOfRow.NONE;
         if (suppliedId != null) {
             row.put(Reserved.ID, suppliedId);
         }
@@ -44,7 +48,23 @@ public final class VertexEdit {
         this.label = before.label();
         this.row = label.rows().readAll(before.row());
         this.isNew = false;
-        this.occurrences = before.occurrences();
+        this.stored = before.outOfRow;
+        if (before.hasOccurrences() && label.rows().predatesADrop(before.row())) {
+            changed = stored.get()
+                    .without(stored.get().all().stream()
+                            .filter(entry -> label.rows().isDropped(before.row(), entry.keyId()))
+                            .toList());
+        }
+    }
+
+    private Occurrences occurrences() {
+        return changed != null ? changed : stored.get();
+    }
+
+    private boolean hasOutside(int keyId) {
+        return !row.containsKey(keyId)
+                && label.mayRepeat(keyId)
+                && occurrences().hasKey(keyId);
     }
 
     /** Returns the property that now holds the value. With set cardinality that may be an old one, given the new meta. */
@@ -66,7 +86,7 @@ public final class VertexEdit {
     }
 
     private boolean has(int keyId) {
-        return row.containsKey(keyId) || occurrences.hasKey(keyId);
+        return row.containsKey(keyId) || hasOutside(keyId);
     }
 
     private Occurrence add(Cardinality cardinality, int keyId, Object value, Map<Integer, Object> meta) {
@@ -100,20 +120,23 @@ public final class VertexEdit {
 
     /** Removes a value that is there. */
     public void remove(Occurrence property) {
-        row.remove(property.keyId());
-        occurrences = occurrences.without(property);
+        if (row.remove(property.keyId()) == null) {
+            changed = occurrences().without(property.keyId(), property.sequence());
+        }
     }
 
     public void removeAll(int keyId) {
+        if (hasOutside(keyId)) {
+            changed = occurrences().without(occurrences().ofKey(keyId));
+        }
         row.remove(keyId);
-        occurrences = occurrences.withoutKey(keyId);
     }
 
     public VertexRecord build() {
         row.remove(Reserved.OCCURRENCES);
         if (isNew && label.rules().newest() != null) {
             Conformance.addDefaults(label, row);
-            occurrences.forEach(occurrence -> row.remove(occurrence.keyId()));
+            occurrences().all().forEach(occurrence -> row.remove(occurrence.keyId()));
         }
         RowBuilder builder = new RowBuilder(catalog, label);
         row.forEach((keyId, value) -> {
@@ -121,18 +144,21 @@ public final class VertexEdit {
                 keep(Occurrence.inRow(keyId, value));
             }
         });
-        if (!occurrences.isEmpty()) {
+        OutOfRow outOfRow = changed == null ? stored : stored.changedTo(changed);
+        if (!outOfRow.isEmpty()) {
             builder.put(Reserved.OCCURRENCES, true, Integer.MAX_VALUE);
         }
-        return new VertexRecord(ordinal, label, builder.build(), occurrences);
+        return new VertexRecord(ordinal, label, builder.build(), outOfRow);
     }
 
     private @Nullable Occurrence findEqual(int keyId, Object value) {
         if (Objects.deepEquals(row.get(keyId), value)) {
             return Occurrence.inRow(keyId, value);
         }
-        for (Occurrence occurrence : occurrences) {
-            if (occurrence.keyId() == keyId && Objects.deepEquals(occurrence.value(), value)) {
+        for (Occurrences.Entry entry :
+                hasOutside(keyId) ? occurrences().candidates(keyId, value) : List.<Occurrences.Entry>of()) {
+            Occurrence occurrence = stored.valueOf(entry);
+            if (Objects.deepEquals(occurrence.value(), value)) {
                 return occurrence;
             }
         }
@@ -150,6 +176,6 @@ public final class VertexEdit {
         // Encoding refuses what cannot be stored, which must happen now and not at the commit.
         occurrence.encode();
         catalog.ensureOutsideColumn(label, occurrence.keyId(), ValueType.of(occurrence.value()));
-        occurrences = occurrences.with(occurrence);
+        changed = occurrences().with(Occurrences.Entry.of(occurrence));
     }
 }

@@ -98,7 +98,7 @@ public final class Editor {
         VertexRecord before = existing(vertex);
         access.checkWrite(ElementKind.VERTEX, before.label().name(), key);
         int keyId = catalog.keyId(key);
-        return !before.properties(keyId).isEmpty() && change(before, edit -> edit.removeAll(keyId));
+        return before.has(keyId) && change(before, edit -> edit.removeAll(keyId));
     }
 
     /** Whether the value was still there. */

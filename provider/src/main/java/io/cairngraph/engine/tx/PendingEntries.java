@@ -2,7 +2,9 @@ package io.cairngraph.engine.tx;
 
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.engine.record.IndexEntries;
 import io.cairngraph.engine.record.IndexEntries.Entry;
+import io.cairngraph.engine.record.VertexRecord;
 import io.cairngraph.engine.tx.WriteBuffer.Change;
 import io.cairngraph.store.KeyRange;
 import java.util.HashMap;
@@ -11,15 +13,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** One index over a transaction's own changes, so that many upserts in one transaction do not take quadratic time. */
 final class PendingEntries {
     private final Keys keys;
     private final IndexDefinition index;
     private final NavigableSet<byte[]> entries = new TreeSet<>(IndexCursor.ACROSS_PARTITIONS);
-    private final Map<Change, List<Entry>> entriesOf = new HashMap<>();
+    private final Map<Change, List<Entry>> entriesOfEdges = new HashMap<>();
+    private final Map<Change, @Nullable VertexRecord> listedVersions = new HashMap<>();
     /** Linked, since walking a plain set costs as much as the most that it ever held. */
     private final Set<Change> stale = new LinkedHashSet<>();
 
@@ -38,12 +43,21 @@ final class PendingEntries {
     List<byte[]> within(KeyRange values) {
         for (Iterator<Change> changes = stale.iterator(); changes.hasNext(); changes.remove()) {
             Change change = changes.next();
-            List<Entry> now = change.entries(keys, index);
-            entriesOf.getOrDefault(change, List.of()).forEach(entry -> entries.remove(entry.key()));
-            now.forEach(entry -> entries.add(entry.key()));
-            entriesOf.put(change, now);
+            IndexEntries.Difference difference = catchUp(change);
+            difference.before().forEach(entry -> entries.remove(entry.key()));
+            difference.after().forEach(entry -> entries.add(entry.key()));
         }
         return List.copyOf(entries.subSet(
                 Keys.indexPrefix(0, index.id(), values.from()), Keys.indexPrefix(0, index.id(), values.to())));
+    }
+
+    private IndexEntries.Difference catchUp(Change change) {
+        if (change instanceof WriteBuffer.VertexChange vertex) {
+            VertexRecord now = vertex.after;
+            return IndexEntries.between(keys, index, listedVersions.put(change, now), now);
+        }
+        WriteBuffer.EdgeChange edge = (WriteBuffer.EdgeChange) change;
+        List<Entry> now = IndexEntries.of(keys, index, edge.key, edge.after);
+        return new IndexEntries.Difference(Objects.requireNonNullElse(entriesOfEdges.put(change, now), List.of()), now);
     }
 }

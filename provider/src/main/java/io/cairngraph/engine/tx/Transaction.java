@@ -191,8 +191,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** The snapshot's version of an element, whatever is buffered or hidden. */
-    @Nullable
-    public StoredElement stored(StoredElement element) {
+    public @Nullable StoredElement stored(StoredElement element) {
         return element instanceof StoredElement.OfEdge edge
                 ? storedEdge(edge.key())
                 : storedVertex(((StoredElement.OfVertex) element).record().ordinal());
@@ -216,8 +215,7 @@ public final class Transaction implements AutoCloseable {
         return visibility == null || visibility.shows(vertex) ? unfilteredVertex(vertex) : null;
     }
 
-    @Nullable
-    public VertexRecord unfilteredVertex(int vertex) {
+    public @Nullable VertexRecord unfilteredVertex(int vertex) {
         WriteBuffer.VertexChange change = change(vertex);
         return change != null ? change.after : cache.vertices.record(snapshot, vertex);
     }
@@ -425,8 +423,7 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    @Nullable
-    public WriteBuffer buffer() {
+    public @Nullable WriteBuffer buffer() {
         return buffer;
     }
 

@@ -14,7 +14,6 @@ import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.cache.Adjacency;
 import io.cairngraph.engine.cache.EdgeTypeTable;
 import io.cairngraph.engine.record.EdgeRows;
-import io.cairngraph.engine.record.IndexEntries;
 import io.cairngraph.engine.record.Locator;
 import io.cairngraph.engine.record.StoredElement;
 import io.cairngraph.engine.record.VertexRecord;
@@ -48,30 +47,20 @@ public final class WriteBuffer {
             this.label = label;
             this.position = position;
         }
-
-        abstract List<IndexEntries.Entry> entries(Keys keys, IndexDefinition index);
     }
 
     public static final class VertexChange extends Change {
         public final int ordinal;
         public final @Nullable Object suppliedId;
         public final @Nullable VertexRecord before;
-        final long storedWeight;
+
         public volatile @Nullable VertexRecord after;
-        long weight;
 
         VertexChange(VertexRecord either, @Nullable VertexRecord before, int position) {
             super(either.label(), position);
             this.ordinal = either.ordinal();
             this.suppliedId = either.suppliedId();
             this.before = before;
-            this.storedWeight = before == null ? 0 : before.weight();
-            this.weight = storedWeight;
-        }
-
-        @Override
-        List<IndexEntries.Entry> entries(Keys keys, IndexDefinition index) {
-            return IndexEntries.of(keys, index, after);
         }
     }
 
@@ -84,11 +73,6 @@ public final class WriteBuffer {
             super(label, position);
             this.key = key;
             this.before = before;
-        }
-
-        @Override
-        List<IndexEntries.Entry> entries(Keys keys, IndexDefinition index) {
-            return IndexEntries.of(keys, index, key, after);
         }
     }
 
@@ -140,9 +124,10 @@ public final class WriteBuffer {
         VertexRecord either = Objects.requireNonNull(after != null ? after : before);
         VertexChange known = vertices.get(either.ordinal());
         VertexChange change = known != null ? known : new VertexChange(either, before, changes.size());
-        long weight = after == null ? 0 : before == null ? after.weight() : after.weight(before, change.weight);
-        charge(change, WriteBudget.ofVertex(change.storedWeight, weight, either.row(), indexCount(change.label)));
-        change.weight = weight;
+        long storedWeight = change.before == null ? 0 : change.before.weight();
+        long weight = after == null ? 0 : after.weight();
+        charge(change, WriteBudget.ofVertex(storedWeight, weight, either.row(), indexCount(change.label)));
+
         if (known == null) {
             vertices.put(either.ordinal(), change);
             changes.add(change);
