@@ -24,6 +24,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -55,6 +57,7 @@ public final class Catalog {
     private final Map<Integer, String> keyNames = new ConcurrentHashMap<>();
     private final Map<String, Label> vertexLabelsByName = new ConcurrentHashMap<>();
     private final Map<String, Label> edgeLabelsByName = new ConcurrentHashMap<>();
+    private final ReentrantReadWriteLock rulesLock = new ReentrantReadWriteLock(true);
     private final AtomicInteger version = new AtomicInteger();
     private volatile List<Label> labels = List.of();
     private volatile List<Label> vertexLabels = List.of();
@@ -274,11 +277,21 @@ public final class Catalog {
         });
     }
 
+    /** While this is held, this process changes nothing that takes {@link #RULES_GUARD}. */
+    public Lock steadyRules() {
+        return rulesLock.readLock();
+    }
+
     boolean changeRules(Function<Commit, List<CatalogRow>> plan) {
-        return journal.change(commit -> {
-            commit.guard(RULES_GUARD, Commit.Mode.EXCLUSIVE, Long.MAX_VALUE);
-            return plan.apply(commit);
-        });
+        rulesLock.writeLock().lock();
+        try {
+            return journal.change(commit -> {
+                commit.guard(RULES_GUARD, Commit.Mode.EXCLUSIVE, Long.MAX_VALUE);
+                return plan.apply(commit);
+            });
+        } finally {
+            rulesLock.writeLock().unlock();
+        }
     }
 
     /** Reads the whole catalog, at the start or when the store cannot say what changed. */

@@ -12,6 +12,7 @@ import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.Status;
 
 /**
  * A native iterator with the options and bounds that it points to, used for one scan after another.
@@ -22,6 +23,7 @@ import org.rocksdb.RocksIterator;
 final class RocksCursor implements Snapshot.Entry, AutoCloseable {
     private static final int BOUND_CAPACITY = 128;
     private static final int CHECK_EVERY = 1024;
+    private static final int MOST_DELETED_IN_A_ROW = 128;
 
     /** Each needs its own read options. */
     enum Style {
@@ -30,7 +32,14 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
         /** Over the keys of many vertices. What it reads is cached in the heap or not at all, so it leaves the block cache alone. */
         SWEEP,
         FORWARD,
-        BACKWARD
+        BACKWARD,
+        /** Steps over any number of deleted keys, where the others stall. */
+        PATIENT_FORWARD,
+        PATIENT_BACKWARD;
+
+        boolean isBackward() {
+            return this == BACKWARD || this == PATIENT_BACKWARD;
+        }
     }
 
     final Style style;
@@ -40,6 +49,7 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
     private final RocksIterator iterator;
     private byte[] key = new byte[64];
     private int keyLength;
+    private @Nullable KeyRange stalledAt;
     private byte[] valueStart = Bytes.EMPTY;
     private byte @Nullable [] skipTo;
 
@@ -52,7 +62,10 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
                 .setSnapshot(snapshot)
                 .setPrefixSameAsStart(style == Style.WITHIN_PREFIX)
                 .setFillCache(style != Style.SWEEP);
-        if (style == Style.BACKWARD) {
+        if (style != Style.PATIENT_FORWARD && style != Style.PATIENT_BACKWARD) {
+            options.setMaxSkippableInternalKeys(MOST_DELETED_IN_A_ROW);
+        }
+        if (style.isBackward()) {
             options.setIterateLowerBound(bound);
         } else {
             options.setIterateUpperBound(bound);
@@ -75,8 +88,11 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
         return Keys.type(from) == Keys.EDGE || Keys.type(from) == Keys.TAG ? Style.SWEEP : Style.FORWARD;
     }
 
+    /** As {@link Snapshot#scan}, but true too if it has {@linkplain #stalledAt stalled}. */
     boolean scan(KeyRange range, Visitor visitor, NativeGate gate) throws RocksDBException {
-        boolean backward = style == Style.BACKWARD;
+        boolean backward = style.isBackward();
+        stalledAt = null;
+        keyLength = -1;
         byte[] limit = backward ? range.from() : range.to();
         boolean boundIsExact = setBound(limit, backward);
         skipTo = null;
@@ -90,6 +106,7 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
         }
         for (int visited = 1; iterator.isValid(); visited++) {
             readKey();
+            skipTo = null;
             if (!boundIsExact && (Arrays.compareUnsigned(key, 0, keyLength, limit, 0, limit.length) < 0) == backward) {
                 return true;
             }
@@ -104,9 +121,30 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
             }
             step(backward);
         }
-        // A damaged block merely ends the iteration.
-        iterator.status();
+        try {
+            // A damaged block merely ends the iteration.
+            iterator.status();
+        } catch (RocksDBException e) {
+            if (e.getStatus() == null || e.getStatus().getCode() != Status.Code.Incomplete) {
+                throw e;
+            }
+            stalledAt = unread(range, backward);
+        }
         return true;
+    }
+
+    /** What comes after the last key that was visited. */
+    KeyRange unread(KeyRange range, boolean backward) {
+        if (skipTo != null) {
+            return new KeyRange(skipTo, range.to());
+        }
+        return keyLength < 0 ? range : backward ? new KeyRange(range.from(), copyKey()) : range.after(copyKey());
+    }
+
+    /** What the last scan left unread when it met many deleted keys in a row; null if it did not. */
+    @Nullable
+    KeyRange stalledAt() {
+        return stalledAt;
     }
 
     /** A limit that does not fit the buffer is replaced by a looser one. */
@@ -131,7 +169,6 @@ final class RocksCursor implements Snapshot.Entry, AutoCloseable {
     private void step(boolean backward) {
         if (skipTo != null) {
             iterator.seek(skipTo);
-            skipTo = null;
         } else if (backward) {
             iterator.prev();
         } else {

@@ -1,6 +1,7 @@
 package io.cairngraph.store;
 
 import io.cairngraph.codec.Keys;
+import java.util.List;
 import java.util.Properties;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -10,6 +11,7 @@ import org.rocksdb.DBOptions;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
+import org.rocksdb.TablePropertiesCollectorFactory;
 import org.rocksdb.WALRecoveryMode;
 
 /** The one place where RocksDB's options are chosen, for a live store and for files that it will ingest. */
@@ -20,6 +22,11 @@ final class RocksOptions implements AutoCloseable {
     private static final long BLOCK_BYTES = 8 << 10;
 
     private final BloomFilter filter = new BloomFilter(10);
+
+    /** Has a file compacted at once if half of it is deletions, rather than when enough other files have come. */
+    private final TablePropertiesCollectorFactory mostlyDeleted =
+            TablePropertiesCollectorFactory.NewCompactOnDeletionCollectorFactory(0, 0, 0.5);
+
     final Options options;
 
     RocksOptions(NativeMemory memory, boolean create) {
@@ -45,6 +52,8 @@ final class RocksOptions implements AutoCloseable {
                 // but set how many are reserved at a time, which would be a whole memtable's worth for each space.
                 .setMaxTotalWalSize(RESERVED_BYTES)
                 .setManifestPreallocationSize(RESERVED_BYTES / 16)
+                // It grows with each flush, and is read whole at opening. RocksDB raises this limit for a large store.
+                .setMaxManifestFileSize(RESERVED_BYTES / 16)
                 .setMaxFileOpeningThreads(1)
                 .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
@@ -67,11 +76,13 @@ final class RocksOptions implements AutoCloseable {
                         .setCacheIndexAndFilterBlocks(true)
                         .setCacheIndexAndFilterBlocksWithHighPriority(true)
                         .setPinL0FilterAndIndexBlocksInCache(true));
+        options.setTablePropertiesCollectorFactory(List.of(mostlyDeleted));
     }
 
     @Override
     public void close() {
         options.close();
         filter.close();
+        mostlyDeleted.close();
     }
 }

@@ -3,8 +3,10 @@ package io.cairngraph.store;
 import io.cairngraph.store.RocksCursor.Style;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -27,12 +29,14 @@ final class RocksSnapshots {
     private final NativeGate gate;
 
     private final RocksFolder folder;
+    private final EmptyRanges emptyRanges;
     private final Set<State> open = new LinkedHashSet<>();
     private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
     private volatile State published;
     private volatile long oldest;
 
-    RocksSnapshots(RocksDB database, NativeGate gate, RocksFolder folder, long number) {
+    RocksSnapshots(RocksDB database, NativeGate gate, RocksFolder folder, EmptyRanges emptyRanges, long number) {
+        this.emptyRanges = emptyRanges;
         this.folder = folder;
         this.database = database;
         this.gate = gate;
@@ -208,19 +212,65 @@ final class RocksSnapshots {
             enter();
             try {
                 scans.increment();
-                RocksCursor cursor = state.borrow(style);
-                boolean sound = false;
-                try {
-                    boolean finished = cursor.scan(range, visitor, gate);
-                    sound = true;
-                    return finished;
-                } finally {
-                    state.giveBack(cursor, sound);
+                KeyRange rest = range;
+                KeyRange gap = null;
+                while (!rest.isEmpty()) {
+                    RocksCursor cursor = state.borrow(style);
+                    boolean sound = false;
+                    KeyRange stalled;
+                    try {
+                        boolean finished = cursor.scan(rest, visitor, gate);
+                        sound = true;
+                        stalled = cursor.stalledAt();
+                        if (stalled == null) {
+                            return finished;
+                        }
+                    } finally {
+                        state.giveBack(cursor, sound);
+                    }
+                    boolean sameGap = gap != null && stalled.equals(rest);
+                    gap = sameGap ? gap : stalled;
+                    rest = sameGap ? stalled : emptyRanges.trim(stalled, style.isBackward(), state.number);
+                    if (Arrays.equals(rest.from(), stalled.from()) && Arrays.equals(rest.to(), stalled.to())) {
+                        rest = cross(Objects.requireNonNull(gap), rest, style.isBackward(), visitor);
+                        if (rest == null) {
+                            return false;
+                        }
+                        gap = null;
+                    }
                 }
+                return true;
             } catch (RocksDBException e) {
                 throw folder.failure("read", e);
             } finally {
                 leave();
+            }
+        }
+
+        /**
+         * Steps over the deleted keys with which a range starts, notes them, and visits the key after them.
+         *
+         * @param gap the range with what is already known to be empty before it
+         * @return what is left to scan; null if the visitor has ended the scan
+         */
+        private @Nullable KeyRange cross(KeyRange gap, KeyRange range, boolean backward, Visitor visitor)
+                throws RocksDBException {
+            RocksCursor cursor = state.borrow(backward ? Style.PATIENT_BACKWARD : Style.PATIENT_FORWARD);
+            boolean sound = false;
+            try {
+                if (cursor.scan(range, first -> false, gate)) {
+                    sound = true;
+                    emptyRanges.add(gap, state.number);
+                    return new KeyRange(range.to(), range.to());
+                }
+                emptyRanges.add(
+                        backward ? gap.after(cursor.copyKey()) : new KeyRange(gap.from(), cursor.copyKey()),
+                        state.number);
+                boolean goesOn = visitor.visit(cursor);
+                sound = true;
+                return goesOn ? cursor.unread(range, backward) : null;
+            } finally {
+                state.giveBack(cursor, sound);
             }
         }
 

@@ -59,6 +59,7 @@ public final class RocksStore implements Store {
     private final NativeGate gate = new NativeGate();
     private final RocksSnapshots snapshots;
     private final ChangeLog log;
+    private final EmptyRanges emptyRanges;
     private final CommitStream stream;
     private final RocksUpkeep upkeep;
     private final GroupSync groupSync;
@@ -86,7 +87,8 @@ public final class RocksStore implements Store {
         Watermark watermark = new Watermark(folder.watermark());
         this.stop = new WriteStop(folder.path);
         this.log = memory.newChangeLog();
-        this.snapshots = new RocksSnapshots(database, gate, folder, number);
+        this.emptyRanges = new EmptyRanges(log, number);
+        this.snapshots = new RocksSnapshots(database, gate, folder, emptyRanges, number);
         this.groupSync = new GroupSync(snapshots::publishedNumber, this::syncAndPublish);
         this.upkeep = new RocksUpkeep(database, gate, folder, snapshots, stream);
         this.logSync = new LogSync(database, watermark, stop, upkeep.syncs::increment);
@@ -162,6 +164,7 @@ public final class RocksStore implements Store {
             }
             memory.noteWritten(commit.writes().bytes()
                     + (long) MEMTABLE_ENTRY_OVERHEAD * commit.writes().size());
+            upkeep.noteDeletes(commit.writes());
             return number;
         } catch (GuardViolation violation) {
             upkeep.conflicts.increment();
@@ -230,6 +233,7 @@ public final class RocksStore implements Store {
             counters.clear();
             log.forget();
         }
+        emptyRanges.apply(number, writes);
         written = number;
     }
 

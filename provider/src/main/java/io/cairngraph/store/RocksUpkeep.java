@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
@@ -29,6 +30,8 @@ import org.rocksdb.WriteOptions;
 final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
     private static final long CANCEL_CHECK_MILLIS = 20;
 
+    private static final long FEWEST_DELETES_TO_FLUSH = 1 << 15;
+
     private interface Call<R> {
         R run() throws RocksDBException;
     }
@@ -37,6 +40,7 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
     final LongAdder conflicts = new LongAdder();
     final LongAdder syncs = new LongAdder();
 
+    private final AtomicLong deletes = new AtomicLong();
     private final RocksDB database;
     private final NativeGate gate;
     private final RocksFolder folder;
@@ -199,6 +203,23 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
             boolean empty = database.getLongProperty("rocksdb.num-entries-active-mem-table") == 0;
             return empty ? all - database.getLongProperty("rocksdb.cur-size-all-mem-tables") : all;
         });
+    }
+
+    /**
+     * Flushes once about as much was deleted as is stored. A small graph with much churn would otherwise keep a log, and
+     * take a time to open, as large as the memtable. It never fails.
+     */
+    void noteDeletes(Writes writes) {
+        int count = 0;
+        for (int i = 0; i < writes.size(); i++) {
+            count += writes.kind(i) == Writes.Kind.DELETE ? 1 : 0;
+        }
+        long total = count == 0 ? 0 : deletes.addAndGet(count);
+        if (total / FEWEST_DELETES_TO_FLUSH > Math.max(0, total - count) / FEWEST_DELETES_TO_FLUSH
+                && total * 32 > forAnother(() -> database.getLongProperty("rocksdb.live-sst-files-size"))) {
+            deletes.set(0);
+            startFlush();
+        }
     }
 
     @Override

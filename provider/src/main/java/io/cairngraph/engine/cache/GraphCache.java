@@ -13,6 +13,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,15 +43,17 @@ public final class GraphCache {
     final OccurrenceTable occurrences;
     private final Store store;
     private final Warmer warmer;
+    private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Superseding> withPrevious = new ArrayDeque<>();
     private volatile @Nullable AdjacencyTable[] adjacency = new AdjacencyTable[0];
     private long oldVersionWeight;
     /** By extent, the last commit that changed one of its vertices or their edges. */
     private long[] touched = new long[0];
     /** Nothing is known about what changed up to this commit. */
-    private long floor;
+    private volatile long floor;
 
-    private long lastTouch;
+    private volatile long lastTouch;
+    private volatile boolean applying;
 
     public GraphCache(Store store, Catalog catalog, Memory memory, Supplier<Snapshot> newest) {
         this.warmer = new Warmer(newest, catalog, memory, counters);
@@ -88,48 +93,65 @@ public final class GraphCache {
         return table;
     }
 
-    public synchronized void apply(Change change) {
-        Writes writes = change.writes();
-        int lastVertex = -1;
-        int lastType = 0;
-        for (int i = 0; i < writes.size(); i++) {
-            byte[] key = writes.key(i);
-            if (Keys.type(key) > Keys.EDGE) {
-                break;
-            }
-            int vertex = Keys.vertex(key);
-            touch(vertex >>> Ordinals.EXTENT_BITS, change.number());
-            if (Keys.type(key) == Keys.TAG) {
-                patch(vertices, vertex, change);
-                patch(occurrences, vertex, change);
-            } else if (vertex != lastVertex || Keys.labelId(key) != lastType) {
-                if (vertex != lastVertex) {
-                    patch(edgeTypes, vertex, change);
+    public void apply(Change change) {
+        lock.lock();
+        applying = true;
+        try {
+            Writes writes = change.writes();
+            int lastVertex = -1;
+            int lastType = 0;
+            for (int i = 0; i < writes.size(); i++) {
+                byte[] key = writes.key(i);
+                if (Keys.type(key) > Keys.EDGE) {
+                    break;
                 }
-                lastVertex = vertex;
-                lastType = Keys.labelId(key);
-                patch(existingAdjacency(lastType, false), vertex, change);
-                patch(existingAdjacency(lastType, true), vertex, change);
+                int vertex = Keys.vertex(key);
+                touch(vertex >>> Ordinals.EXTENT_BITS, change.number());
+                if (Keys.type(key) == Keys.TAG) {
+                    patch(vertices, vertex, change);
+                    patch(occurrences, vertex, change);
+                } else if (vertex != lastVertex || Keys.labelId(key) != lastType) {
+                    if (vertex != lastVertex) {
+                        patch(edgeTypes, vertex, change);
+                    }
+                    lastVertex = vertex;
+                    lastType = Keys.labelId(key);
+                    patch(existingAdjacency(lastType, false), vertex, change);
+                    patch(existingAdjacency(lastType, true), vertex, change);
+                }
             }
-        }
 
-        indexes.apply(change);
-        cutOldVersions(store.oldestSnapshot());
+            indexes.apply(change);
+            cutOldVersions(store.oldestSnapshot());
+        } finally {
+            applying = false;
+            lock.unlock();
+        }
     }
 
     /** For when the store cannot say what changed up to a commit, and for closing. */
-    public synchronized void reset(long number) {
-        tables().forEach(Table::clear);
-        indexes.reset(number);
-        warmer.forgetMisses();
+    public void reset(long number) {
+        lock.lock();
+        try {
+            tables().forEach(Table::clear);
+            indexes.reset(number);
+            warmer.forgetMisses();
 
-        cutOldVersions(Long.MAX_VALUE);
-        floor = number;
+            cutOldVersions(Long.MAX_VALUE);
+            floor = number;
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Gives up what it holds for extents that nobody will read. */
-    public synchronized void evict(BitSet extents) {
-        tables().forEach(table -> extents.stream().forEach(table::evict));
+    public void evict(BitSet extents) {
+        lock.lock();
+        try {
+            tables().forEach(table -> extents.stream().forEach(table::evict));
+        } finally {
+            lock.unlock();
+        }
     }
 
     private Stream<Table<?>> tables() {
@@ -139,71 +161,110 @@ public final class GraphCache {
     }
 
     /** No vertex or edge has changed after this commit. */
-    public synchronized long lastChange() {
+    public long lastChange() {
         return Math.max(floor, lastTouch);
     }
 
     /** Offers what a reader found in the store for one vertex. */
-    public synchronized <V> void install(Table<V> table, int vertex, V value, long snapshot) {
-        int extent = vertex >>> Ordinals.EXTENT_BITS;
-        int slot = vertex & Block.SLOT_MASK;
-        Block<V> block = table.block(extent);
-        if (block != null && isKnown(block, slot)) {
+    public <V> void install(Table<V> table, int vertex, V value, long snapshot) {
+        if (!lockUnlessApplying()) {
             return;
         }
-        List<Change> missed = missed(extent, snapshot);
-        if (missed == null) {
-            return;
+        try {
+            int extent = vertex >>> Ordinals.EXTENT_BITS;
+            int slot = vertex & Block.SLOT_MASK;
+            Block<V> block = table.block(extent);
+            if (block != null && isKnown(block, slot)) {
+                return;
+            }
+            List<Change> missed = missed(extent, snapshot);
+            if (missed == null) {
+                return;
+            }
+            Version<V> version = new Version<>(Math.min(snapshot, lastChange(extent)), value, null);
+            for (Change change : missed) {
+                version = patched(table, version, vertex, change);
+            }
+            if (block == null) {
+                block = new Block<>(table, extent, null, 0);
+                table.put(block);
+            }
+            block.set(slot, version);
+            block.singleReads++;
+            Label label = catalog.ordinals().labelOf(vertex);
+            if (label != null && table instanceof Warmer.Fillable fillable) {
+                warmer.noteMiss(fillable, label);
+            }
+            account(block);
+        } finally {
+            lock.unlock();
         }
-        Version<V> version = new Version<>(Math.min(snapshot, lastChange(extent)), value, null);
-        for (Change change : missed) {
-            version = patched(table, version, vertex, change);
-        }
-        if (block == null) {
-            block = new Block<>(table, extent, null, 0);
-            table.put(block);
-        }
-        block.set(slot, version);
-        block.singleReads++;
-        Label label = catalog.ordinals().labelOf(vertex);
-        if (label != null && table instanceof Warmer.Fillable fillable) {
-            warmer.noteMiss(fillable, label);
-        }
-        account(block);
     }
 
     /** Offers what a reader found in the store for a whole extent, and says whether it was taken. */
-    synchronized <V> boolean installDense(Table<V> table, int extent, Block.Dense<V> dense, long snapshot) {
-        Block<V> old = table.block(extent);
-        if (old != null && old.dense != null) {
+    <V> boolean installDense(Table<V> table, int extent, Block.Dense<V> dense, long snapshot) {
+        if (!lockUnlessApplying()) {
             return false;
         }
-        List<Change> missed = missed(extent, snapshot);
-        if (missed == null) {
-            return false;
+        try {
+            Block<V> old = table.block(extent);
+            if (old != null && old.dense != null) {
+                return false;
+            }
+            List<Change> missed = missed(extent, snapshot);
+            if (missed == null) {
+                return false;
+            }
+            Block<V> block = new Block<>(table, extent, dense, Math.min(snapshot, lastChange(extent)));
+            for (int slot = 0; slot < Ordinals.EXTENT_SIZE; slot++) {
+                if (!dense.covers(slot)) {
+                    block.set(slot, new Version<>(0, null, null));
+                }
+            }
+            missed.forEach(change -> patchExtent(block, change));
+            for (int slot = 0; old != null && slot < Ordinals.EXTENT_SIZE; slot++) {
+                Version<V> single = old.version(slot);
+                if (single != null && !dense.covers(slot)) {
+                    block.set(slot, single);
+                }
+            }
+            table.put(block);
+            account(block);
+            return true;
+        } finally {
+            lock.unlock();
         }
-        Block<V> block = new Block<>(table, extent, dense, Math.min(snapshot, lastChange(extent)));
-        for (int slot = 0; slot < Ordinals.EXTENT_SIZE; slot++) {
-            if (!dense.covers(slot)) {
-                block.set(slot, new Version<>(0, null, null));
+    }
+
+    /** Adds to a dense picture after it was installed, unless a commit is being applied. The addition gives its bytes. */
+    void grow(Block<?> block, LongSupplier addition) {
+        if (lockUnlessApplying()) {
+            try {
+                block.weight += addition.getAsLong();
+                account(block);
+            } finally {
+                lock.unlock();
             }
         }
-        missed.forEach(change -> patchExtent(block, change));
-        for (int slot = 0; old != null && slot < Ordinals.EXTENT_SIZE; slot++) {
-            Version<V> single = old.version(slot);
-            if (single != null && !dense.covers(slot)) {
-                block.set(slot, single);
+    }
+
+    /** A reader has what it needs, and would rather not cache it than wait for a large commit. */
+    private boolean lockUnlessApplying() {
+        for (int tries = 0; !lock.tryLock(); tries++) {
+            if (applying) {
+                return false;
+            }
+            if (tries < 1000) {
+                Thread.onSpinWait();
+            } else {
+                LockSupport.parkNanos(1000);
             }
         }
-        table.put(block);
-        account(block);
         return true;
     }
 
-    /** For what is added to a dense picture after it was installed. */
-    synchronized void grew(Block<?> block, long bytes) {
-        block.weight += bytes;
-        account(block);
+    boolean isApplying() {
+        return applying;
     }
 
     private static boolean isKnown(Block<?> block, int slot) {

@@ -110,7 +110,11 @@ abstract class Table<V> {
 
     /** Whether so many of a block's vertices were read singly that reading the rest in one scan should pay. */
     public final boolean deservesDense(@Nullable Block<V> block, int threshold) {
-        return block != null && block.dense == null && block.singleReads >= threshold && !memory.isUnderPressure();
+        return block != null
+                && block.dense == null
+                && block.singleReads >= threshold
+                && !cache.isApplying()
+                && !memory.isUnderPressure();
     }
 
     /** Under the cache's lock. */

@@ -17,7 +17,7 @@ public final class VertexExtent implements Block.Dense<Optional<VertexRecord>> {
 
     final @Nullable VertexRecord[] records;
 
-    /** By key id. A race may lose a column, which is then decoded again. */
+    /** By key id. Added to under the cache's lock. */
     private volatile @Nullable Object[] @Nullable [] columns = NO_COLUMNS;
 
     public VertexExtent(@Nullable VertexRecord[] records) {

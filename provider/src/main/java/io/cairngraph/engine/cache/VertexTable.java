@@ -69,7 +69,9 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
                 && keyId >= 0
                 && keyId < VertexExtent.COLUMN_KEYS) {
             @Nullable Object[] column = extent.column(keyId);
-            Object value = (column != null ? column : decodeColumn(block, extent, keyId))[slot];
+            Object value = column != null
+                    ? column[slot]
+                    : cache.isApplying() ? VertexExtent.NOT_SHARED : decodeColumn(block, extent, keyId)[slot];
             if (value != VertexExtent.NOT_SHARED) {
                 return value;
             }
@@ -169,7 +171,8 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
                 }
             }
         }
-        cache.grew(block, weight + extent.addColumn(keyId, column));
+        long bytes = weight;
+        cache.grow(block, () -> bytes + extent.addColumn(keyId, column));
         return column;
     }
 

@@ -32,6 +32,7 @@ import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.Writes;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a write buffer into a commit, under the indexes and rules as they are now. */
@@ -41,6 +42,9 @@ public final class CommitBuilder implements Footprint.Sink {
      * sees, and the sweeper removes the edges in batches. So a drop takes bounded time and memory.
      */
     static final int MANY_EDGES = (int) Math.min(100_000, WriteBudget.LIMIT / 4096);
+
+    private static final int MANY_CHANGES = 2000;
+    private static final int MOST_ATTEMPTS = 16;
 
     private final Transaction transaction;
     private final Transaction newest;
@@ -72,7 +76,30 @@ public final class CommitBuilder implements Footprint.Sink {
         commit.guard(Catalog.RULES_GUARD, Mode.CHECK, newest.number());
     }
 
+    /**
+     * A change of the indexes or rules makes a commit start again. So a large one, and one that has lost once, make this
+     * process's changes wait instead. Only other processes can then overtake it.
+     */
     public static void commit(Transaction transaction, WriteBuffer buffer) {
+        if (buffer.changes().size() < MANY_CHANGES && tryCommit(transaction, buffer)) {
+            return;
+        }
+        Lock steadyRules = transaction.catalog().steadyRules();
+        steadyRules.lock();
+        try {
+            for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+                if (tryCommit(transaction, buffer)) {
+                    return;
+                }
+            }
+        } finally {
+            steadyRules.unlock();
+        }
+        throw ConflictException.over("the indexes and schemas, which other servers kept changing");
+    }
+
+    /** False if the indexes or rules changed meanwhile. */
+    private static boolean tryCommit(Transaction transaction, WriteBuffer buffer) {
         EngineCore engine = transaction.engine();
         while (true) {
             try (Transaction newest = engine.beginUnfiltered();
@@ -81,11 +108,14 @@ public final class CommitBuilder implements Footprint.Sink {
                 try {
                     if (builder.build()) {
                         engine.commit(builder.commit);
-                        return;
+                        return true;
                     }
                     builder.expiredHolders.remove(engine);
                 } catch (GuardViolation violation) {
-                    if (violation.guard() != Catalog.RULES_GUARD && !Guards.isTidying(violation.guard())) {
+                    if (violation.guard() == Catalog.RULES_GUARD) {
+                        return false;
+                    }
+                    if (!Guards.isTidying(violation.guard())) {
                         throw new Conflicts(transaction, buffer, builder.uniqueValues).explain(violation);
                     }
                 }

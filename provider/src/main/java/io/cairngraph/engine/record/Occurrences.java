@@ -38,7 +38,7 @@ public final class Occurrences {
 
     public static final Occurrences NONE = new Occurrences(new PersistentSet<>(BY_KEY), null, 0, 0);
 
-    /** @param held null for a large value that was left in the store */
+    /** One occurrence, which is not held if it is a large one that was left in the store. */
     public record Entry(
             int keyId,
             long sequence,

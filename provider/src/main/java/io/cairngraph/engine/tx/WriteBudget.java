@@ -10,6 +10,9 @@ public final class WriteBudget implements AutoCloseable {
     /** Every transaction has this much without asking, so small ones share nothing and are never refused. */
     private static final long STEP = 1 << 20;
 
+    /** Those that stay within this may together pass the limit by as much, so that large ones never shut them out. */
+    private static final long RESERVE = LIMIT / 4;
+
     private static final AtomicLong TAKEN = new AtomicLong();
 
     private long used;
@@ -35,19 +38,28 @@ public final class WriteBudget implements AutoCloseable {
         long wanted = used + bytes - STEP - taken;
         if (wanted > 0 && !closed) {
             long more = wanted + STEP;
-            if (TAKEN.addAndGet(more) > LIMIT) {
-                throw refusal(TAKEN.addAndGet(-more) - taken);
+            if (taken + more > LIMIT) {
+                throw tooLarge();
+            }
+            if (TAKEN.addAndGet(more) > (taken + more <= RESERVE ? LIMIT + RESERVE : LIMIT)) {
+                throw heldByOthers(TAKEN.addAndGet(-more) - taken);
             }
             taken += more;
         }
         used += bytes;
     }
 
-    private static TransactionTooLargeException refusal(long byOthers) {
+    private static TransactionTooLargeException heldByOthers(long bytes) {
+        return new TransactionTooLargeException.ForNow(
+                "The transaction's changes do not fit for now: uncommitted changes may take " + (LIMIT >> 20)
+                        + " MB of this heap, of which other transactions hold " + (bytes >> 20)
+                        + " MB. Roll back and run it again, or commit in smaller batches.");
+    }
+
+    private static TransactionTooLargeException tooLarge() {
         return new TransactionTooLargeException("The transaction is too big for memory: uncommitted changes may take "
-                + (LIMIT >> 20) + " MB of this heap"
-                + (byOthers > 0 ? ", of which other transactions hold " + (byOthers >> 20) + " MB" : "")
-                + ". Commit in smaller batches. To remove many elements use a job (cairn.label.empty, cairn.label.drop"
+                + (LIMIT >> 20)
+                + " MB of this heap. Commit in smaller batches. To remove many elements use a job (cairn.label.empty, cairn.label.drop"
                 + " or cairn.clear), and to add many use the bulk loader (cairn load).");
     }
 
