@@ -2,6 +2,9 @@ package io.cairngraph.benchmarks;
 
 import io.cairngraph.benchmarks.book.BookCommand;
 import io.cairngraph.benchmarks.cluster.ClusterCommand;
+import io.cairngraph.benchmarks.growth.ChurnCommand;
+import io.cairngraph.benchmarks.growth.GrowthCommand;
+import io.cairngraph.benchmarks.growth.SoakCommand;
 import io.cairngraph.benchmarks.jobs.JobsCommand;
 import io.cairngraph.benchmarks.jobs.TtlCommand;
 import io.cairngraph.benchmarks.large.LargeCommand;
@@ -42,6 +45,9 @@ import picocli.CommandLine.ScopeType;
             SearchCommand.class,
             JobsCommand.class,
             TtlCommand.class,
+            GrowthCommand.class,
+            ChurnCommand.class,
+            SoakCommand.class,
             WireCommand.class,
             UpsertsCommand.class,
             ClusterCommand.class,

@@ -47,7 +47,7 @@ public final class Conformance {
         }
     }
 
-    /** @param hasUnlisted whether the element has a key whose values were left out, as they are known to conform */
+    /** Values that are known to conform may be left out, and {@code hasUnlisted} then says that their key is there. */
     public static void check(
             Catalog catalog,
             Label label,
