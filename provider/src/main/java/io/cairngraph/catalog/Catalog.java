@@ -29,7 +29,6 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,9 +58,9 @@ public final class Catalog {
     private final Map<String, Label> edgeLabelsByName = new ConcurrentHashMap<>();
     private final ReentrantReadWriteLock rulesLock = new ReentrantReadWriteLock(true);
     private final AtomicInteger version = new AtomicInteger();
-    private volatile List<Label> labels = List.of();
-    private volatile List<Label> vertexLabels = List.of();
-    private volatile List<Label> edgeLabels = List.of();
+    private volatile Labels labels = new Labels();
+    private volatile Labels vertexLabels = new Labels();
+    private volatile Labels edgeLabels = new Labels();
     private volatile Indexes indexes = Indexes.NONE;
     private volatile int nextKeyId = Reserved.FIRST_USER_KEY;
     private volatile int nextIndexId = 1;
@@ -378,8 +377,12 @@ public final class Catalog {
         Label label = labelOrNull(row.id());
         if (label == null) {
             label = new Label(row.id(), ElementKind.valueOf(row.get("kind", String.class)), name);
-            labels = Stream.concat(labels.stream(), Stream.of(label)).toList();
-            listLabels();
+            labels = labels.with(label);
+            if (label.kind() == ElementKind.VERTEX) {
+                vertexLabels = vertexLabels.with(label);
+            } else {
+                edgeLabels = edgeLabels.with(label);
+            }
         } else if (!label.name().equals(name)) {
             byName(label.kind()).remove(label.name(), label);
             label.rename(name);
@@ -389,18 +392,10 @@ public final class Catalog {
         } else if (!label.isRetired()) {
             label.retire();
             byName(label.kind()).remove(name, label);
-            listLabels();
+            vertexLabels = vertexLabels.withoutRetired();
+            edgeLabels = edgeLabels.withoutRetired();
             rules.noteReshaped();
         }
-    }
-
-    private void listLabels() {
-        List<Label> live = labels.stream().filter(label -> !label.isRetired()).toList();
-        vertexLabels = live.stream()
-                .filter(label -> label.kind() == ElementKind.VERTEX)
-                .toList();
-        edgeLabels =
-                live.stream().filter(label -> label.kind() == ElementKind.EDGE).toList();
     }
 
     private void applyIndex(CatalogRow row, long number) {

@@ -215,7 +215,7 @@ record Case(String size, String operation, int base, Consumer<Trial> run) {
             new Case("indexes", "A small commit", 50, t -> {
                 t.withIndexes();
                 t.fill(i -> IntStream.range(0, 20)
-                        .forEach(read -> t.g.V().has("label" + i, "n", read).hasNext()));
+                        .forEach(read -> t.expectCount(t.g.V().has("label" + i, "n", read), 0)));
                 t.timeSteps(
                         STEPS,
                         i -> t.graph.addVertex(T.label, "small", "n", i).addEdge("loop", t.graph.addVertex("small")));

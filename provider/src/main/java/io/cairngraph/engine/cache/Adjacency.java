@@ -32,7 +32,11 @@ public final class Adjacency {
 
     private final long rowBytes;
 
+    /** How often it has been copied whole for a commit since it was read. */
+    final int copies;
+
     private Adjacency(Builder builder) {
+        this.copies = builder.copies;
         this.targets = builder.targets;
         this.ranks = builder.ranks;
         this.rows = builder.rows;
@@ -83,6 +87,7 @@ public final class Adjacency {
             return this;
         }
         Builder builder = new Builder(withRows);
+        builder.copies = copies + 1;
         builder.reserve(size + to - at);
         builder.rowBytes = rowBytes;
         if (gone == 0) {
@@ -123,6 +128,7 @@ public final class Adjacency {
         builder.targets = targets;
         builder.ranks = ranks;
         builder.rows = rows;
+        builder.copies = copies;
         builder.size = size;
         builder.head = head;
         builder.headRank = headRank;
@@ -140,6 +146,7 @@ public final class Adjacency {
         long headRank;
         private int head;
         private long rowBytes;
+        private int copies;
 
         public Builder(boolean withRows) {
             this.withRows = withRows;

@@ -23,6 +23,9 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
     /** The lists of an extent whose rows take more are all read on their own, when they are asked for. */
     private static final long HEAVIEST_EXTENT = 8 << 20;
 
+    /** Reading a list costs about so many copies of it, so a long one that keeps changing is then left to the store. */
+    private static final int COPIES_PER_READ = 64;
+
     /** Stepping over this many keys costs about as much as a seek. */
     private static final int STEPS_PER_SEEK = 12;
 
@@ -203,7 +206,8 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
         if (to - from > LONGEST_IN_BLOCK && writes.kind(from) == Writes.Kind.DELETE) {
             return null;
         }
-        return from == to ? before : before.patch(writes, from, to);
+        Adjacency after = from == to ? before : before.patch(writes, from, to);
+        return after != null && after.size > LONGEST_IN_BLOCK && after.copies > COPIES_PER_READ ? null : after;
     }
 
     @Override
