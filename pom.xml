@@ -44,6 +44,8 @@
     <!-- Set to false to see all of the lint profile's warnings in one run. -->
     <lint.strict>true</lint.strict>
     <errorprone.arguments>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.arguments>
+    <tests.eachSeconds>300</tests.eachSeconds>
+    <tests.moduleSeconds>2400</tests.moduleSeconds>
   </properties>
 
   <dependencyManagement>
@@ -246,7 +248,11 @@
           <configuration>
             <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${gryo.opens}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- For TinkerPop's JUnit 4 suites, and for a test that ignores the interrupt of its own time-out. -->
+            <forkedProcessTimeoutInSeconds>${tests.moduleSeconds}</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
+              <junit.jupiter.execution.timeout.default>${tests.eachSeconds}</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.threaddump.enabled>true</junit.jupiter.execution.timeout.threaddump.enabled>
               <!-- Where TinkerPop's suites put their files. -->
               <build.dir>${project.build.directory}</build.dir>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -271,6 +277,65 @@
   </build>
 
   <profiles>
+    <!-- The long forms of the tests get a day. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>cairn.long</name>
+        </property>
+      </activation>
+      <properties>
+        <tests.eachSeconds>86400</tests.eachSeconds>
+        <tests.moduleSeconds>86400</tests.moduleSeconds>
+      </properties>
+    </profile>
+    <!-- A jar of Javadoc beside each library's, with the public API alone. -->
+    <profile>
+      <id>javadoc</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <show>public</show>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <sourceFileIncludes>
+                <include>io/cairngraph/*.java</include>
+                <include>io/cairngraph/maintenance/Archive.java</include>
+                <include>io/cairngraph/maintenance/Backup.java</include>
+                <include>io/cairngraph/maintenance/Backups.java</include>
+                <include>io/cairngraph/maintenance/Maintenance.java</include>
+                <include>io/cairngraph/maintenance/RestorePoint.java</include>
+                <include>io/cairngraph/maintenance/Verification.java</include>
+                <include>io/cairngraph/maintenance/Violation.java</include>
+                <include>io/cairngraph/engine/bulk/OnExisting.java</include>
+                <include>io/cairngraph/search/*Search.java</include>
+                <include>io/cairngraph/search/Hit.java</include>
+                <include>io/cairngraph/loader/Export*.java</include>
+                <include>io/cairngraph/loader/Loader.java</include>
+                <include>io/cairngraph/loader/LoadSummary.java</include>
+                <include>io/cairngraph/loader/Progress.java</include>
+                <include>io/cairngraph/loader/input/LoadOption.java</include>
+                <include>io/cairngraph/loader/input/LoadException.java</include>
+                <include>io/cairngraph/loader/input/Source.java</include>
+                <include>io/cairngraph/loader/input/Target.java</include>
+              </sourceFileIncludes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Error Prone on all code and NullAway on the source; any warning fails the build. -->
     <profile>
       <id>lint</id>

@@ -4,6 +4,7 @@ import io.cairngraph.engine.job.Job;
 import io.cairngraph.process.service.JobServices;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Internals;
+import java.util.concurrent.CancellationException;
 
 /** A job that was started. It goes on whether or not anyone keeps this handle. */
 public final class JobHandle {

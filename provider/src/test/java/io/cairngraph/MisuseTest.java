@@ -119,12 +119,12 @@ class MisuseTest extends WithGraph {
     }
 
     @Test
-    void anInterruptEndsALongTraversalInAnotherThread() throws InterruptedException {
+    void anInterruptEndsALongTraversalInAnotherThread() {
         FutureTask<Object> query = new FutureTask<>(
                 () -> g.V().repeat(__.both()).times(40).simplePath().count().next());
         Thread thread = new Thread(query);
         thread.start();
-        Thread.sleep(50);
+        Threads.awaitBusy(thread);
         thread.interrupt();
 
         assertThatThrownBy(query::get).hasCauseInstanceOf(TraversalInterruptedException.class);
@@ -220,27 +220,25 @@ class MisuseTest extends WithGraph {
     }
 
     @Test
-    void theTransactionOfADeadThreadIsRolledBack() throws InterruptedException {
+    void theTransactionOfADeadThreadIsRolledBack() {
         Threads.race(3, thread -> graph.addVertex(T.id, "orphan"));
         graph.addVertex(T.id, "orphan", T.label, "mine");
         graph.tx().commit();
 
-        while (snapshots() > 1) {
-            Thread.sleep(20);
-        }
+        Threads.await(() -> snapshots() <= 1);
         assertThat(g.V("orphan").label().toList()).containsExactly("mine");
     }
 
     @Test
-    void aThreadedTransactionThatNobodyRefersToIsRolledBack() throws InterruptedException {
+    void aThreadedTransactionThatNobodyRefersToIsRolledBack() {
         begin().addV("forgotten").iterate();
         graph.addVertex();
         graph.tx().commit();
 
-        while (snapshots() > 1) {
+        Threads.await(() -> {
             System.gc();
-            Thread.sleep(20);
-        }
+            return snapshots() <= 1;
+        });
         assertThat(g.V().hasLabel("forgotten").toList()).isEmpty();
     }
 

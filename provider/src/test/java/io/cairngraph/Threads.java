@@ -1,5 +1,6 @@
 package io.cairngraph;
 
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
@@ -60,5 +61,11 @@ public final class Threads {
                 throw new AssertionError("The condition never held");
             }
         }
+    }
+
+    /** Until a thread is well into its work, by the processor time that it has had, or has ended. */
+    public static void awaitBusy(Thread thread) {
+        await(() ->
+                !thread.isAlive() || ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()) > 50_000_000);
     }
 }

@@ -30,7 +30,7 @@ import org.rocksdb.WriteOptions;
 final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
     private static final long CANCEL_CHECK_MILLIS = 20;
 
-    private static final long FEWEST_DELETES_TO_FLUSH = 1 << 15;
+    private static final long FEWEST_DELETES_TO_FLUSH = 1 << 13;
 
     private interface Call<R> {
         R run() throws RocksDBException;

@@ -10,6 +10,7 @@ import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.Threads;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.engine.tx.Access;
 import java.nio.file.Path;
@@ -310,7 +311,7 @@ class PushdownTest {
                 new FutureTask<>(() -> g.V(1).repeat(__.both()).count().next());
         Thread thread = new Thread(loop);
         thread.start();
-        Thread.sleep(50);
+        Threads.awaitBusy(thread);
         thread.interrupt();
         assertThatThrownBy(loop::get).hasCauseInstanceOf(TraversalInterruptedException.class);
     }

@@ -63,7 +63,7 @@ class SmallHeapTest {
             graph.tx().commit();
             graph.feed().enable(Duration.ofDays(1));
             graph.traversal().V().limit(15_000).property("changed", true).iterate();
-            assertThatThrownBy(graph.tx()::commit).isInstanceOf(TransactionTooLargeException.class);
+            assertThatThrownBy(graph.tx()::commit).isExactlyInstanceOf(TransactionTooLargeException.class);
             graph.schema().vertexLabel("vertex").startEmptying().await();
             assertThat(graph.vertices()).isExhausted();
             graph.feed().disable();

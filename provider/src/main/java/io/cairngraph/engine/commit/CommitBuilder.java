@@ -103,7 +103,7 @@ public final class CommitBuilder implements Footprint.Sink {
         EngineCore engine = transaction.engine();
         while (true) {
             try (Transaction newest = engine.beginUnfiltered();
-                    WriteBudget budget = new WriteBudget()) {
+                    WriteBudget budget = buffer.budget.forCommit()) {
                 CommitBuilder builder = new CommitBuilder(transaction, buffer, newest, budget);
                 try {
                     if (builder.build()) {

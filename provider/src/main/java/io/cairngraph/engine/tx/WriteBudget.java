@@ -15,9 +15,25 @@ public final class WriteBudget implements AutoCloseable {
 
     private static final AtomicLong TAKEN = new AtomicLong();
 
+    /** What the same transaction holds through another budget. */
+    private final long besides;
+
     private long used;
     private long taken;
     private boolean closed;
+
+    WriteBudget() {
+        this(0);
+    }
+
+    private WriteBudget(long besides) {
+        this.besides = besides;
+    }
+
+    /** For what one attempt at a commit takes on top of its buffer. */
+    public synchronized WriteBudget forCommit() {
+        return new WriteBudget(taken);
+    }
 
     /** What a change to an edge takes at the height of its commit: in the buffer, the writes, the guards and the batch. */
     public static long ofEdge(byte[] row, int indexes) {
@@ -38,11 +54,12 @@ public final class WriteBudget implements AutoCloseable {
         long wanted = used + bytes - STEP - taken;
         if (wanted > 0 && !closed) {
             long more = wanted + STEP;
-            if (taken + more > LIMIT) {
+            long own = besides + taken + more;
+            if (own > LIMIT) {
                 throw tooLarge();
             }
-            if (TAKEN.addAndGet(more) > (taken + more <= RESERVE ? LIMIT + RESERVE : LIMIT)) {
-                throw heldByOthers(TAKEN.addAndGet(-more) - taken);
+            if (TAKEN.addAndGet(more) > (own <= RESERVE ? LIMIT + RESERVE : LIMIT)) {
+                throw heldByOthers(TAKEN.addAndGet(-more) - taken - besides);
             }
             taken += more;
         }

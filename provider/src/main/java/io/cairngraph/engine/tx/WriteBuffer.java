@@ -91,7 +91,7 @@ public final class WriteBuffer {
     /** Expired elements whose ids were given to new ones. */
     public final List<StoredElement> expiredHolders = new ArrayList<>(0);
 
-    final WriteBudget budget = new WriteBudget();
+    public final WriteBudget budget = new WriteBudget();
 
     private final Catalog catalog;
     private final Keys keys;
