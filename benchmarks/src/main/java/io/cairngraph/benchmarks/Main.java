@@ -12,6 +12,7 @@ import io.cairngraph.benchmarks.load.LoadCommand;
 import io.cairngraph.benchmarks.patterns.LsqbCommand;
 import io.cairngraph.benchmarks.patterns.PathsCommand;
 import io.cairngraph.benchmarks.patterns.PatternsCommand;
+import io.cairngraph.benchmarks.recovery.RecoveryCommand;
 import io.cairngraph.benchmarks.search.SearchCommand;
 import io.cairngraph.benchmarks.snb.SnbCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
@@ -48,6 +49,7 @@ import picocli.CommandLine.ScopeType;
             GrowthCommand.class,
             ChurnCommand.class,
             SoakCommand.class,
+            RecoveryCommand.class,
             WireCommand.class,
             UpsertsCommand.class,
             ClusterCommand.class,

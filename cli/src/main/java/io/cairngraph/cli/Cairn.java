@@ -29,6 +29,7 @@ public final class Cairn {
             ExportCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            PromoteCommand.class,
             VerifyCommand.class,
             StatsCommand.class,
             SpaceCommand.class,

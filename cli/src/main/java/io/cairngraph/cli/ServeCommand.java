@@ -18,9 +18,12 @@ final class ServeCommand implements Callable<Integer> {
     @Mixin
     private ListenOptions listenOptions;
 
+    @Mixin
+    private FollowOptions followOptions;
+
     @Override
     public Integer call() throws InterruptedException {
-        try (CairnServer server = listenOptions.start(graphOptions.allSettings())) {
+        try (CairnServer server = listenOptions.start(followOptions.addTo(graphOptions.allSettings()))) {
             spec.commandLine()
                     .getErr()
                     .printf("Cairn serves %s%n%s", graphOptions.settings().place(), ListenOptions.addresses(server));

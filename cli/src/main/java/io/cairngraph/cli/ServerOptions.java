@@ -1,6 +1,7 @@
 package io.cairngraph.cli;
 
 import io.cairngraph.server.ServerAddress;
+import io.cairngraph.server.settings.StandbySettings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -33,7 +34,7 @@ final class ServerOptions {
         }
         // Any number of processes may open a graph on a cluster.
         Optional<URI> server = address != null
-                ? Optional.of(parse(address))
+                ? Optional.of(StandbySettings.address(address, "--server"))
                 : graph.isOnCluster() ? Optional.empty() : ServerAddress.serving(graph.directory());
         return server.map(uri -> new RemoteServer(
                 uri,
@@ -42,18 +43,8 @@ final class ServerOptions {
                 certificate));
     }
 
-    private static String password(String user) {
+    static String password(String user) {
         String password = System.getenv("CAIRN_PASSWORD");
         return password != null ? password : Terminal.askSecret("Password for " + user + ": ");
-    }
-
-    private static URI parse(String address) {
-        URI uri = URI.create((address.contains("://") ? address : "http://" + address).replaceFirst("^ws", "http"));
-        if (uri.getHost() == null
-                || uri.getUserInfo() != null
-                || !uri.getScheme().matches("https?")) {
-            throw new IllegalArgumentException("--server takes HOST:PORT, or an http, https, ws or wss address.");
-        }
-        return URI.create(uri.getScheme() + "://" + uri.getHost() + ":" + (uri.getPort() < 0 ? 8182 : uri.getPort()));
     }
 }

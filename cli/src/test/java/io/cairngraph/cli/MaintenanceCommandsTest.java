@@ -162,6 +162,28 @@ class MaintenanceCommandsTest {
     }
 
     @Test
+    void aStandbyIsPromoted() {
+        Path copy = folder.resolve("copy");
+        try (CairnServer primary = CairnServer.start(
+                        new MapConfiguration(Map.of("cairn.directory", data.toString(), "cairn.server.port", "0")));
+                CairnServer standby = CairnServer.start(new MapConfiguration(Map.of(
+                        "cairn.directory",
+                        copy.toString(),
+                        "cairn.server.port",
+                        "0",
+                        "cairn.server.follow",
+                        "localhost:" + primary.port())))) {
+            assertThat(cairn("promote", "--server", primary.address()).err()).contains("the primary already");
+            assertThat(cairn("query", "--data", copy, "g.addV()").err()).contains("Send writes to the primary");
+
+            assertThat(succeed("promote", "--server", standby.address()))
+                    .contains("is the primary", "no commit was lost");
+            succeed("query", "--data", copy, "g.addV()");
+            assertThat(succeed("verify", "--data", copy)).contains("Checked 3 vertices");
+        }
+    }
+
+    @Test
     void spacesAreCreatedListedAndDropped() {
         succeed("space", "create", "--data", data, "orders");
         assertThat(succeed("space", "list", "--data", data).lines()).containsExactly("default", "orders");

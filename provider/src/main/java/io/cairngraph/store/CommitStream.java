@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +42,14 @@ public final class CommitStream {
     private final Map<String, Hold> holds = new HashMap<>();
     private final Map<String, LongSupplier> figures = new ConcurrentSkipListMap<>();
     private final Object news = new Object();
-    private volatile long offered;
+    private final AtomicLong offered = new AtomicLong();
     private volatile boolean isAwaited;
     private volatile @Nullable String archiveFailure;
     private volatile @Nullable String followFailure;
 
     CommitStream(RocksStore store, RocksFolder folder, long lastCommit) throws IOException {
         this.store = store;
-        this.offered = lastCommit;
+        this.offered.set(lastCommit);
         this.folder = folder;
         this.holdFiles = folder.path.resolve("stream");
         this.retained = new RetainedLogs(folder, holdFiles, lastCommit);
@@ -77,27 +78,28 @@ public final class CommitStream {
 
     /** The last commit that may be shipped. A store that does not sync its commits does so now, lest a copy get ahead. */
     public long durable() {
-        return store.syncUpTo(offered);
+        return store.syncUpTo(offered.get());
     }
 
     /** As {@link #durable}, with every commit that was written, however lazily. */
     public long syncAll() {
-        return store.syncUpTo(store.written());
+        offer(store.written());
+        return durable();
     }
 
     /** Returns once there is a commit to ship after a number, or the time is up. */
     public void awaitAfter(long number, Duration longest) throws InterruptedException {
         long deadline = System.nanoTime() + longest.toNanos();
         synchronized (news) {
-            for (isAwaited = true; offered <= number && deadline - System.nanoTime() > 0; isAwaited = true) {
+            for (isAwaited = true; offered.get() <= number && deadline - System.nanoTime() > 0; isAwaited = true) {
                 TimeUnit.NANOSECONDS.timedWait(news, deadline - System.nanoTime());
             }
         }
     }
 
-    /** For one thread at a time, in ascending order. */
+    /** The commit is written, and may be shipped. */
     void offer(long number) {
-        offered = number;
+        offered.accumulateAndGet(number, Math::max);
         if (isAwaited) {
             synchronized (news) {
                 isAwaited = false;

@@ -18,6 +18,7 @@ import io.cairngraph.server.service.ServedSpaceServices;
 import io.cairngraph.server.service.UserServices;
 import io.cairngraph.server.settings.Exposure;
 import io.cairngraph.server.settings.ServerSettings;
+import io.cairngraph.server.standby.Replication;
 import io.cairngraph.server.wire.Backend;
 import io.cairngraph.server.wire.Endpoints;
 import java.net.URI;
@@ -40,11 +41,12 @@ final class ServerRuntime implements AutoCloseable {
     private final Backend backend;
 
     ServerRuntime(ServerSettings settings, String host, boolean secure) {
+        Replication replication = new Replication(settings);
         Users users = Users.of(Settings.of(settings.graph()), settings.folder());
         closers.push(users::close);
         try {
             checkExposure(host, users, secure || settings.plainText());
-            backend = assemble(settings, users);
+            backend = assemble(settings, users, replication);
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -67,11 +69,12 @@ final class ServerRuntime implements AutoCloseable {
         }
     }
 
-    private Backend assemble(ServerSettings settings, Users users) {
+    private Backend assemble(ServerSettings settings, Users users, Replication replication) {
         // The graph comes first, since it refuses a folder that is locked or not Cairn's before anything is written
         // there.
         ServedSpaces spaces = new ServedSpaces(settings);
         closers.push(spaces::close);
+        closers.push(replication::close);
         ServerFiles.createPrivate(settings.folder());
         closers.push(() -> ServerAddress.withdraw(settings.folder()));
         JsonLog audit = new JsonLog(settings.folder(), "audit");
@@ -92,7 +95,10 @@ final class ServerRuntime implements AutoCloseable {
         spaces.prepareEach(graph -> {
             FileService.confineAll(graph.getServiceRegistry(), files);
             services.forEach(graph.getServiceRegistry()::registerService);
+            replication.prepare(graph);
         });
+        replication.start(spaces.all());
+        dispatcher.every(Duration.ofSeconds(10), replication::tidy);
         return new Backend(
                 settings,
                 users,
@@ -102,6 +108,7 @@ final class ServerRuntime implements AutoCloseable {
                 spaces,
                 dispatcher,
                 outboxes,
+                replication,
                 new QueryRunner(settings, spaces, dispatcher, audit, slowLog));
     }
 

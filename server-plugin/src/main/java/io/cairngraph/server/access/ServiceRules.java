@@ -29,9 +29,10 @@ public final class ServiceRules {
         add(Rule.ANYONE, "--list cairn.algo. cairn.query. cairn.transaction. cairn.user.password cairn.space.list");
         add(Rule.ANYONE, "cairn.search. cairn.index.list cairn.schema cairn.schema.export");
         add(Rule.ANYONE, "cairn.job.list cairn.job.status cairn.job.wait cairn.feed.read cairn.feed.status");
+        add(Rule.ANYONE, "cairn.standby.position cairn.standby.await");
         add(Rule.UNNARROWED, "cairn.stats");
         add(Rule.OWNER, "cairn.index. cairn.schema. cairn.label. cairn.key. cairn.job.cancel cairn.sweep");
-        add(Rule.SERVER_ADMIN, "cairn.user. cairn.space. cairn.restore");
+        add(Rule.SERVER_ADMIN, "cairn.user. cairn.space. cairn.restore cairn.standby.status");
     }
 
     private ServiceRules() {}

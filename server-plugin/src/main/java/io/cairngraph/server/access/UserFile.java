@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.cairngraph.engine.DataFolder;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,6 +63,7 @@ final class UserFile extends UserStore {
 
     @Override
     void update(Consumer<Map<String, User>> change) {
+        DataFolder.refuseIfStandby(folder.resolve("..").normalize());
         synchronized (WRITERS) {
             try (FileChannel lock = FileChannel.open(folder.resolve("users.lock"), CREATE, WRITE)) {
                 lock.lock();

@@ -102,6 +102,9 @@ final class Receipts {
         String shard = PREFIX + "%02x".formatted(nextShard);
         nextShard = (nextShard + 1) % SHARDS;
         for (CairnGraph graph : graphs) {
+            if (Internals.of(graph).engine().store().isStandby()) {
+                continue;
+            }
             try (Transaction transaction = Internals.of(graph).engine().begin(Access.UNRESTRICTED)) {
                 for (String name : Variables.names(transaction, shard)) {
                     Receipt receipt = Receipt.read(transaction, name);

@@ -47,6 +47,10 @@ public final class ServedSpaces implements AutoCloseable {
         return spaces.drop(name);
     }
 
+    public Spaces all() {
+        return spaces;
+    }
+
     public String defaultSpace() {
         return spaces.defaultName();
     }

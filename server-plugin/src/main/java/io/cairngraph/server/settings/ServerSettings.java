@@ -28,6 +28,7 @@ public record ServerSettings(
         Duration slowQueryTime,
         Duration idempotencyTime,
         Duration drainTime,
+        StandbySettings standby,
         Limits limits) {
 
     public static final String PREFIX = "cairn.server";
@@ -58,6 +59,7 @@ public record ServerSettings(
                 reader.duration("slowQueryTime", "1s"),
                 reader.duration("idempotencyTime", "24h"),
                 reader.duration("drainTime", "10s"),
+                StandbySettings.read(reader),
                 Limits.read(reader));
         reader.refuseUnknown();
         return settings;

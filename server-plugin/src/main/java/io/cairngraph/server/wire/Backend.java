@@ -9,6 +9,7 @@ import io.cairngraph.server.execution.ServedSpaces;
 import io.cairngraph.server.monitor.JsonLog;
 import io.cairngraph.server.output.Outboxes;
 import io.cairngraph.server.settings.ServerSettings;
+import io.cairngraph.server.standby.Replication;
 
 /** The parts of the server that the network side speaks to. */
 public record Backend(
@@ -20,4 +21,5 @@ public record Backend(
         ServedSpaces spaces,
         Dispatcher dispatcher,
         Outboxes outboxes,
+        Replication replication,
         QueryRunner runner) {}

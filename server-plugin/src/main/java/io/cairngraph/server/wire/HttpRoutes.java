@@ -2,6 +2,7 @@ package io.cairngraph.server.wire;
 
 import io.cairngraph.server.format.Formats;
 import io.cairngraph.server.query.RequestException;
+import io.cairngraph.server.standby.Replication;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
@@ -21,6 +22,7 @@ final class HttpRoutes {
     private final HttpLogins logins;
     private final HttpQueries queries;
     private final HttpFiles files;
+    private final HttpReplication replication;
 
     HttpRoutes(Backend backend, Formats formats, IntSupplier connections) {
         this.formats = formats;
@@ -28,6 +30,7 @@ final class HttpRoutes {
         this.logins = new HttpLogins(backend);
         this.queries = new HttpQueries(backend.runner(), formats);
         this.files = new HttpFiles(backend.files(), backend.audit());
+        this.replication = new HttpReplication(backend.replication(), backend.audit());
     }
 
     void answer(HttpExchange exchange) {
@@ -52,6 +55,8 @@ final class HttpRoutes {
             exchange.send(HttpExchange.json(HttpResponseStatus.OK, Map.of()));
         } else if (path.startsWith(HttpFiles.ROOT)) {
             files.answer(exchange, logins.userOf(exchange));
+        } else if (path.startsWith(Replication.ROOT) && method.equals(HttpMethod.POST)) {
+            replication.answer(exchange, logins.userOf(exchange));
         } else if (path.startsWith(WebPages.ROOT) && method.equals(HttpMethod.GET)) {
             WebPages.answer(exchange);
         } else {

@@ -43,6 +43,11 @@ record HttpStatus(Backend backend, IntSupplier connections) {
             facts.put("status", "degraded");
             facts.put("cannotArchive", unarchived);
         }
+        List<String> unfollowed = spacesWith(Health::followFailure);
+        if (!unfollowed.isEmpty()) {
+            facts.put("status", "degraded");
+            facts.put("cannotFollow", unfollowed);
+        }
         if (!unwritable.isEmpty()) {
             facts.put("status", "failing");
             facts.put("cannotWrite", unwritable);
