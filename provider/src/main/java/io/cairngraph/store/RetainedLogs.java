@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * flushed, and links to ingested files, which bypass the logs. Safe for many threads.
  */
 final class RetainedLogs {
+    /** Where RocksDB moves the logs. */
+    static final String FLUSHED = "archive";
+
     /** The commit, its time, the file's position among that commit's, and their count. */
     private static final Pattern LINK = Pattern.compile("(\\d+)-(\\d+)-\\d+-(\\d+)\\.ingested");
 
@@ -35,7 +38,7 @@ final class RetainedLogs {
     /** Links are made before their ingest, so any past the store's last commit are of one that never happened. */
     RetainedLogs(RocksFolder folder, Path links, long lastCommit) throws IOException {
         this.folder = folder;
-        this.flushed = folder.path.resolve("archive");
+        this.flushed = folder.path.resolve(FLUSHED);
         this.links = links;
         for (Path file : Folders.list(links)) {
             Matcher name = LINK.matcher(file.getFileName().toString());

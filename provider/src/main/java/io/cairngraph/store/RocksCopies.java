@@ -2,6 +2,7 @@ package io.cairngraph.store;
 
 import io.cairngraph.codec.Counters;
 import io.cairngraph.store.Store.SortedFile;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class RocksCopies {
     }
 
     /** Makes a store, in an empty folder, with the keys and the commit number of any store's snapshot. */
-    public static void copy(Snapshot source, Path directory) {
+    public static void copy(Snapshot source, Path directory) throws IOException {
         using(directory, RocksStore.Opening.CREATE, store -> {
             List<SortedFile> files = new ArrayList<>();
             try {
@@ -62,5 +63,7 @@ public final class RocksCopies {
                 files.forEach(SortedFile::close);
             }
         });
+        // As a checkpoint, it has no subfolders.
+        Folders.delete(directory.resolve(RetainedLogs.FLUSHED));
     }
 }

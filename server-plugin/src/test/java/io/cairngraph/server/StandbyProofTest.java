@@ -238,7 +238,7 @@ class StandbyProofTest {
     }
 
     /** A server in a process of its own. Closing it kills it. */
-    private static final class Node implements AutoCloseable {
+    static final class Node implements AutoCloseable {
         final Path data;
         volatile int port;
         private Process process;

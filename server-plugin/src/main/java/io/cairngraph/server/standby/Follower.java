@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -113,7 +112,7 @@ final class Follower implements AutoCloseable {
         primary.spaces().keySet().forEach(name -> follow(spaces, name));
         for (String name : List.copyOf(followers.keySet())) {
             if (!primary.names().contains(name)) {
-                Objects.requireNonNull(followers.get(name)).stop().join();
+                Objects.requireNonNull(followers.get(name)).stopAndWait();
                 copier.drop(
                         name,
                         previous != null
@@ -187,6 +186,6 @@ final class Follower implements AutoCloseable {
         followers.values().forEach(SpaceFollower::stop);
         link.close();
         Daemons.awaitEnd(timer);
-        followers.values().stream().map(SpaceFollower::stop).toList().forEach(CompletableFuture::join);
+        followers.values().forEach(SpaceFollower::stopAndWait);
     }
 }

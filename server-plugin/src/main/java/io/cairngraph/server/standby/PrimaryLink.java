@@ -91,6 +91,7 @@ final class PrimaryLink implements AutoCloseable {
         };
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // Each future equals only itself, as is meant.
     private HttpResponse<byte[]> await(HttpRequest request, Duration patience) throws IOException {
         CompletableFuture<HttpResponse<byte[]>> reply =
                 client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());

@@ -54,10 +54,14 @@ final class SpaceFollower {
     }
 
     /** It ends with its request under way. It is never interrupted, since that would close files. */
-    CompletableFuture<Boolean> stop() {
+    void stop() {
         stopping = true;
         LockSupport.unpark(thread);
-        return ended;
+    }
+
+    void stopAndWait() {
+        stop();
+        ended.join();
     }
 
     /** Null unless it has been failing for so long. */
