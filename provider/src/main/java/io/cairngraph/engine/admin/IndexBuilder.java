@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Once an index is defined, every commit keeps it up. The entries of the elements that were there before are then
  * written in batches, each of which fails and is read again if one of its elements has changed meanwhile. No user's
  * commit waits for the build or fails because of it, and the build waits for no transaction.
+ *
+ * <p>An index is made unique by building a unique one of the same name beside it. The old one serves until the new one is
+ * whole, and is dropped only then, so a build that fails leaves it as it was.
  */
 public final class IndexBuilder {
     public static final int MAX_KEYS = 16;
@@ -80,9 +83,11 @@ public final class IndexBuilder {
     /** Returns once the index is usable. If the same index exists, that one is returned, or its build is awaited. */
     public IndexDefinition create(Index wanted) {
         Request request = request(wanted);
-        if (existing(catalog.indexes(), request)
-                .filter(index -> index.state() == State.READY)
-                .isEmpty()) {
+        Indexes indexes = catalog.indexes();
+        if (existing(indexes, request)
+                        .filter(index -> index.state() == State.READY)
+                        .isEmpty()
+                || replaced(indexes, request).isPresent()) {
             submit(request).await();
         }
         return existing(catalog.indexes(), request).orElseThrow(() -> dropped(nameOf(request)));
@@ -99,16 +104,15 @@ public final class IndexBuilder {
         // First, or a build that is waiting or is resumed could define it afterwards, and a new request could join
         // that.
         boolean cancelled = engine.jobs().cancelAll(CREATE, job -> name.equals(nameOf(requestOf(job))));
-        Optional<IndexDefinition> index = catalog.indexes().named(name).filter(found -> !found.isInternal());
-        if (index.isPresent()) {
+        List<IndexDefinition> named = catalog.indexes().all().stream()
+                .filter(index -> index.name().equals(name) && !index.isInternal())
+                .toList();
+        for (IndexDefinition index : named) {
             engine.jobs()
-                    .submit(
-                            DROP,
-                            "Drop the index " + name,
-                            Map.of("index", index.get().id()))
+                    .submit(DROP, "Drop the index " + name, Map.of("index", index.id()))
                     .await();
         }
-        return cancelled || index.isPresent();
+        return cancelled || !named.isEmpty();
     }
 
     /** Throws if no index can be like this, whatever the graph holds. Returns its options, with their defaults. */
@@ -158,8 +162,7 @@ public final class IndexBuilder {
     }
 
     private Job submit(Request request) {
-        String name =
-                existing(catalog.indexes(), request).map(IndexDefinition::name).orElseGet(() -> nameOf(request));
+        String name = nameIn(catalog.indexes(), request);
         Map<String, Object> parameters = new HashMap<>(Map.of(
                 "label", request.label().id(),
                 "keys", request.keyIds(),
@@ -194,13 +197,19 @@ public final class IndexBuilder {
 
     /** The caller holds the label's lock. A build that fails or is cancelled leaves nothing. */
     IndexDefinition build(Job job, Request request) {
+        IndexDefinition index = buildBeside(job, request);
+        replaced(catalog.indexes(), request).ifPresent(old -> catalog.dropIndex(old.id()));
+        return index;
+    }
+
+    private IndexDefinition buildBeside(Job job, Request request) {
         catalog.defineIndex((indexes, commit) -> {
             request.label().checkOpen();
             return existing(indexes, request).isPresent()
                     ? Optional.empty()
                     : Optional.of(new IndexDefinition(
                             catalog.nextIndexId(),
-                            nameOf(request),
+                            nameIn(indexes, request),
                             request.label(),
                             request.keyIds(),
                             request.unique(),
@@ -251,30 +260,62 @@ public final class IndexBuilder {
         return clash ? label.kind() + ":" + name : name;
     }
 
+    /** An index that is there, or is to be made unique, keeps its name. */
+    private String nameIn(Indexes indexes, Request request) {
+        return existing(indexes, request)
+                .or(() -> replaced(indexes, request))
+                .map(IndexDefinition::name)
+                .orElseGet(() -> nameOf(request));
+    }
+
+    /** The index that is asked for, in any state. Throws if another is in its way. */
     private Optional<IndexDefinition> existing(Indexes indexes, Request request) {
-        String name = nameOf(request);
-        Optional<IndexDefinition> alike = indexes.on(request.label()).stream()
+        List<IndexDefinition> alike = alike(indexes, request);
+        IndexDefinition found = indexes.named(nameOf(request))
+                .or(() -> alike.stream().findFirst())
+                .orElse(null);
+        if (found == null) {
+            return Optional.empty();
+        }
+        if (!alike.contains(found)) {
+            throw inTheWay(
+                    found,
+                    found.isSearch() || request.type() != IndexType.ORDERED
+                            ? "another type, other keys or other options"
+                            : "other keys");
+        }
+        if (found.unique() && !request.unique()) {
+            throw inTheWay(found, "unique: true");
+        }
+        if (request.name() != null && !request.name().equals(found.name())) {
+            throw inTheWay(found, "the same keys");
+        }
+        return alike.stream()
+                .filter(index -> index.unique() == request.unique())
+                .findFirst();
+    }
+
+    /** The index that the request makes unique. */
+    private Optional<IndexDefinition> replaced(Indexes indexes, Request request) {
+        return alike(indexes, request).stream()
+                .filter(index -> request.unique() && !index.unique())
+                .findFirst();
+    }
+
+    /** Those that differ from the request at most in name and uniqueness, oldest first. */
+    private static List<IndexDefinition> alike(Indexes indexes, Request request) {
+        boolean internal = request.name() != null && Graph.Hidden.isHidden(request.name());
+        return indexes.on(request.label()).stream()
                 .filter(index -> index.keyIds().equals(request.keyIds())
                         && index.type() == request.type()
                         && index.options().equals(request.options())
-                        && index.isInternal() == Graph.Hidden.isHidden(name))
-                .findFirst();
-        Optional<IndexDefinition> found = indexes.named(name).or(() -> alike);
-        if (found.isPresent()
-                && !(found.equals(alike)
-                        && found.get().unique() == request.unique()
-                        && (request.name() == null || name.equals(found.get().name())))) {
-            throw new IllegalArgumentException("The index " + found.get().name() + " already exists with "
-                    + (!found.equals(alike)
-                            ? (found.get().isSearch() || request.type() != IndexType.ORDERED
-                                    ? "another type, other keys or other options"
-                                    : "other keys")
-                            : found.get().unique() != request.unique()
-                                    ? "unique: " + !request.unique()
-                                    : "the same keys")
-                    + ". Drop it first to change it.");
-        }
-        return found;
+                        && index.isInternal() == internal)
+                .toList();
+    }
+
+    private static IllegalArgumentException inTheWay(IndexDefinition index, String difference) {
+        return new IllegalArgumentException(
+                "The index " + index.name() + " already exists with " + difference + ". Drop it first to change it.");
     }
 
     /** Writes the entries of every stored element. It stops early if the index is dropped. */

@@ -4,6 +4,7 @@ import io.cairngraph.Index;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.catalog.Indexes;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.engine.job.Job;
@@ -13,6 +14,7 @@ import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Internals;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.service.ServiceRegistry;
@@ -59,11 +61,13 @@ public final class IndexServices {
         return Internals.of(graph).engine().indexBuilder().start(index);
     }
 
-    /** The users' indexes that the caller may know of. */
+    /** The users' indexes that the caller may know of. One that is being made unique is given once, as it was. */
     static Stream<IndexDefinition> visible(BaseGraph graph) {
         Internals.of(graph).engine().catchUp();
         Catalog catalog = Internals.of(graph).engine().catalog();
-        return catalog.indexes().all().stream()
+        Indexes indexes = catalog.indexes();
+        return indexes.all().stream()
+                .filter(index -> indexes.named(index.name()).equals(Optional.of(index)))
                 .filter(index ->
                         !index.isInternal() && Internals.of(graph).access().sees(catalog, index));
     }
