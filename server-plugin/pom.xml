@@ -95,6 +95,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>tabulator-tables</artifactId>
+      <version>6.3.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.cairngraph</groupId>
       <artifactId>cairn-loader</artifactId>
       <version>${project.version}</version>

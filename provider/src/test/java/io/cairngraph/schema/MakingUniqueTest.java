@@ -37,7 +37,9 @@ class MakingUniqueTest extends WithGraph {
         assertThat(graph.schema().indexes()).containsExactly(UNIQUE.named("emails"));
         assertThat(definitions()).hasSize(1);
         graph.addVertex(T.label, "person", "email", "p1");
-        assertThatThrownBy(g.tx()::commit).isInstanceOf(ConstraintException.class).hasMessageContaining("emails");
+        assertThatThrownBy(g.tx()::commit)
+                .isInstanceOf(ConstraintException.class)
+                .hasMessageContaining("emails");
         assertThatThrownBy(() -> graph.schema().createIndex(PLAIN)).hasMessageContaining("unique: true");
     }
 

@@ -48,6 +48,10 @@ final class WebPages {
             FullHttpResponse response = HttpExchange.response(
                     HttpResponseStatus.OK, mediaType, Unpooled.wrappedBuffer(stream.readAllBytes()));
             response.headers().set(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY);
+            if (name.startsWith(LIBRARIES)) {
+                // A library's path names its version.
+                response.headers().set(HttpHeaderNames.CACHE_CONTROL, "max-age=31536000, immutable");
+            }
             exchange.send(response);
         }
     }

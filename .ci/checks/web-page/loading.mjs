@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  address,
+  becomes,
+  button,
+  cairn,
+  choice,
+  control,
+  download,
+  links,
+  openNewSpace,
+  page,
+  screenshot,
+  sees,
+  server,
+  shown,
+  visit,
+} from "./browser.mjs";
+
+const TABLES = {
+  "customers.csv": "customer_id,name,zip,note\n1,Ada,10115,x\n2,Ben,20095,y\n3,Cy,80331,z\n",
+  "orders.csv": "order_id,customer_id,total\n1,1,10\n2,1,20\n3,2,30\n4,3,unknown\n",
+};
+
+const drop = (files) =>
+  shown(".drop-target").evaluate((target, all) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(all)) dataTransfer.items.add(new File([text], name));
+    const event = new Event("drop", { bubbles: true, cancelable: true });
+    target.dispatchEvent(Object.assign(event, { dataTransfer }));
+  }, files);
+
+test("an empty space leads to loading, and an unknown one says so", async () => {
+  await openNewSpace("empty", { at: "schema" });
+  await sees(/bin\/cairn load --server .* --space empty/);
+  await screenshot("empty");
+  await page.getByRole("link", { name: "Load files" }).click();
+  await sees("Drop files");
+  await visit("Query");
+  await page.getByRole("button", { name: "Add two people" }).click();
+  await sees("2 vertices, 1 edge");
+  await sees("knows", page.locator(".labels"));
+  await page.goto(`${address}?space=absent`);
+  await sees("no space named absent");
+});
+
+test("dropped tables are mapped, corrected and loaded, with their bad rows", async () => {
+  const inSpace = await openNewSpace("shop", { at: "load" });
+  await drop(TABLES);
+  await sees("Ada", page.getByRole("region", { name: "customers" }));
+  await becomes(async () => (await links()).length, 1);
+  await control("Vertex label of customers").fill("buyer");
+  await control("Label of edge 1 of orders").fill("placedBy");
+  await choice("Type for zip of customers").selectOption("string");
+  await choice("Type for note of customers").selectOption("drop");
+  await control("Index name of customers").check();
+  await control("Key for total of orders").fill("euros");
+  await choice("Type for total of orders").selectOption("int");
+  await becomes(async () => (await links()).map(({ caption }) => caption), ["placedBy"]);
+  await shown(".preview").scrollIntoViewIfNeeded();
+  await screenshot("load");
+
+  await button("Load").click();
+  await sees("orders.csv line 5", page.getByRole("alert"));
+  assert.deepEqual(await inSpace("g.V().count()"), [0]);
+  await control("Skip bad rows, and list them").check();
+  await button("Load").click();
+  await sees("Loaded 6 vertices and 3 edges");
+  await sees("1 bad row skipped");
+  await screenshot("loaded");
+  assert.match(String(await download("Download all bad rows")), /unknown/);
+  assert.doesNotMatch(await shown(".load-page").textContent(), /upload-/);
+  assert.deepEqual((await inSpace("g.call('cairn.index.list').select('name')")).sort(), [
+    "buyer(customer_id)",
+    "buyer(name)",
+    "orders(order_id)",
+  ]);
+  assert.deepEqual(
+    await inSpace("g.V().has('buyer','zip','10115').hasNot('note').in('placedBy').values('euros').sum()"),
+    [30],
+  );
+});
+
+test("files that describe themselves load without a mapping, also after a reload", async () => {
+  const inSpace = await openNewSpace("described", { at: "load" });
+  const people = Array.from({ length: 30_000 }, (_, number) => `p${number},person,${"long name ".repeat(4)}`);
+  await drop({ "people ü#1.csv": `~id,~label,name:String\n${people.join("\n")}` });
+  await sees("These need no mapping");
+  await page.reload();
+  await sees("1 file to load");
+  await drop({ "knows.csv": "~from,~to,~label\np1,p29999,knows\n" });
+  await sees("2 files to load");
+  await button("Load").click();
+  await sees("Loaded 30,000 vertices and 1 edge");
+  assert.deepEqual(await inSpace("g.V('p1').out().id()"), ["p29999"]);
+});
