@@ -71,7 +71,7 @@ final class FileDrafts {
         }
         new KeyFinder(profiles, drafts).find();
         Links.plan(drafts);
-        profiles.forEach(FileDrafts::describeColumns);
+        profiles.forEach(this::describeColumns);
     }
 
     private static Path commonFolder(Collection<InputFile> files) {
@@ -123,9 +123,9 @@ final class FileDrafts {
             notes.add(files.get(0) + " has no rows.");
             return;
         }
-        TableProfile profile = new TableProfile(name, parts);
+        TableProfile profile = new TableProfile(name, parts, options.nulls());
         TableProfile joined = profile.misfits() > 0 && group.hasHeader()
-                ? new TableProfile(name, Formats.openTable(files, own, true))
+                ? new TableProfile(name, Formats.openTable(files, own, true), options.nulls())
                 : null;
         long misfits = profile.misfits();
         profile = joined != null && joined.misfits() == 0 ? joined : profile;
@@ -178,9 +178,9 @@ final class FileDrafts {
         }
     }
 
-    private static void describeColumns(TableProfile profile) {
+    private void describeColumns(TableProfile profile) {
         Draft draft = profile.draft;
-        Set<String> nulls = new TreeSet<>();
+        Set<String> nulls = new TreeSet<>(options.nulls());
         Set<String> keys = new HashSet<>();
         for (int cell = 0; cell < draft.columns.size(); cell++) {
             ColumnProfile column = profile.columns.get(cell);
@@ -202,6 +202,11 @@ final class FileDrafts {
                             || (draft.isVertex && end.get().dangles())
                             || column.isWholeWithPoint()
                             || field.settings.containsKey("nulls"));
+            if (field.settings.get("nulls") instanceof List<?> own) {
+                field.settings.put(
+                        "nulls",
+                        Stream.concat(own.stream(), options.nulls().stream()).toList());
+            }
             if (!isProperty) {
                 field.settings.clear();
                 field.remarks.clear();

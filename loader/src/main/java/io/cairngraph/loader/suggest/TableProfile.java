@@ -2,11 +2,13 @@ package io.cairngraph.loader.suggest;
 
 import com.carrotsearch.hppc.LongHashSet;
 import io.cairngraph.concurrent.Workers;
+import io.cairngraph.loader.table.NullWords;
 import io.cairngraph.loader.table.Sample;
 import io.cairngraph.loader.table.Table;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** One reading of all the rows of a table, and the draft that follows from it. */
 final class TableProfile {
@@ -17,7 +19,7 @@ final class TableProfile {
     private long misfits;
     private String firstMisfit = "";
 
-    TableProfile(String name, List<Table> parts) {
+    TableProfile(String name, List<Table> parts, List<String> nullWords) {
         Table first = parts.get(0);
         this.parts = parts;
         this.draft = new Draft(name, first.columns());
@@ -26,10 +28,13 @@ final class TableProfile {
         this.sample = Sample.of(first);
         draft.sample = sample.rows();
         draft.rows = 0;
+        NullWords nulls = new NullWords();
+        IntStream.range(0, columns.size()).forEach(cell -> nulls.add(cell, nullWords));
         for (Table part : parts) {
             part.forEachRow(read -> Workers.checkCurrent(), row -> {
                 draft.rows++;
                 if (Table.fits(row, columns.size())) {
+                    nulls.applyTo(row);
                     for (int cell = 0; cell < columns.size(); cell++) {
                         columns.get(cell).see(row, cell);
                     }

@@ -7,6 +7,7 @@ import io.cairngraph.engine.bulk.Value;
 import io.cairngraph.loader.input.BadRow;
 import io.cairngraph.loader.input.IdType;
 import io.cairngraph.loader.input.LoadException;
+import io.cairngraph.loader.input.Source;
 import io.cairngraph.loader.input.Target;
 import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
@@ -197,7 +198,7 @@ final class RowReader {
 
     private void checkShape(Row row) {
         if (!layout.fits(row)) {
-            String hint = !layout.hasHeader
+            String hint = !layout.hasHeader && layout.missingEnds == Source.MissingEnds.CREATE
                     ? "If each row lists a vertex and its neighbours, pass --format adjacency-list"
                     : row.size() > layout.names.size()
                             ? "Quote a cell that holds the delimiter"
