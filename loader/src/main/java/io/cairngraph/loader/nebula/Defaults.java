@@ -1,5 +1,6 @@
 package io.cairngraph.loader.nebula;
 
+import java.time.DateTimeException;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +18,16 @@ final class Defaults {
 
     private Defaults() {}
 
-    /** Null for no default and for NULL. */
+    /** Null for no default and for NULL. Throws {@link IllegalArgumentException} if it is damaged. */
     static @Nullable Object of(byte[] expression) {
         if (expression.length == 0) {
             return null;
         }
-        return expression[0] == CONSTANT ? value(Struct.parse(expression, 1)) : COMPUTED;
+        try {
+            return expression[0] == CONSTANT ? value(Struct.parse(expression, 1)) : COMPUTED;
+        } catch (DateTimeException | ArithmeticException e) {
+            throw new IllegalArgumentException("a column's default is no date, time or duration: " + e.getMessage(), e);
+        }
     }
 
     /** The cases are the fields of NebulaGraph's union {@code Value}. */
