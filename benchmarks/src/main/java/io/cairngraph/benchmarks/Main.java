@@ -16,6 +16,7 @@ import io.cairngraph.benchmarks.recovery.RecoveryCommand;
 import io.cairngraph.benchmarks.search.SearchCommand;
 import io.cairngraph.benchmarks.snb.SnbCommand;
 import io.cairngraph.benchmarks.social.RivalsCommand;
+import io.cairngraph.benchmarks.sources.SourcesCommand;
 import io.cairngraph.benchmarks.width.WidthCommand;
 import io.cairngraph.benchmarks.wire.UpsertsCommand;
 import io.cairngraph.benchmarks.wire.WireCommand;
@@ -43,6 +44,7 @@ import picocli.CommandLine.ScopeType;
             WritesCommand.class,
             LargeCommand.class,
             LoadCommand.class,
+            SourcesCommand.class,
             SearchCommand.class,
             JobsCommand.class,
             TtlCommand.class,

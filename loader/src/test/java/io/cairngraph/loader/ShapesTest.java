@@ -3,9 +3,12 @@ package io.cairngraph.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.Index;
 import io.cairngraph.loader.input.LoadOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
@@ -42,6 +45,42 @@ class ShapesTest extends LoadFixture {
         assertThat(load(files, partitions, threads, true))
                 .hasSizeGreaterThan(15_000)
                 .isEqualTo(load(files, 1, 1, false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void everyWayGivesTheSameEdgesWithIdsAndIndexes(boolean indexed, boolean merged) {
+        Random random = new Random(2);
+        StringBuilder rows = new StringBuilder("~id,~from,~to,n:Int,note\n");
+        for (int row = 0; row < 3000; row++) {
+            int edge = merged && row > 1500 && row % 2 == 0 ? random.nextInt(row) : row;
+            rows.append("%s,%d,%d,%d,%s\n"
+                    .formatted(
+                            edge % 100 == 99 ? "x" + edge + "y" : "e" + edge,
+                            edge % 50,
+                            edge % 37,
+                            edge % 2900,
+                            List.of("", "a", "b").get(random.nextInt(3))));
+        }
+        Path file = file("e.csv", rows.toString());
+        List<List<?>> outcomes = new ArrayList<>();
+        for (boolean optimize : new boolean[] {true, false}) {
+            use(open(3, optimize));
+            if (indexed) {
+                graph.schema().createIndex(Index.onEdges("edge", "n").asUnique());
+                graph.schema().createIndex(Index.onEdges("edge", "~to", "note"));
+            }
+            LoadSummary summary = loader.with(LoadOption.CREATE_MISSING_VERTICES, true)
+                    .with(LoadOption.SKIP_BAD_ROWS, true)
+                    .load(file);
+            assertThat(summary.edgeLabels())
+                    .isEqualTo(Map.of("edge", g.E().count().next()));
+            outcomes.add(List.of(
+                    summary.details(),
+                    contentOf(graph),
+                    g.E("e7", "e1400").values("n").toList()));
+        }
+        assertThat(outcomes.get(0)).isEqualTo(outcomes.get(1));
     }
 
     @Test

@@ -49,7 +49,7 @@ public final class EdgeBatch implements AutoCloseable {
         }
         try {
             Label label = writer.label(labelName);
-            writer.writeWithoutId(label, new EdgeKey(source, label.id(), firstRank + position, target), values);
+            writer.writeNew(label, new EdgeKey(source, label.id(), firstRank + position, target), null, values);
         } catch (RejectedException | IllegalArgumentException | ConstraintException toBeReportedInOrder) {
             return false;
         }

@@ -3,15 +3,16 @@ package io.cairngraph.engine.bulk;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
-import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.bulk.BulkLoad.Outcome;
 import io.cairngraph.engine.record.EdgeRows;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,7 @@ final class EdgeLoad {
         given.clear();
         if (supplied == null) {
             Label label = writer.label(labelName);
-            writer.writeWithoutId(label, generatedKey(label, source, target), values);
+            writer.writeNew(label, generatedKey(label, source, target), null, values);
             return Outcome.ADDED;
         }
         Object id = LoadContext.canonical(supplied);
@@ -70,19 +71,17 @@ final class EdgeLoad {
             for (int keyId : version.given()) {
                 given.put(keyId, earlier.get(keyId));
             }
+            writer.writes().expectRewrites();
             write(id, edge, before, values, version.rows() + 1);
             return Outcome.MERGED;
         }
         EdgeKey stored = hadEdges ? context.existing.findEdgeExactly(id) : null;
         if (stored == null) {
             checkAmbiguous(id);
-            given.put(Reserved.ID, supplied);
-            write(
-                    id,
-                    new EdgeKey(source, writer.label(labelName).id(), rank(), target),
-                    null,
-                    values,
-                    mergeRepeats ? 1 : 0);
+            Label label = writer.label(labelName);
+            EdgeKey edge = new EdgeKey(source, label.id(), rank(), target);
+            byte[] row = writer.writeNew(label, edge, supplied, values);
+            remember(id, edge, row, () -> keyIds(values), mergeRepeats ? 1 : 0);
             return Outcome.ADDED;
         }
         if (!context.updates(ElementKind.EDGE, id)) {
@@ -108,15 +107,20 @@ final class EdgeLoad {
     /** @param rows how many rows the edge will have been made from; 0 if no more may follow */
     private void write(Object id, EdgeKey edge, byte @Nullable [] before, List<Value> values, int rows) {
         byte[] after = writer.write(catalog.label(edge.type()), edge, before, given, values);
+        remember(id, edge, after, () -> ArrayUtils.toPrimitive(given.keySet().toArray(new Integer[0])), rows);
+    }
+
+    private int[] keyIds(List<Value> values) {
+        int[] keyIds = new int[values.size()];
+        Arrays.setAll(keyIds, i -> context.keyId(values.get(i).key()));
+        return keyIds;
+    }
+
+    private void remember(Object id, EdgeKey edge, byte[] row, Supplier<int[]> givenKeys, int rows) {
         if (rows == 0) {
             finalIds.putId(id, 0);
         } else {
-            versions.put(
-                    id,
-                    new Versions.Version(
-                            rows,
-                            ArrayUtils.toPrimitive(given.keySet().toArray(new Integer[0])),
-                            List.of(Keys.edgeIdValue(edge), after)));
+            versions.put(id, new Versions.Version(rows, givenKeys.get(), List.of(Keys.edgeIdValue(edge), row)));
         }
     }
 

@@ -5,8 +5,9 @@ import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.tx.Transaction;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** New edges without ids whose rows have one shape and whose ends have the same labels. Each changes the same counters. */
+/** New edges whose rows have one shape and whose ends have the same labels. Each changes the same counters. */
 final class EdgeShape {
     private final Transaction existing;
     private final RowShape rows;
@@ -15,8 +16,12 @@ final class EdgeShape {
     private final long[] counts;
     private long edges;
 
+    /** Whether each edge has index entries, and so counts for itself. */
+    final boolean isIndexed;
+
     /** @param counts the counters that this edge changed, and their changes, by turns */
-    EdgeShape(Transaction existing, RowShape rows, EdgeKey edge, long[] counts) {
+    EdgeShape(Transaction existing, RowShape rows, EdgeKey edge, long[] counts, boolean isIndexed) {
+        this.isIndexed = isIndexed;
         this.existing = existing;
         this.rows = rows;
         this.from = existing.labelOf(edge.source());
@@ -25,16 +30,16 @@ final class EdgeShape {
     }
 
     @SuppressWarnings("ReferenceEquality") // Labels have identity.
-    boolean fits(EdgeKey edge, List<Value> values) {
-        return rows.fits(edge.type(), null, values)
+    boolean fits(EdgeKey edge, @Nullable Object id, List<Value> values) {
+        return rows.fits(edge.type(), id, values)
                 && existing.labelOf(edge.source()) == from
                 && existing.labelOf(edge.target()) == to;
     }
 
     /** The row of one more edge that {@link #fits}. */
-    byte[] add(List<Value> values) {
-        byte[] row = rows.row(null, values);
-        edges++;
+    byte[] add(@Nullable Object id, List<Value> values) {
+        byte[] row = rows.row(id, values);
+        edges += isIndexed ? 0 : 1;
         return row;
     }
 

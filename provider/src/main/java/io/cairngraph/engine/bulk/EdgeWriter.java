@@ -2,6 +2,7 @@ package io.cairngraph.engine.bulk;
 
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.record.Conformance;
 import io.cairngraph.engine.record.EdgeRows;
@@ -44,10 +45,17 @@ record EdgeWriter(LoadContext context, ElementWrites writes) {
         return after;
     }
 
-    void writeWithoutId(Label label, EdgeKey edge, List<Value> values) {
-        if (!writes.edgeOfKnownShape(edge, values)) {
-            write(label, edge, null, new LinkedHashMap<>(), values);
-            writes.learnShape(label, edge, values);
+    /** Returns the row. */
+    byte[] writeNew(Label label, EdgeKey edge, @Nullable Object id, List<Value> values) {
+        byte[] row = writes.edgeOfKnownShape(label, edge, id, values);
+        if (row == null) {
+            Map<Integer, Object> given = new LinkedHashMap<>();
+            if (id != null) {
+                given.put(Reserved.ID, id);
+            }
+            row = write(label, edge, null, given, values);
+            writes.learnShape(label, edge, id, values);
         }
+        return row;
     }
 }

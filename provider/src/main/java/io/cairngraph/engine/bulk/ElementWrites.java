@@ -2,6 +2,7 @@ package io.cairngraph.engine.bulk;
 
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
+import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Bytes;
@@ -33,6 +34,11 @@ final class ElementWrites implements Footprint.Sink {
     private final List<UniqueEntries.Entry> pendingReleased = new ArrayList<>();
     private final Shapes<EdgeShape> shapes = new Shapes<>();
     private boolean sourceIsMarked;
+
+    /** Whether the two copies of the edge at hand go to the buffer of edges, and not through the sink. */
+    private boolean copiesAreTaken;
+
+    private boolean rewritesEdges;
     private long expiredRows;
 
     ElementWrites(LoadContext context) {
@@ -82,41 +88,67 @@ final class ElementWrites implements Footprint.Sink {
         }
     }
 
-    /** Takes a new edge without an id the short way, if one of its shape has come before. */
-    boolean edgeOfKnownShape(EdgeKey edge, List<Value> values) {
-        EdgeShape shape = shapeOf(edge, values);
-        if (shape == null || !feed.edges().follows(edge.rank())) {
-            return false;
+    /** Takes a new edge the short way and returns its row, if one of its shape has come before. */
+    byte @Nullable [] edgeOfKnownShape(Label label, EdgeKey edge, @Nullable Object id, List<Value> values) {
+        EdgeShape shape = shapeOf(edge, id, values);
+        if (shape == null || !feed.edges().follows(edge.rank()) || takesLongWay(id)) {
+            return null;
         }
-        byte[] row = shape.add(values);
-        RowLayout.setWriteTime(row, context.writeTime);
+        byte[] row = shape.add(id, values);
+        if (shape.isIndexed) {
+            copiesAreTaken = true;
+            try {
+                edge(label, edge, null, row);
+            } finally {
+                copiesAreTaken = false;
+            }
+        } else {
+            RowLayout.setWriteTime(row, context.writeTime);
+            if (!context.sourceMarks.has(edge)) {
+                feed.buffer().add(context.catalog.keys().edgeSource(edge.type(), edge.source()), Bytes.EMPTY, false);
+                context.sourceMarks.add(edge);
+            }
+            if (id != null) {
+                write(Writes.Kind.INSERT, context.catalog.keys().suppliedId(Keys.EDGE_ID, id), Keys.edgeIdValue(edge));
+            }
+        }
         feed.edges().add(edge, row);
-        if (!context.sourceMarks.has(edge)) {
-            feed.buffer().add(context.catalog.keys().edgeSource(edge.type(), edge.source()), Bytes.EMPTY, false);
-            context.sourceMarks.add(edge);
-        }
         feed.spillIfFull();
-        return true;
+        return row;
     }
 
-    private @Nullable EdgeShape shapeOf(EdgeKey edge, List<Value> values) {
+    /** An id that looks generated has a counter of its own. */
+    private boolean takesLongWay(@Nullable Object id) {
+        return id != null && (rewritesEdges || context.catalog.ids().looksGenerated(ElementKind.EDGE, id));
+    }
+
+    /** Comes before an edge of this load is written again, which counts only if its first write is in an earlier run. */
+    void expectRewrites() {
+        if (!rewritesEdges) {
+            rewritesEdges = true;
+            feed.spillEdges();
+        }
+    }
+
+    private @Nullable EdgeShape shapeOf(EdgeKey edge, @Nullable Object id, List<Value> values) {
         for (int i = shapes.known.size() - 1; i >= 0; i--) {
-            if (shapes.known.get(i).fits(edge, values)) {
+            if (shapes.known.get(i).fits(edge, id, values)) {
                 return shapes.known.get(i);
             }
         }
         return null;
     }
 
-    /** Follows the {@link #edge} of a new edge without an id. */
-    void learnShape(Label label, EdgeKey edge, List<Value> values) {
-        if (context.indexes.on(label).isEmpty() && shapeOf(edge, values) == null) {
+    /** Follows the {@link #edge} of a new edge. */
+    void learnShape(Label label, EdgeKey edge, @Nullable Object id, List<Value> values) {
+        if (!takesLongWay(id) && shapeOf(edge, id, values) == null) {
             shapes.learn(
                     () -> {
-                        RowShape rows = RowShape.of(context, label, null, values);
+                        RowShape rows = RowShape.of(context, label, id, values);
+                        boolean isIndexed = !context.indexes.on(label).isEmpty();
                         return rows == null
                                 ? null
-                                : new EdgeShape(context.existing, rows, edge, pendingCounts.toArray());
+                                : new EdgeShape(context.existing, rows, edge, pendingCounts.toArray(), isIndexed);
                     },
                     forgotten -> forgotten.moveCountsTo(counters));
         }
@@ -146,7 +178,7 @@ final class ElementWrites implements Footprint.Sink {
     @Override
     public void write(Writes.Kind kind, byte[] key, byte[] value) {
         int type = Keys.type(key);
-        if (type == Keys.EDGE_SOURCE && sourceIsMarked) {
+        if ((type == Keys.EDGE_SOURCE && sourceIsMarked) || (type == Keys.EDGE && copiesAreTaken)) {
             return;
         }
         boolean deleted = kind == Writes.Kind.DELETE;

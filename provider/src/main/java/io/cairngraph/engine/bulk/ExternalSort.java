@@ -62,7 +62,7 @@ final class ExternalSort implements AutoCloseable {
             return buffer;
         }
 
-        /** As {@link #buffer}, for edges that nothing writes again. */
+        /** As {@link #buffer}, for new edges. One may be written again only after a {@link #spillEdges}. */
         EdgeBuffer edges() {
             return edges;
         }
@@ -81,7 +81,7 @@ final class ExternalSort implements AutoCloseable {
             buffer = new SortBuffer(bufferSize);
         }
 
-        private void spillEdges() {
+        void spillEdges() {
             spill(edges::drainTo);
             edges = newEdgeBuffer();
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
@@ -37,12 +38,15 @@ class KeyTableTest {
 
     private static Object id(Random random) {
         long number = random.nextInt(20_000);
-        return switch (random.nextInt(6)) {
+        return switch (random.nextInt(9)) {
             case 0 -> number;
             case 1 -> number * 331;
             case 2 -> -number << 40;
             case 3 -> new UUID(number, 1);
             case 4 -> Long.toString(number);
+            case 5 -> "t" + number % 100 + ":" + number / 100;
+            case 6 -> List.of("0", "00", "-", "a:0", "a:1:", ":").get(random.nextInt(6)) + number % 100;
+            case 7 -> "9".repeat((int) number % 22);
             default -> number == 0 ? "x".repeat(300_000) : "é".repeat((int) number % 50) + number;
         };
     }
