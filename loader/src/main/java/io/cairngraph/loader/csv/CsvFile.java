@@ -42,13 +42,14 @@ record CsvFile(InputFile file, char delimiter, char quote, int skippedLines, Str
         try (BufferedReader reader = file.text(read -> {})) {
             Character delimiter = options.get(LoadOption.DELIMITER);
             char quote = options.get(LoadOption.QUOTE, '"');
+            int above = options.get(LoadOption.SKIP_LINES, 0);
             int skipped = 0;
             String lastSkipped = "";
             boolean sizeFollows = false;
             String line = startOfLine(reader);
-            for (; line != null && (sizeFollows || isPreamble(line)); line = startOfLine(reader)) {
+            for (; line != null && (skipped < above || sizeFollows || isPreamble(line)); line = startOfLine(reader)) {
                 sizeFollows = line.startsWith(MATRIX_MARKET) || (sizeFollows && isPreamble(line));
-                lastSkipped = line;
+                lastSkipped = skipped < above ? "" : line;
                 if (delimiter == null && isSeparatorHint(line)) {
                     delimiter = line.charAt(SEPARATOR_HINT.length());
                 }

@@ -45,6 +45,12 @@ public final class LoadOption<T> {
             character("quote", "What encloses a cell: a character, or none. The default is a double quote.");
     public static final LoadOption<Boolean> NO_HEADER =
             flag("no-header", "The first row is data: the files are edge lists, or lists of vertex ids.");
+    public static final LoadOption<Integer> SKIP_LINES = new LoadOption<>(
+            "skip-lines",
+            "N",
+            Integer.class,
+            text -> (Integer) TextType.INT.parse(text),
+            "How many lines, such as a title, lie above the table.");
     public static final LoadOption<String> VERTEX_LABEL =
             text("vertex-label", "LABEL", "The label of vertices for which the input gives none.");
     public static final LoadOption<String> EDGE_LABEL =

@@ -30,15 +30,22 @@ record TableMapping(
         List<Edges> edges,
         List<Listed> columns) {
     private static final Map<String, LoadOption<?>> DIALECT = Map.of(
-            "format", LoadOption.FORMAT,
-            "delimiter", LoadOption.DELIMITER,
-            "quote", LoadOption.QUOTE,
-            "encoding", LoadOption.ENCODING,
-            "timeZone", LoadOption.TIME_ZONE);
+            "format",
+            LoadOption.FORMAT,
+            "delimiter",
+            LoadOption.DELIMITER,
+            "quote",
+            LoadOption.QUOTE,
+            "encoding",
+            LoadOption.ENCODING,
+            "skipLines",
+            LoadOption.SKIP_LINES,
+            "timeZone",
+            LoadOption.TIME_ZONE);
 
     /** What the whole mapping may set for all of its tables. */
     static final String[] SHARED = {
-        "format", "delimiter", "quote", "encoding", "timeZone", "header", "joinSpaced", "nulls", "decimal"
+        "format", "delimiter", "quote", "encoding", "skipLines", "timeZone", "header", "joinSpaced", "nulls", "decimal"
     };
 
     /** What becomes of an edge with an end that matches no vertex. */

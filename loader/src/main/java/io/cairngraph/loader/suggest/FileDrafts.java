@@ -27,13 +27,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files in full, and drafts a table for each, or for each group that are parts of one. */
 final class FileDrafts {
-    private record Group(String name, InputFormat format, List<String> columns, boolean hasHeader) {}
+    private record Group(String name, InputFormat format, List<String> columns, boolean hasHeader, int skipLines) {}
+
+    private static final int MOST_TITLE_LINES = 10;
 
     final List<Draft> drafts = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
@@ -52,9 +56,20 @@ final class FileDrafts {
         Map<InputFile, InputFormat> inputs = Folders.inputs(paths, options, notes::add);
         this.folder = commonFolder(inputs.keySet());
         Map<Group, List<InputFile>> groups = new LinkedHashMap<>();
+        Set<Integer> headerWidths = inputs.keySet().stream()
+                .filter(file -> inputs.get(file) == InputFormat.CSV)
+                .map(file -> CsvTable.open(file, options, false))
+                .filter(table ->
+                        table.describesItself() && Sample.of(table).rows().isEmpty())
+                .map(table -> table.columns().size())
+                .collect(Collectors.toSet());
         inputs.forEach((file, format) -> {
             Group group = Formats.isTable(format) || format == InputFormat.TRIPLES ? groupOf(file, format) : null;
-            if (group == null) {
+            // neo4j-admin may have a file's header in another file.
+            if (group == null
+                    || (format == InputFormat.CSV
+                            && headerWidths.contains(group.columns().size())
+                            && !PlainHeader.namesIdsOrEnds(group.columns(), options))) {
                 selfDescribing.add(nameOf(file));
             } else if (format == InputFormat.CSV && group.columns().isEmpty()) {
                 notes.add(file + " has no rows.");
@@ -97,14 +112,22 @@ final class FileDrafts {
     private @Nullable Group groupOf(InputFile file, InputFormat format) {
         String name = FileLabels.tableOf(file);
         if (format == InputFormat.JSON_LINES) {
-            return new Group(name, format, List.of(), true);
+            return new Group(name, format, List.of(), true, 0);
         } else if (format == InputFormat.PARQUET) {
             ParquetTable table = new ParquetTable(file, options.zone());
-            return table.describesItself() ? null : new Group(name, format, table.columns(), true);
+            return table.describesItself() ? null : new Group(name, format, table.columns(), true, 0);
         }
         CsvTable table = CsvTable.open(file, options, false);
         if (table.describesItself()) {
             return null;
+        }
+        int skipLines = options.get(LoadOption.SKIP_LINES, 0);
+        if (skipLines == 0 && !options.is(LoadOption.NO_HEADER) && startsWithTitle(table)) {
+            skipLines = IntStream.rangeClosed(1, MOST_TITLE_LINES)
+                    .filter(lines -> startsWithHeader(file, lines))
+                    .findFirst()
+                    .orElse(0);
+            table = CsvTable.open(file, options.with(LoadOption.SKIP_LINES, skipLines), false);
         }
         List<String> first = table.columns();
         boolean hasHeader = format == InputFormat.CSV
@@ -112,11 +135,34 @@ final class FileDrafts {
                 && !PlainHeader.isData(first)
                 && (PlainHeader.namesIdsOrEnds(first, options)
                         || !Sample.of(table).headerIsData());
-        return new Group(name, format, hasHeader ? first : Collections.nCopies(first.size(), ""), hasHeader);
+        return new Group(name, format, hasHeader ? first : Collections.nCopies(first.size(), ""), hasHeader, skipLines);
+    }
+
+    /** A title has too few cells for the rows below it, or leaves several of them empty. */
+    private boolean startsWithTitle(Table table) {
+        List<String> first = table.columns();
+        Sample sample = Sample.of(table);
+        long unnamed = IntStream.range(1, first.size())
+                .filter(cell ->
+                        first.get(cell).isEmpty() && !sample.column(cell).isEmpty())
+                .count();
+        return !PlainHeader.isData(first)
+                && !PlainHeader.namesIdsOrEnds(first, options)
+                && (sample.rows().isEmpty() || (unnamed > 0 && 2 * unnamed >= first.size() - 1));
+    }
+
+    private boolean startsWithHeader(InputFile file, int skipLines) {
+        Table table = CsvTable.open(file, options.with(LoadOption.SKIP_LINES, skipLines), false);
+        Sample sample = Sample.of(table);
+        return table.columns().size() > 1
+                && table.columns().stream().allMatch(name -> !name.isEmpty() && !Character.isDigit(name.charAt(0)))
+                && !sample.rows().isEmpty()
+                && !sample.headerIsData();
     }
 
     private void draft(Group group, List<InputFile> files) {
-        LoadOptions own = options.with(LoadOption.NO_HEADER, !group.hasHeader());
+        LoadOptions own =
+                options.with(LoadOption.NO_HEADER, !group.hasHeader()).with(LoadOption.SKIP_LINES, group.skipLines());
         String name = Draft.freeName(group.name(), drafts);
         List<Table> parts = Formats.openTable(files, own, false);
         if (parts.isEmpty()) {
@@ -131,6 +177,12 @@ final class FileDrafts {
         profile = joined != null && joined.misfits() == 0 ? joined : profile;
         Draft draft = profile.draft;
         draft.settings.put("files", files.stream().map(this::nameOf).toList());
+        if (group.skipLines() > 0) {
+            draft.settings.put("skipLines", group.skipLines());
+            if (options.get(LoadOption.SKIP_LINES) == null) {
+                draft.remarks.add("Unsure: what is above line " + (group.skipLines() + 1) + " looks like a title");
+            }
+        }
         if (profile.misfits() < misfits) {
             draft.settings.put("joinSpaced", "true");
             draft.remarks.add("Unsure: " + misfits

@@ -139,7 +139,8 @@ final class YamlText {
         }
         String word = value.toString();
         // Other programs' YAML would read these as something else than text.
-        if (NEEDS_NO_QUOTES.matcher(word).matches() && !word.matches("(?i)null|no|yes|on|off|[\\d._]+")) {
+        if (value instanceof Number
+                || (NEEDS_NO_QUOTES.matcher(word).matches() && !word.matches("(?i)null|no|yes|on|off|[\\d._]+"))) {
             return word;
         }
         String escaped = word.replace("\\", "\\\\").replace("\"", "\\\"");

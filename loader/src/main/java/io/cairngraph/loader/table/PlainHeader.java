@@ -164,7 +164,7 @@ public final class PlainHeader {
         all.add(header);
         String advice;
         if (table.isText() && sample.rows().isEmpty()) {
-            advice = "If it is a title, put # before it";
+            advice = "If it is a title, pass --skip-lines";
         } else if (table.isText() && sample.headerIsData() && new Sample(header, all).holdsTriples()) {
             advice = "If each row is a source, a label and a target, pass --format triples";
         } else if (table.isText()

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SuggestionTest extends LoadFixture {
     /** Takes names and their files' lines, parted by slashes, by turns. */
@@ -141,6 +143,14 @@ class SuggestionTest extends LoadFixture {
         assertThat(valuesOf("t:1")).isEqualTo(Map.of("id", 1, "street", "Rua do Sol, 67", "city", "Rio"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Stock report / as of May /  / ", "Stock report,, / ,, / ", "Item,,Values / "})
+    void passesOverATitle(String title) {
+        loader.load(suggest("t.csv", title + "id,name,price / 1,Lamp,9.5").mapping());
+        assertThat(g.V().id().toList()).containsExactly("t:1");
+        assertThat(valuesOf("t:1")).containsEntry("price", 9.5);
+    }
+
     @Test
     void namesInTheFilesStayText() {
         loader.load(suggest("t: {x}.csv", "id,\"a\nb: #c\",no,$2,no,~x / 1,007,2,3,4,5")
@@ -158,8 +168,9 @@ class SuggestionTest extends LoadFixture {
 
     @Test
     void saysThatAGraphsOwnFilesNeedNoMapping() {
-        Suggestion suggestion = suggest("a.csv", "~id / 1");
-        assertThat(suggestion.toMap()).containsEntry("selfDescribing", List.of("a.csv"));
+        Suggestion suggestion =
+                suggest("a.csv", "~id / 1", "b.csv", "1,2,KNOWS", "b_header.csv", ":START_ID,:END_ID,:TYPE");
+        assertThat(suggestion.toMap()).containsEntry("selfDescribing", List.of("a.csv", "b.csv", "b_header.csv"));
         assertThatThrownBy(suggestion::yaml).hasMessageContaining("No mapping is needed");
     }
 }
