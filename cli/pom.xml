@@ -15,10 +15,17 @@
   <properties>
     <!-- bin/cairn sets this, since it needs neither archive. -->
     <assembly.skipAssembly>false</assembly.skipAssembly>
+    <mcp.version>2.2.0</mcp.version>
   </properties>
 
   <dependencyManagement>
     <dependencies>
+      <!-- The MCP SDK asks for a release candidate. -->
+      <dependency>
+        <groupId>io.projectreactor</groupId>
+        <artifactId>reactor-core</artifactId>
+        <version>3.9.0</version>
+      </dependency>
       <!-- The Console's own Groovy cannot read the classes of Java 25. -->
       <dependency>
         <groupId>org.apache.groovy</groupId>
@@ -61,6 +68,16 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>${mcp.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.tinkerpop</groupId>

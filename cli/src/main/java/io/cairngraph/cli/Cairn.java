@@ -25,6 +25,7 @@ public final class Cairn {
             ServeCommand.class,
             ConsoleCommand.class,
             QueryCommand.class,
+            McpCommand.class,
             LoadCommand.class,
             ExportCommand.class,
             BackupCommand.class,
@@ -90,7 +91,7 @@ public final class Cairn {
                 });
     }
 
-    private static String describe(Throwable failure) {
+    static String describe(Throwable failure) {
         Throwable cause = failure.getCause();
         boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
         if (cause != null && (wrapper || cause.toString().equals(failure.getMessage()))) {
@@ -106,9 +107,11 @@ public final class Cairn {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            String version =
-                    Objects.requireNonNullElse(Cairn.class.getPackage().getImplementationVersion(), "(unpackaged)");
-            return new String[] {"Cairn " + version + ", TinkerPop " + Gremlin.version()};
+            return new String[] {"Cairn " + ofCairn() + ", TinkerPop " + Gremlin.version()};
+        }
+
+        static String ofCairn() {
+            return Objects.requireNonNullElse(Cairn.class.getPackage().getImplementationVersion(), "(unpackaged)");
         }
     }
 }

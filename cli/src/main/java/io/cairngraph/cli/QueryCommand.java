@@ -18,8 +18,6 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.apache.tinkerpop.shaded.jackson.core.JsonProcessingException;
-import org.apache.tinkerpop.shaded.jackson.core.type.TypeReference;
-import org.apache.tinkerpop.shaded.jackson.databind.DeserializationFeature;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,10 +71,7 @@ final class QueryCommand implements Callable<Integer> {
             return Map.of();
         }
         try {
-            return Json.MAPPER
-                    .readerFor(new TypeReference<Map<String, Object>>() {})
-                    .with(DeserializationFeature.USE_LONG_FOR_INTS)
-                    .readValue(parameters);
+            return Json.parameters(parameters);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException("--parameters must be a JSON object: " + e.getOriginalMessage(), e);
         }

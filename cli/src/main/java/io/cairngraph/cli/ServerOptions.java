@@ -36,11 +36,11 @@ final class ServerOptions {
         Optional<URI> server = address != null
                 ? Optional.of(StandbySettings.address(address, "--server"))
                 : graph.isOnCluster() ? Optional.empty() : ServerAddress.serving(graph.directory());
-        return server.map(uri -> new RemoteServer(
-                uri,
-                graph.space().orElse("g"),
-                user == null ? null : new RemoteServer.Login(user, password(user)),
-                certificate));
+        return server.map(uri -> new RemoteServer(uri, graph.space().orElse("g"), login().orElse(null), certificate));
+    }
+
+    Optional<RemoteServer.Login> login() {
+        return Optional.ofNullable(user).map(name -> new RemoteServer.Login(name, password(name)));
     }
 
     static String password(String user) {

@@ -116,6 +116,10 @@ final class ServerRuntime implements AutoCloseable {
         ServerAddress.announce(backend.settings().folder(), address);
     }
 
+    Backend backend() {
+        return backend;
+    }
+
     Endpoints endpoints() {
         return new Endpoints(backend);
     }

@@ -22,6 +22,14 @@ public record User(String name, String passwordHash, Map<String, Grant> grants) 
         return grant != null && grant.role().includes(role);
     }
 
+    /** The same user, seeing the same, with no role above the reader's. */
+    public User asReader() {
+        Map<String, Grant> reading = new TreeMap<>(grants);
+        reading.replaceAll(
+                (space, grant) -> new Grant(Role.READER, grant.vertexLabels(), grant.edgeLabels(), grant.properties()));
+        return new User(name, passwordHash, reading);
+    }
+
     public boolean administersServer() {
         return has(Role.ADMIN, EVERY_SPACE);
     }

@@ -10,6 +10,16 @@ import org.jspecify.annotations.Nullable;
 /** A message of the Gremlin Server protocol, with the way back to its sender. */
 public record Request(RequestMessage message, Caller caller, Reply reply) {
     public static final String DEFAULT_SOURCE = "g";
+    /** If true, the request has no more than the reader's role, whoever sent it. */
+    public static final String READ_ONLY = "readOnly";
+    /** The most results that the client wants. */
+    public static final String RESULT_LIMIT = "resultLimit";
+
+    public Request {
+        if (Boolean.TRUE.equals(message.getArgs().get(READ_ONLY))) {
+            caller = new Caller(caller.user().asReader(), caller.link());
+        }
+    }
 
     @Nullable
     Object argument(String name) {

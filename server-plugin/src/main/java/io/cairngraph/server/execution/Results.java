@@ -20,6 +20,7 @@ final class Results {
     private final Reply reply;
     private final long batchSize;
     private final int limit;
+    private final long wanted;
     private final boolean referencesOnly;
     private final boolean mayWrite;
 
@@ -27,6 +28,7 @@ final class Results {
         reply = request.reply();
         batchSize = request.number(Tokens.ARGS_BATCH_SIZE, query, BATCH_SIZE);
         limit = limits.resultCount();
+        wanted = request.number(Request.RESULT_LIMIT, query, Long.MAX_VALUE);
         referencesOnly =
                 Tokens.MATERIALIZE_PROPERTIES_TOKENS.equals(request.option(Tokens.ARGS_MATERIALIZE_PROPERTIES, query));
         mayWrite = query.outline().mayWrite();
@@ -36,7 +38,7 @@ final class Results {
     void send(Iterator<?> results) throws InterruptedException {
         try {
             List<@Nullable Object> batch = new ArrayList<>();
-            for (int count = 1; results.hasNext(); count++) {
+            for (int count = 1; count <= wanted && results.hasNext(); count++) {
                 if (count > limit) {
                     throw RequestException.overLimit(
                             ResponseStatusCode.SERVER_ERROR,
@@ -52,6 +54,10 @@ final class Results {
                 }
                 Object result = results.next();
                 batch.add(referencesOnly ? reference(result) : result);
+            }
+            // A write is done whole, however few of its results are wanted.
+            while (mayWrite && results.hasNext()) {
+                results.next();
             }
             reply.add(batch, true, mayWrite);
         } finally {

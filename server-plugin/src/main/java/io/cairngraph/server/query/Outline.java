@@ -88,7 +88,8 @@ public final class Outline {
         return orders;
     }
 
-    boolean mutates() {
+    /** Whether it has a step that changes the graph. A service may do so too. */
+    public boolean mutates() {
         return mutates;
     }
 

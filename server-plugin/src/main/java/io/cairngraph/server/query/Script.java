@@ -95,7 +95,11 @@ record Script(String text, List<Expression> statements, Outline outline) {
         if (!Vocabulary.canCall(call.name())) {
             throw new Mistake(call.place(), Vocabulary.noSuchCall(call.name()));
         }
-        outline.addStep(call.name());
+        // An element's property(key) only reads.
+        boolean reads = call.name().equals("property")
+                && call.parts().size() == 1
+                && call.parts().get(0) instanceof Literal;
+        outline.addStep(reads ? "properties" : call.name());
         if (call.name().equals("call") && !call.parts().isEmpty()) {
             // The time limit and the logs depend on the service, and are settled before anything is evaluated.
             if (!(call.parts().get(0) instanceof Literal literal && literal.value() instanceof String service)) {

@@ -114,7 +114,10 @@ record StrategySpec(Class<?> type, Map<String, @Nullable Object> settings) {
         BaseConfiguration configuration = new BaseConfiguration();
         configuration.setListDelimiterHandler(GremlinDisabledListDelimiterHandler.instance());
         settings.forEach((key, value) -> {
-            KnownClasses.checkSetting(key, value);
+            // TinkerPop reads options as they are.
+            if (type != OptionsStrategy.class) {
+                KnownClasses.checkSetting(key, value);
+            }
             configuration.setProperty(key, Values.copy(value, leaf));
         });
         try {
