@@ -119,6 +119,7 @@
               </includes>
               <systemPropertyVariables>
                 <cairn.seeds>${cairn.seeds}</cairn.seeds>
+                <cairn.traversals>2000</cairn.traversals>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -53,14 +54,29 @@ class ArchitectureTest {
     }
 
     @Test
-    void noPackageOfTheEngineHasMoreThanThirtyFiles() {
+    void noPackageOfTheEngineOrOfQueriesHasMoreThanThirtyFiles() {
         Map<String, Long> files = PRODUCT.stream()
-                .filter(type -> type.getPackageName().startsWith(ROOT + ".engine")
+                .filter(type -> (type.getPackageName().startsWith(ROOT + ".engine")
+                                || type.getPackageName().startsWith(ROOT + ".process"))
                         && type.isTopLevelClass()
                         && !type.getSimpleName().equals("package-info"))
                 .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
         files.values().removeIf(count -> count <= 30);
         assertThat(files).isEmpty();
+    }
+
+    @Test
+    void ofTheCompilerOnlyTheBinderSeesSteps() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        Stream.of("logical", "rewrite", "cost", "row", "expr", "exec", "access", "pattern", "build")
+                                .map(name -> ROOT + ".process." + name + "..")
+                                .toArray(String[]::new))
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(Step.class)
+                .check(PRODUCT);
     }
 
     @Test

@@ -1,70 +1,98 @@
 package io.cairngraph.process;
 
-import io.cairngraph.process.query.Pipeline;
-import io.cairngraph.process.query.Pipeline.Input;
-import io.cairngraph.process.query.Steps;
+import io.cairngraph.process.bind.Binding;
+import io.cairngraph.process.bind.Steps;
+import io.cairngraph.process.build.Pipeline;
+import io.cairngraph.process.row.Bulk;
+import io.cairngraph.process.row.Tuning;
 import io.cairngraph.structure.BaseGraph;
+import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Profiling;
-import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalFlatMapStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.AbstractStep;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.OptionsStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.util.EmptyTraverser;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversal;
+import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalMetrics;
 import org.apache.tinkerpop.gremlin.process.traversal.util.FastNoSuchElementException;
 import org.apache.tinkerpop.gremlin.process.traversal.util.MutableMetrics;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalHelper;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
+import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalMetrics;
 import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in a traversal for a run of steps, and runs their {@link Pipeline}. */
-public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profiling {
+/** Stands in a traversal for some of its steps, mostly all, and runs their plan. */
+public final class CairnStep<S, E> extends AbstractStep<S, E> implements TraversalParent, Profiling {
     private static final long serialVersionUID = 1L;
 
     private final transient BaseGraph graph;
     private final transient List<Step<?, ?>> steps;
-    private final Input input;
+    private final boolean isStart;
+
+    /** The steps, if TinkerPop's own code runs some of them: those need a traversal around them. */
+    private transient Traversal.@Nullable Admin<?, ?> written;
+
+    /** Null in a clone until it has bound its own copy of such steps. */
+    private transient @Nullable Binding binding;
+
     private transient @Nullable Pipeline pipeline;
     private transient Traverser.@Nullable Admin<S> head;
-    /** The steps themselves, for an input that the pipeline cannot take. */
-    private transient Traversal.@Nullable Admin<S, E> plain;
 
+    /** The side effect that gets the operators' metrics, for a whole traversal. */
+    private @Nullable String profileKey;
+
+    /** TinkerPop's metrics of this one step, for a part of a traversal. */
     private transient @Nullable MutableMetrics metrics;
-    private boolean counted;
+
     private boolean started;
     private boolean running;
 
     private CairnStep(
-            Traversal.Admin<?, ?> traversal, BaseGraph graph, List<Step<?, ?>> steps, Input input, Pipeline pipeline) {
+            Traversal.Admin<?, ?> traversal,
+            BaseGraph graph,
+            List<Step<?, ?>> steps,
+            Binding binding,
+            boolean isStart) {
         super(traversal);
         this.graph = graph;
         this.steps = steps;
-        this.input = input;
-        this.pipeline = pipeline;
+        this.binding = binding;
+        this.isStart = isStart;
     }
 
-    /** Replaces the steps that a pipeline covers, from a position on. */
+    /** Replaces so many steps from a position on, which must be those that were bound. */
     static CairnStep<?, ?> replace(
-            Traversal.Admin<?, ?> traversal, int position, BaseGraph graph, Input input, Pipeline pipeline) {
-        List<Step<?, ?>> covered = new ArrayList<>(Steps.of(traversal).subList(position, position + pipeline.length()));
-        CairnStep<?, ?> step = new CairnStep<>(traversal, graph, covered, input, pipeline);
-        covered.get(covered.size() - 1).getLabels().forEach(step::addLabel);
-        for (int i = covered.size() - 1; i >= 0; i--) {
+            Traversal.Admin<?, ?> traversal, int position, int count, BaseGraph graph, Binding binding) {
+        List<Step<?, ?>> covered = new ArrayList<>(Steps.of(traversal).subList(position, position + count));
+        boolean isStart = position == 0 && traversal.isRoot() && Binding.startsByItself(covered.get(0));
+        CairnStep<?, ?> step = new CairnStep<>(traversal, graph, covered, binding, isStart);
+        for (int i = count - 1; i >= 0; i--) {
             traversal.removeStep(position + i);
         }
         traversal.addStep(position, step);
+        if (!binding.opaqueSteps().isEmpty()) {
+            Traversal.Admin<?, ?> own = new DefaultTraversal<>(graph);
+            own.setSideEffects(traversal.getSideEffects());
+            own.setGValueManager(traversal.getGValueManager());
+            own.setParent(step);
+            covered.forEach(own::addStep);
+            step.written = own;
+        }
         return step;
     }
 
-    /** Where the next step only counts, each start stands for all of its results, by its bulk. */
-    void setCounted(boolean onlyCounted) {
-        counted = onlyCounted;
+    void profileInto(String sideEffect) {
+        profileKey = sideEffect;
     }
 
     /** Does without the exception that marks the end, which costs as much as a small query. */
@@ -91,73 +119,72 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
     }
 
     private Traverser.@Nullable Admin<E> pull() {
-        Pipeline rows = pipeline();
+        if (pipeline == null) {
+            pipeline = build(profileKey != null || metrics != null);
+        }
+        Pipeline rows = pipeline;
         while (true) {
-            Object result = running ? rows.next() : null;
-            if (metrics != null && running) {
-                annotate(metrics, rows);
+            boolean wasRunning = running;
+            running = wasRunning && rows.next();
+            if (wasRunning && metrics != null) {
+                rows.metrics().get(0).getAnnotations().forEach(metrics::setAnnotation);
             }
-            if (result != null) {
-                return traverser(rows, result);
+            if (running) {
+                return traverser(rows);
             }
-            running = false;
-            if (plain != null && plain.hasNext()) {
-                return plain.nextTraverser();
+            if (wasRunning && profileKey != null) {
+                getTraversal().getSideEffects().set(profileKey, totalOf(rows.metrics()));
             }
-            if (input == Input.NONE ? started : !starts.hasNext()) {
+            if (isStart ? started : !starts.hasNext()) {
                 return null;
             }
-            started = true;
-            head = input == Input.NONE ? null : starts.next();
-            running = rows.start(head == null ? null : head.get());
-            if (!running) {
-                plain = plainSteps();
-                plain.addStart(head);
-            } else if (counted && head != null) {
-                long count = rows.count();
-                if (count > 0) {
-                    return withBulk(head.split(), head.bulk() * count);
-                }
+            head = isStart ? null : starts.next();
+            if (started || head != null) {
+                rows.start(head == null ? null : head.get());
             }
+            started = true;
+            running = true;
         }
     }
 
     @SuppressWarnings("unchecked")
-    private Traverser.Admin<E> traverser(Pipeline rows, Object result) {
-        if (head == null || rows.reduces()) {
-            return getTraversal().getTraverserGenerator().generate((E) result, (Step<E, ?>) this, rows.bulk());
+    private Traverser.Admin<E> traverser(Pipeline rows) {
+        E object = (E) rows.object();
+        if (head == null) {
+            return getTraversal().getTraverserGenerator().generate(object, (Step<E, ?>) this, rows.bulk());
         }
-        return withBulk(head.split((E) result, (Step<S, E>) this), head.bulk() * rows.bulk());
+        Traverser.Admin<E> moved = head.split(object, this);
+        moved.setBulk(Bulk.multiply(head.bulk(), rows.bulk()));
+        return moved;
     }
 
+    private static DefaultTraversalMetrics totalOf(List<MutableMetrics> operators) {
+        long nanos = operators.stream()
+                .mapToLong(each -> each.getDuration(TimeUnit.NANOSECONDS))
+                .sum();
+        operators.forEach(each -> each.setAnnotation(
+                TraversalMetrics.PERCENT_DURATION_KEY,
+                each.getDuration(TimeUnit.NANOSECONDS) * 100.0 / Math.max(1, nanos)));
+        return new DefaultTraversalMetrics(nanos, operators);
+    }
+
+    private Pipeline build(boolean watched) {
+        Traversal.Admin<?, ?> root = TraversalHelper.getRootTraversal(getTraversal());
+        if (binding == null) {
+            binding = Binding.ofRoot(graph, root, Steps.of(Objects.requireNonNull(written)));
+        }
+        Tuning tuning = root.getStrategies()
+                .getStrategy(OptionsStrategy.class)
+                .map(options -> Tuning.of(options.getOptions()))
+                .orElse(Tuning.USUAL);
+        return new Pipeline(
+                graph, () -> getTraversal().getSideEffects(), binding.query(), binding.parameters(), tuning, watched);
+    }
+
+    @Override
     @SuppressWarnings("unchecked")
-    private Traverser.Admin<E> withBulk(Traverser.Admin<?> traverser, long bulk) {
-        traverser.setBulk(bulk);
-        return (Traverser.Admin<E>) traverser;
-    }
-
-    private Pipeline pipeline() {
-        if (pipeline == null) {
-            pipeline = Pipeline.compile(graph, () -> getTraversal().getSideEffects(), steps, input);
-        }
-        return pipeline;
-    }
-
-    private Traversal.Admin<S, E> plainSteps() {
-        Traversal.Admin<S, E> copy = new DefaultTraversal<>(graph);
-        steps.forEach(step -> copy.addStep(step.clone()));
-        copy.getEndStep().clearLabels();
-        copy.setParent(new TraversalFlatMapStep<>(getTraversal(), copy));
-        TraversalHelper.applyTraversalRecursively(Traversal.Admin::lock, copy);
-        return copy;
-    }
-
-    private static void annotate(MutableMetrics metrics, Pipeline rows) {
-        String plan = rows.lastPlan();
-        if (!plan.isEmpty()) {
-            metrics.setAnnotation("plan", plan);
-            metrics.setAnnotation("keysRead", rows.keysRead());
-        }
+    public <A, B> List<Traversal.Admin<A, B>> getGlobalChildren() {
+        return written == null ? List.of() : List.of((Traversal.Admin<A, B>) written);
     }
 
     @Override
@@ -167,22 +194,40 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
 
     @Override
     public Set<TraverserRequirement> getRequirements() {
-        return Set.of(TraverserRequirement.OBJECT, TraverserRequirement.BULK);
+        return written == null
+                ? Set.of(TraverserRequirement.OBJECT, TraverserRequirement.BULK)
+                : getSelfAndChildRequirements(TraverserRequirement.OBJECT, TraverserRequirement.BULK);
+    }
+
+    @Override
+    public void setTraversal(Traversal.Admin<?, ?> parentTraversal) {
+        super.setTraversal(parentTraversal);
+        if (written != null) {
+            integrateChild(written);
+        }
     }
 
     @Override
     public void reset() {
         super.reset();
+        if (pipeline != null && isStart) {
+            pipeline.start(null);
+        }
         head = null;
-        plain = null;
         started = false;
         running = false;
     }
 
     @Override
     public CairnStep<S, E> clone() {
+        Pipeline own = pipeline;
+        pipeline = null;
         CairnStep<S, E> clone = (CairnStep<S, E>) super.clone();
-        clone.pipeline = null;
+        pipeline = own;
+        if (written != null) {
+            clone.written = written.clone();
+            clone.binding = null;
+        }
         return clone;
     }
 
@@ -196,9 +241,12 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Profili
         return super.hashCode() ^ steps.hashCode();
     }
 
+    /** Its plan, unless it is running: building that again would take TinkerPop's steps away from it. */
     @Override
     public String toString() {
-        String plan = pipeline().plan();
-        return plan.isEmpty() ? StringFactory.stepString(this, steps) : StringFactory.stepString(this, plan, steps);
+        boolean explains = (pipeline == null || written == null)
+                && metrics == null
+                && !Internals.of(graph).engine().isClosed();
+        return explains && isStart ? "CairnStep(" + build(true).explain() + ")" : StringFactory.stepString(this, steps);
     }
 }

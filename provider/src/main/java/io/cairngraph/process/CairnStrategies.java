@@ -1,43 +1,54 @@
 package io.cairngraph.process;
 
-import io.cairngraph.process.WholeTraversalStrategy.Rest;
-import io.cairngraph.process.query.Pipeline;
+import io.cairngraph.process.bind.Binding;
+import io.cairngraph.process.bind.Steps;
+import io.cairngraph.process.build.Pipeline;
+import io.cairngraph.process.rewrite.Rewrites;
+import io.cairngraph.process.strategy.StockStrategies;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.OptionsStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.LazyBarrierStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
-import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.util.empty.EmptyGraph;
 import org.jspecify.annotations.Nullable;
 
 /**
- * TinkerPop's default strategies and Cairn's. Every traversal clones and runs these, so a clone shares them until it is
- * changed, and running them leaves out those for which {@link WholeTraversalStrategy} has found no work.
+ * The strategies of a Cairn graph. None of TinkerPop's that changes an answer can be added. Every traversal clones and runs
+ * these, so a clone shares them until it is changed, and a traversal that only needs compiling skips the others.
  */
 public final class CairnStrategies extends DefaultTraversalStrategies {
     private static final long serialVersionUID = 1L;
 
+    /** Whether nothing has been added or removed that could change a traversal. */
     private boolean stock = true;
+
+    private boolean keepsSteps;
 
     private CairnStrategies(Set<TraversalStrategy<?>> strategies) {
         this.traversalStrategies = strategies;
     }
 
     public static CairnStrategies defaults() {
-        Set<TraversalStrategy<?>> all = new LinkedHashSet<>(
-                TraversalStrategies.GlobalCache.getStrategies(Graph.class).toList());
-        all.addAll(List.of(
-                WholeTraversalStrategy.instance(),
-                EdgeLabelFilterStrategy.instance(),
-                CompileStrategy.instance(),
-                GuardedMergeStrategy.instance()));
-        return new CairnStrategies(TraversalStrategies.sortStrategies(all));
+        Set<TraversalStrategy<?>> all = new LinkedHashSet<>(StockStrategies.defaults());
+        all.addAll(List.of(GuardedMergeStrategy.instance(), CompileStrategy.instance()));
+        return new CairnStrategies(sorted(all));
+    }
+
+    private static Set<TraversalStrategy<?>> sorted(Set<TraversalStrategy<?>> strategies) {
+        Set<TraversalStrategy<?>> sorted = new LinkedHashSet<>(TraversalStrategies.sortStrategies(strategies));
+        if (sorted.remove(CompileStrategy.instance())) {
+            sorted.add(CompileStrategy.instance());
+        }
+        return sorted;
     }
 
     /**
@@ -45,26 +56,32 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
      * opening the store takes longer still, so the one hides behind the other.
      */
     public static void preloadInBackground() {
-        Thread thread = new Thread(
-                () -> {
-                    EmptyGraph.instance()
-                            .traversal()
-                            .V(1)
-                            .out("a")
-                            .has("b", P.gt(1))
-                            .dedup()
-                            .count()
-                            .toList();
-                    Pipeline.preload();
-                },
-                "cairn-preload");
+        Thread thread = new Thread(CairnStrategies::preload, "cairn-preload");
         thread.setDaemon(true);
         thread.start();
     }
 
-    /** Whether nothing has been added or removed that could change a traversal. */
-    boolean areStock() {
-        return stock;
+    private static void preload() {
+        Traversal.Admin<?, ?> usual = EmptyGraph.instance()
+                .traversal()
+                .V(1)
+                .out("a")
+                .out("a")
+                .out("a")
+                .dedup()
+                .has("b", P.gt(1))
+                .values("b")
+                .count()
+                .asAdmin();
+        Rewrites.apply(
+                Binding.ofRoot(EmptyGraph.instance(), usual, Steps.of(usual)).query(), List.of());
+        usual.toList();
+        Pipeline.preload();
+    }
+
+    /** Removing lazy barriers is how TinkerPop's users ask to see each of its own steps run. */
+    boolean keepsSteps() {
+        return keepsSteps;
     }
 
     @Override
@@ -77,7 +94,11 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
             return this;
         }
         stock = false;
-        return super.addStrategies(strategies);
+        super.addStrategies(Arrays.stream(strategies)
+                .filter(each -> !StockStrategies.changesAnswers(each))
+                .toArray(TraversalStrategy<?>[]::new));
+        traversalStrategies = sorted(traversalStrategies);
+        return this;
     }
 
     @Override
@@ -85,35 +106,33 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
     public TraversalStrategies removeStrategies(Class<? extends TraversalStrategy>... classes) {
         traversalStrategies = new LinkedHashSet<>(traversalStrategies);
         stock = false;
-        return super.removeStrategies(classes);
+        keepsSteps |= Arrays.asList(classes).contains(LazyBarrierStrategy.class);
+        super.removeStrategies(classes);
+        traversalStrategies = sorted(traversalStrategies);
+        return this;
     }
 
     @Override
     public Iterator<TraversalStrategy<?>> iterator() {
-        Iterator<TraversalStrategy<?>> all = traversalStrategies.iterator();
+        if (!stock) {
+            return traversalStrategies.iterator();
+        }
+        ShortcutStrategy shortcut = new ShortcutStrategy();
         return new Iterator<>() {
-            private Rest rest = Rest.ALL;
-            private @Nullable TraversalStrategy<?> ahead;
+            private @Nullable Iterator<TraversalStrategy<?>> rest;
 
             @Override
             public boolean hasNext() {
-                while (ahead == null && rest != Rest.NONE && all.hasNext()) {
-                    TraversalStrategy<?> strategy = all.next();
-                    ahead = rest == Rest.ALL || !PlainWrites.escape(strategy) ? strategy : null;
-                }
-                return ahead != null;
+                return rest == null || (!shortcut.compiled && rest.hasNext());
             }
 
             @Override
             public TraversalStrategy<?> next() {
-                TraversalStrategy<?> strategy = hasNext() ? ahead : null;
-                if (strategy == null) {
-                    throw new NoSuchElementException();
+                if (rest != null) {
+                    return rest.next();
                 }
-                ahead = null;
-                return strategy instanceof WholeTraversalStrategy
-                        ? new WholeTraversalStrategy(found -> rest = found)
-                        : strategy;
+                rest = traversalStrategies.iterator();
+                return shortcut;
             }
         };
     }
@@ -123,6 +142,22 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
     public CairnStrategies clone() {
         CairnStrategies clone = new CairnStrategies(traversalStrategies);
         clone.stock = stock;
+        clone.keepsSteps = keepsSteps;
         return clone;
+    }
+
+    /** Runs first, and tells whether the others have anything left to do. For a small query they are most of the cost. */
+    private static final class ShortcutStrategy extends AbstractTraversalStrategy<TraversalStrategy.DecorationStrategy>
+            implements TraversalStrategy.DecorationStrategy {
+        private static final long serialVersionUID = 1L;
+
+        boolean compiled;
+
+        @Override
+        public void apply(Traversal.Admin<?, ?> traversal) {
+            if (traversal.isRoot() && traversal.getStrategies() instanceof CairnStrategies all && all.stock) {
+                compiled = CompileStrategy.compileAtOnce(traversal);
+            }
+        }
     }
 }

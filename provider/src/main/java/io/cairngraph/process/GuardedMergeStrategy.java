@@ -8,7 +8,6 @@ import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.Merge;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
@@ -39,11 +38,6 @@ public final class GuardedMergeStrategy
 
     public static GuardedMergeStrategy instance() {
         return INSTANCE;
-    }
-
-    @Override
-    public Set<Class<? extends ProviderOptimizationStrategy>> applyPost() {
-        return Set.of(CompileStrategy.class);
     }
 
     @Override

@@ -1,12 +1,14 @@
 package io.cairngraph.process;
 
 import io.cairngraph.codec.ValueType;
-import io.cairngraph.process.query.Pipeline;
-import io.cairngraph.process.query.Pipeline.Input;
+import io.cairngraph.process.bind.Binding;
+import io.cairngraph.process.build.Pipeline;
+import io.cairngraph.process.row.Tuning;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Pull;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.HasStep;
@@ -36,10 +38,10 @@ final class VertexMatches {
             filter.addHasContainer(new HasContainer(
                     entry.getKey() instanceof T token ? token.getAccessor() : (String) entry.getKey(), P.eq(value)));
         }
-        Pipeline matches = Pipeline.compile(
-                graph, owner::getSideEffects, List.of(new GraphStep<>(owner, Vertex.class, true), filter), Input.NONE);
-        return matches.length() == 2 && matches.start(null)
-                ? CloseableIterator.of(Pull.of(() -> (Vertex) matches.next()))
-                : null;
+        Binding binding = Objects.requireNonNull(
+                Binding.ofFunction(graph, owner, List.of(new GraphStep<>(owner, Vertex.class, true), filter)));
+        Pipeline matches =
+                new Pipeline(graph, owner::getSideEffects, binding.query(), binding.parameters(), Tuning.USUAL, false);
+        return CloseableIterator.of(Pull.of(() -> matches.next() ? (Vertex) matches.object() : null));
     }
 }

@@ -179,8 +179,12 @@ class ExpiryModelTest {
     }
 
     private void compare(RandomTraversals traversals, int count, String where) {
-        for (int query = 0; query < count; ) {
-            query += DifferentialTest.compare(traversals.next(), graph, model, where) ? 1 : 0;
+        Judge judge = new Judge(graph, model);
+        for (int query = 0; query < count; query++) {
+            Judge.Finding finding = judge.judge(traversals.reading());
+            assertThat(finding.verdict().isFault())
+                    .withFailMessage(() -> where + ": " + DifferentialTest.shrunk(judge, finding))
+                    .isFalse();
         }
     }
 

@@ -1,5 +1,6 @@
 package io.cairngraph.process;
 
+import static io.cairngraph.process.strategy.Scripts.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.CairnGraph;
@@ -11,10 +12,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinAntlrToJava;
-import org.apache.tinkerpop.gremlin.language.grammar.GremlinQueryParser;
-import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.CountStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.FilterRankingStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.InlineFilterStrategy;
 import org.apache.tinkerpop.shaded.jackson.databind.JsonNode;
 import org.apache.tinkerpop.shaded.jackson.databind.ObjectMapper;
 import org.junit.jupiter.api.Named;
@@ -53,16 +54,15 @@ class KnownFaultsTest {
                     .forEach(index -> g.call("cairn.index.create", JSON.convertValue(index, Map.class))
                             .iterate());
 
-            for (GraphTraversalSource source : List.of(g, g.withoutStrategies(WholeTraversalStrategy.class))) {
+            // A strategy that a user asks for must not change the answer either.
+            GraphTraversalSource asking = g.withStrategies(
+                    CountStrategy.instance(), FilterRankingStrategy.instance(), InlineFilterStrategy.instance());
+            for (GraphTraversalSource source : List.of(g, asking)) {
                 assertThat(run(source, fault.get("query").asText()))
                         .hasToString(fault.get("expected").asText());
                 g.tx().rollback();
             }
             TestGraphs.assertSound(graph);
         }
-    }
-
-    private static List<?> run(GraphTraversalSource g, String script) {
-        return ((Traversal<?, ?>) GremlinQueryParser.parse(script, new GremlinAntlrToJava(g))).toList();
     }
 }

@@ -65,7 +65,7 @@ class PushdownTest {
     static void load() {
         graph = TestGraphs.open(folder, Settings.PARTITIONS, 3);
         g = graph.traversal();
-        plain = g.withoutStrategies(WholeTraversalStrategy.class, CompileStrategy.class);
+        plain = g.withoutStrategies(CompileStrategy.class);
         List<Vertex> people = new ArrayList<>();
         for (int n = 0; n < PEOPLE; n++) {
             people.add(graph.addVertex(
@@ -131,7 +131,7 @@ class PushdownTest {
     @Test
     void aScanThatTestsAheadCountsWhatItDroppedAndSeesLaterWrites() {
         reads(
-                "labels [person]",
+                "full scan of person",
                 PEOPLE,
                 s -> s.V().has("person", "age", P.gt(80)).has("age", P.neq(81)));
         assertThat(metrics(g.V().has("person", "age", P.gt(100)).count()).getAnnotation("keysRead"))
@@ -153,7 +153,7 @@ class PushdownTest {
 
     @Test
     void withoutALabelTheLabelsThatLackAnIndexAreScanned() {
-        reads("index person(name) range [name.eq(p5)] and labels [robot]", 2, s -> s.V().has("name", "p5"));
+        reads("index person(name) range [name.eq(p5)] and full scan of robot", 2, s -> s.V().has("name", "p5"));
     }
 
     @Test
@@ -164,7 +164,10 @@ class PushdownTest {
 
     @Test
     void aScanWinsWhereTheIndexSelectsHalf() {
-        reads("labels [person]", PEOPLE, s -> s.V().has("person", "odd", true).count());
+        reads(
+                "full scan of person",
+                PEOPLE,
+                s -> s.V().has("person", "odd", true).count());
     }
 
     @Test
@@ -190,7 +193,7 @@ class PushdownTest {
     void countersAnswerCountsWithOwnWrites() {
         g.addV("person").iterate();
         assertThat(metrics(g.V().hasLabel("person").count()).getAnnotation("keysRead"))
-                .isNull();
+                .isEqualTo(0L);
         agrees(s -> s.V().hasLabel("person").count());
         g.V(HUB).drop().iterate();
         agrees(s -> s.E().count());
@@ -308,7 +311,7 @@ class PushdownTest {
     @Test
     void anEndlessLoopStopsWhenInterrupted() throws Exception {
         FutureTask<Object> loop =
-                new FutureTask<>(() -> g.V(1).repeat(__.both()).count().next());
+                new FutureTask<>(() -> g.V(1).repeat(__.both().limit(3)).count().next());
         Thread thread = new Thread(loop);
         thread.start();
         Threads.awaitBusy(thread);
@@ -403,14 +406,14 @@ class PushdownTest {
     private static void reads(String plan, long mostKeys, Function<GraphTraversalSource, Traversal<?, ?>> query) {
         agrees(query);
         Metrics metrics = metrics(query.apply(g));
-        assertThat((String) metrics.getAnnotation("plan")).contains(plan);
+        assertThat((String) metrics.getAnnotation("access")).contains(plan);
         assertThat((Long) metrics.getAnnotation("keysRead")).isBetween(1L, mostKeys);
     }
 
     private static Metrics metrics(Traversal<?, ?> traversal) {
         return ((GraphTraversal<?, ?>) traversal)
                 .profile().next().getMetrics().stream()
-                        .filter(step -> step.getName().startsWith("CairnStep"))
+                        .filter(step -> step.getAnnotation("access") != null)
                         .findFirst()
                         .orElseThrow();
     }

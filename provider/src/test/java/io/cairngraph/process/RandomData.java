@@ -17,10 +17,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.tinkerpop.gremlin.process.traversal.P;
-import org.apache.tinkerpop.gremlin.process.traversal.TextP;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.apache.tinkerpop.gremlin.structure.Property;
@@ -29,7 +26,7 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 
-/** Values, predicates and writes for the differential test, drawn from small pools so that they meet often. */
+/** Values and writes for the differential test, drawn from small pools so that they meet often. */
 final class RandomData {
     static final List<String> VERTEX_LABELS = List.of("a", "b", "c");
     static final List<String> EDGE_LABELS = List.of("x", "y", "z", "w");
@@ -106,6 +103,21 @@ final class RandomData {
         return number % 3 == 0 ? "v" + number : number % 3 == 1 ? (Object) number : (Object) (long) number;
     }
 
+    Object edgeId() {
+        return "e" + below(6 * vertices);
+    }
+
+    String edgeLabel() {
+        return oneIn(2) ? "x" : of(EDGE_LABELS);
+    }
+
+    /** Whether an id is one of those above, and not one that a graph made up. */
+    static boolean isSupplied(Object id) {
+        return id instanceof Number number
+                ? number.longValue() < 1000
+                : id.toString().length() < 6;
+    }
+
     Object value(String key) {
         return switch (key) {
             case "i", "many" -> below(8);
@@ -113,42 +125,6 @@ final class RandomData {
             case "s" -> of(TEXTS);
             default -> of(of(List.of(NUMBERS, TEXTS, ODDITIES, ODDITIES)));
         };
-    }
-
-    /** A maker, because TinkerPop changes predicates in place. */
-    Supplier<P<Object>> predicate(String key) {
-        Object first = value(oneIn(6) ? "any" : key);
-        Object second = value(key);
-        List<Object> several = Stream.generate(() -> value(key)).limit(below(6)).toList();
-        int choice = below(15);
-        if (choice >= 12) {
-            Supplier<P<Object>> left = predicate(key);
-            Supplier<P<Object>> right = predicate(key);
-            return () -> choice == 12
-                    ? left.get().and(right.get())
-                    : choice == 13 ? left.get().or(right.get()) : P.not(P.lt(first));
-        }
-        return () -> switch (choice) {
-            case 0 -> P.lt(first);
-            case 1 -> P.lte(first);
-            case 2 -> P.gt(first);
-            case 3 -> P.gte(first);
-            case 4 -> P.neq(first);
-            case 5 -> P.between(first, second);
-            case 6 -> P.outside(first, second);
-            case 7 -> P.within(several);
-            case 8 -> P.without(several);
-            case 9 ->
-                second instanceof String prefix && key.equals("s")
-                        ? anyValue(TextP.startingWith(prefix))
-                        : P.eq(second);
-            default -> P.eq(first);
-        };
-    }
-
-    @SuppressWarnings("unchecked")
-    private static P<Object> anyValue(P<?> predicate) {
-        return (P<Object>) predicate;
     }
 
     /** One write that does the same on any graph with the same content. */
@@ -161,7 +137,7 @@ final class RandomData {
         List<Object> pairs = new ArrayList<>();
         KEYS.stream().filter(each -> !oneIn(4)).forEach(each -> pairs.addAll(List.of(each, value(each))));
         String vertexLabel = of(VERTEX_LABELS);
-        String edgeLabel = oneIn(2) ? "x" : of(EDGE_LABELS);
+        String edgeLabel = edgeLabel();
         Cardinality cardinality = key.equals("many") ? of(List.of(Cardinality.values())) : Cardinality.single;
         int choice = below(40);
         return graph -> {
@@ -208,6 +184,6 @@ final class RandomData {
         if (onEdges && oneIn(2)) {
             keys.addAll(0, of(List.of(List.of("~from"), List.of("~to"), List.of("~from", "~to"))));
         }
-        return new Index(onEdges, onEdges ? (oneIn(2) ? "x" : of(EDGE_LABELS)) : of(VERTEX_LABELS), keys, false, null);
+        return new Index(onEdges, onEdges ? edgeLabel() : of(VERTEX_LABELS), keys, false, null);
     }
 }

@@ -1,0 +1,251 @@
+package io.cairngraph.process.bind;
+
+import io.cairngraph.process.logical.Criterion;
+import io.cairngraph.process.logical.Demand;
+import io.cairngraph.process.logical.Expr;
+import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.Plan;
+import io.cairngraph.process.logical.Reducer;
+import io.cairngraph.process.logical.SortKey;
+import io.cairngraph.process.logical.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.tinkerpop.gremlin.process.traversal.Operator;
+import org.apache.tinkerpop.gremlin.process.traversal.Order;
+import org.apache.tinkerpop.gremlin.process.traversal.Step;
+import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
+import org.apache.tinkerpop.gremlin.process.traversal.lambda.ConstantTraversal;
+import org.apache.tinkerpop.gremlin.process.traversal.step.Barrier;
+import org.apache.tinkerpop.gremlin.process.traversal.step.ComparatorHolder;
+import org.apache.tinkerpop.gremlin.process.traversal.step.LocalBarrier;
+import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.DedupGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.SampleGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.TailGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.CountGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.FoldStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.GroupCountStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.GroupStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.MaxGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.MeanGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.MinGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.NoOpBarrierStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.OrderGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.SumGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.AggregateStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.GroupCountSideEffectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SideEffectCapStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.ReducingBarrierStep;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.SeedStrategy;
+import org.apache.tinkerpop.gremlin.util.function.ArrayListSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Steps that look at more than one row. */
+final class StreamRules {
+    private StreamRules() {}
+
+    static void register(Binder.Rules rules) {
+        rules.put(DedupGlobalStep.class, StreamRules::dedup);
+        rules.put(RangeGlobalStep.class, StreamRules::range);
+        rules.put(TailGlobalStep.class, StreamRules::tail);
+        rules.put(SampleGlobalStep.class, StreamRules::sample);
+        rules.put(OrderGlobalStep.class, StreamRules::order);
+        rules.put(NoOpBarrierStep.class, StreamRules::barrier);
+        rules.put(AggregateStep.class, StreamRules::aggregate);
+        rules.put(GroupCountSideEffectStep.class, StreamRules::countInto);
+        rules.put(SideEffectCapStep.class, StreamRules::cap);
+        rules.put(CountGlobalStep.class, StreamRules::reduce);
+        rules.put(SumGlobalStep.class, StreamRules::reduce);
+        rules.put(MeanGlobalStep.class, StreamRules::reduce);
+        rules.put(MinGlobalStep.class, StreamRules::reduce);
+        rules.put(MaxGlobalStep.class, StreamRules::reduce);
+        rules.put(FoldStep.class, StreamRules::reduce);
+        rules.put(TreeStep.class, StreamRules::reduce);
+        rules.put(GroupCountStep.class, StreamRules::reduce);
+        rules.put(GroupStep.class, StreamRules::reduce);
+    }
+
+    private static boolean dedup(DedupGlobalStep<?> step, Binder binder) {
+        Traversal.Admin<?, ?> by = step.getLocalChildren().isEmpty()
+                ? null
+                : step.getLocalChildren().get(0).asAdmin();
+        List<@Nullable Expr> keys = new ArrayList<>(1);
+        if (step.getScopeKeys().isEmpty()) {
+            keys.add(Modulators.value(binder, by, binder.scope));
+        }
+        step.getScopeKeys()
+                .forEach(name -> keys.add(Modulators.on(binder, Modulators.required(binder, name), by, false)));
+        return !keys.contains(null) && binder.add(new Node.Distinct(List.copyOf(keys)));
+    }
+
+    private static boolean range(RangeGlobalStep<?> step, Binder binder) {
+        long high = step.getHighRange() == -1 ? Demand.ANY_NUMBER : step.getHighRange();
+        // Within a loop TinkerPop's step never ends its input, which shows if that has an effect.
+        boolean drains = !binder.scope.loops().isEmpty() && binder.hasEffects();
+        return step.getLowRange() >= 0
+                && high >= 0
+                && binder.add(new Node.Limit(
+                        step.getLowRange(), high, binder.scope.inRounds() || drains, false, binder.hasEffects()));
+    }
+
+    private static boolean tail(TailGlobalStep<?> step, Binder binder) {
+        return step.getLimit() > 0 && binder.add(new Node.Tail(step.getLimit()));
+    }
+
+    /** With a seed, TinkerPop's own draws are part of the answer. */
+    private static boolean sample(SampleGlobalStep<?> step, Binder binder) {
+        binder.binding.effects++;
+        return step.getLocalChildren().get(0) instanceof ConstantTraversal
+                && step.getAmountToSample() > 0
+                && binder.binding
+                        .root
+                        .getStrategies()
+                        .getStrategy(SeedStrategy.class)
+                        .isEmpty()
+                && binder.add(new Node.Sample(step.getAmountToSample()));
+    }
+
+    private static boolean order(OrderGlobalStep<?, ?> step, Binder binder) {
+        binder.binding.sorted = true;
+        List<SortKey> keys = sortKeys(step, binder, binder.scope);
+        return keys != null && binder.add(new Node.Sort(keys, Demand.ANY_NUMBER, true));
+    }
+
+    @SuppressWarnings("rawtypes") // As TinkerPop declares the comparators.
+    static @Nullable List<SortKey> sortKeys(ComparatorHolder<?, ?> step, Binder binder, Scope scope) {
+        List<SortKey> keys = new ArrayList<>(2);
+        for (var comparator : step.getComparators()) {
+            Object order = comparator.getValue1();
+            Expr value = Modulators.value(binder, comparator.getValue0(), scope);
+            if (value == null || (order != Order.asc && order != Order.desc)) {
+                return null;
+            }
+            keys.add(new SortKey(value, order == Order.desc));
+        }
+        return keys;
+    }
+
+    private static boolean barrier(NoOpBarrierStep<?> step, Binder binder) {
+        return step.getMaxBarrierSize() > 0 && binder.add(Node.Barrier.of(step.getMaxBarrierSize()));
+    }
+
+    private static boolean aggregate(AggregateStep<?> step, Binder binder) {
+        Object reducer = binder.binding.root.getSideEffects().getReducer(step.getSideEffectKey());
+        return reducer == Operator.addAll && collect(step, step.getSideEffectKey(), false, binder);
+    }
+
+    private static boolean countInto(GroupCountSideEffectStep<?, ?> step, Binder binder) {
+        return collect(step, step.getSideEffectKey(), true, binder);
+    }
+
+    private static boolean collect(TraversalParent step, String name, boolean counts, Binder binder) {
+        Expr value = Modulators.value(binder, Modulators.inTurn(step.getLocalChildren(), 0), binder.scope);
+        binder.binding.effects++;
+        return value != null
+                && !(counts && value.traits().has(Trait.SIDE_EFFECTS))
+                && binder.add(new Node.Barrier(Integer.MAX_VALUE, name, value, counts));
+    }
+
+    /** It only waits for its input, so no traverser need be made of that. */
+    private static boolean cap(SideEffectCapStep<?, ?> step, Binder binder) {
+        binder.filter(Criterion.NEVER);
+        OpaqueSteps.bind(step, binder);
+        return true;
+    }
+
+    private static boolean reduce(Step<?, ?> step, Binder binder) {
+        Reducer reducer = reducer(step, binder);
+        binder.scope = binder.scope.afterReducing();
+        return reducer != null && binder.add(new Node.Aggregate(reducer));
+    }
+
+    private static @Nullable Reducer reducer(Step<?, ?> step, Binder binder) {
+        Class<?> type = step.getClass();
+        if (type == CountGlobalStep.class) {
+            return Reducer.Simple.COUNT;
+        }
+        if (type == SumGlobalStep.class || type == MeanGlobalStep.class) {
+            return type == SumGlobalStep.class ? Reducer.Simple.SUM : Reducer.Simple.MEAN;
+        }
+        if (type == MinGlobalStep.class || type == MaxGlobalStep.class) {
+            return type == MinGlobalStep.class ? Reducer.Simple.MIN : Reducer.Simple.MAX;
+        }
+        if (type == FoldStep.class) {
+            return (Object) ((FoldStep<?, ?>) step).getSeedSupplier() == ArrayListSupplier.instance()
+                    ? Reducer.Simple.FOLD
+                    : null;
+        }
+        if (type == TreeStep.class) {
+            binder.binding.usePaths();
+            List<Expr> modulators = Modulators.ofObjects(binder, ((TreeStep<?>) step).getLocalChildren());
+            return modulators == null ? null : new Reducer.Tree(modulators);
+        }
+        if (type == GroupCountStep.class) {
+            Expr key = Modulators.value(
+                    binder, Modulators.inTurn(((TraversalParent) step).getLocalChildren(), 0), binder.scope);
+            return key == null ? null : Reducer.Group.counting(key);
+        }
+        return type == GroupStep.class ? group((GroupStep<?, ?, ?>) step, binder) : null;
+    }
+
+    /** TinkerPop runs the value's steps on each row up to their first barrier, and the rest once for each group. */
+    private static @Nullable Reducer group(GroupStep<?, ?, ?> step, Binder binder) {
+        int effects = binder.binding.effects;
+        Expr key = Modulators.value(binder, step.getKeyTraversal(), binder.scope);
+        List<Step<?, ?>> steps = Steps.of(step.getValueTraversal());
+        int cut = 0;
+        while (cut < steps.size() && (!(steps.get(cut) instanceof Barrier) || steps.get(cut) instanceof LocalBarrier)) {
+            cut++;
+        }
+        if (key == null || steps.isEmpty()) {
+            return null;
+        }
+        Binder members = binder.child(steps.subList(0, cut), binder.scope.perRow());
+        Reducer group =
+                cut == steps.size() ? lastOf(key, members) : group(key, members, steps.subList(cut, steps.size()));
+        return binder.binding.effects == effects ? group : null;
+    }
+
+    private static Reducer lastOf(Expr key, Binder members) {
+        members.add(new Node.Limit(0, 1, false, false, false));
+        return new Reducer.Group(key, members.plan(), Reducer.Simple.LAST, Plan.EMPTY, false);
+    }
+
+    private static @Nullable Reducer group(Expr key, Binder members, List<Step<?, ?>> steps) {
+        Step<?, ?> barrier = steps.get(0);
+        List<Step<?, ?>> rest = steps.subList(1, steps.size());
+        if (barrier instanceof ReducingBarrierStep) {
+            Reducer values = barrier.getLabels().isEmpty() ? reducer(barrier, members) : null;
+            return values == null
+                    ? null
+                    : new Reducer.Group(
+                            key,
+                            members.plan(),
+                            values,
+                            members.child(rest, Scope.START).plan(),
+                            values.alwaysGives());
+        }
+        // Where the rest may give nothing, TinkerPop leaves its own working state in the map.
+        Step<?, ?> last = steps.get(steps.size() - 1);
+        if (!(last instanceof CountGlobalStep || last instanceof FoldStep)) {
+            return null;
+        }
+        if (barrier instanceof DedupGlobalStep<?> dedup) {
+            Binder finish = members.child(List.of(), Scope.START);
+            finish.add(new Node.Unnest(Node.Unnest.Kind.ITEMS, List.of()));
+            Plan plan = finish.bind(rest).plan();
+            return dedup.getScopeKeys().isEmpty()
+                            && dedup.getLocalChildren().isEmpty()
+                            && dedup.getLabels().isEmpty()
+                            && plan.traits().perRow().isLocal()
+                    ? new Reducer.Group(key, members.plan(), Reducer.Simple.DISTINCT, plan, true)
+                    : null;
+        }
+        Plan finish = members.child(steps, members.scope).plan();
+        return finish.at(0) instanceof Node.Sort || finish.at(0) instanceof Node.Limit
+                ? new Reducer.Group(key, members.plan(), null, finish, true)
+                : null;
+    }
+}

@@ -1,0 +1,227 @@
+package io.cairngraph.process.expr;
+
+import io.cairngraph.process.logical.Expr;
+import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.Plan;
+import io.cairngraph.process.logical.Reducer;
+import io.cairngraph.process.row.Layout;
+import io.cairngraph.process.row.Operator;
+import io.cairngraph.process.row.Run;
+import io.cairngraph.process.row.Slot;
+import io.cairngraph.process.row.Trail;
+import io.cairngraph.process.row.Value;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import net.objecthunter.exp4j.Expression;
+import net.objecthunter.exp4j.ExpressionBuilder;
+import org.apache.tinkerpop.gremlin.process.traversal.Path;
+import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the {@link Value} of an expression. */
+public final class Expressions {
+    private Expressions() {}
+
+    public static Value of(Expr expr, Layout layout) {
+        Run run = layout.run;
+        Slot slot = slotOf(expr, layout);
+        if (slot != null) {
+            return () -> slot.object(run);
+        }
+        Slot current = layout.current;
+        if (expr instanceof Expr.Property property) {
+            return Reads.only(run, current, property.key(), property.first());
+        }
+        if (expr instanceof Expr.Token token) {
+            return Reads.token(run, current, token.token());
+        }
+        if (expr instanceof Expr.First first) {
+            return first(first.child(), layout);
+        }
+        if (expr instanceof Expr.MapOf map) {
+            return mapOf(
+                    map.names(),
+                    all(map.values(), layout),
+                    map.needsAll(),
+                    () -> new LinkedHashMap<>(map.names().size(), 1));
+        }
+        if (expr instanceof Expr.Bindings map) {
+            return mapOf(map.names(), all(map.values(), layout), false, HashMap::new);
+        }
+        if (expr instanceof Expr.On on) {
+            return on(on, layout);
+        }
+        if (expr instanceof Expr.PropertyMap map) {
+            return PropertyMaps.of(run, current, map);
+        }
+        if (expr instanceof Expr.PathOf path) {
+            return new PathValue(path, layout);
+        }
+        if (expr instanceof Expr.Sorted sorted) {
+            return new SortedItems(sorted, layout);
+        }
+        if (expr instanceof Expr.Equation equation) {
+            return equation(equation, all(equation.values(), layout));
+        }
+        if (expr instanceof Expr.End end) {
+            Slot edge = new Slot(Slot.Kind.EDGE);
+            return () -> {
+                edge.assign(current, run);
+                return run.vertex(edge.end(end.direction()));
+            };
+        }
+        if (expr instanceof Expr.ColumnOf column) {
+            return () -> column.column().apply(current.object(run));
+        }
+        return expr instanceof Expr.Size ? () -> sizeOf(current.object(run)) : named(expr, layout);
+    }
+
+    /** The slot that holds an expression's value already; null if it must be computed. */
+    public static @Nullable Slot slotOf(Expr expr, Layout layout) {
+        if (expr instanceof Expr.Current) {
+            return layout.current;
+        }
+        if (expr instanceof Expr.Label label) {
+            Slot slot = layout.slotOf(label.name());
+            return slot != null ? slot : Slot.of(Value.NONE);
+        }
+        if (expr instanceof Expr.Constant constant) {
+            return Slot.of(layout.run.parameter(constant.parameter()));
+        }
+        if (expr instanceof Expr.Entry entry && layout.current.kind != Slot.Kind.VALUE) {
+            return slotOf(entry.otherwise(), layout);
+        }
+        return expr instanceof Expr.Loops loops
+                ? layout.rounds(loops.depth())
+                : expr instanceof Expr.Sack ? layout.sack : null;
+    }
+
+    public static Value[] all(List<Expr> exprs, Layout layout) {
+        Value[] values = new Value[exprs.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = of(exprs.get(i), layout);
+        }
+        return values;
+    }
+
+    private static Value named(Expr expr, Layout layout) {
+        Run run = layout.run;
+        if (expr instanceof Expr.SideEffect effect) {
+            return () -> run.sideEffects.get().get(effect.name());
+        }
+        if (expr instanceof Expr.PathLabel label) {
+            Supplier<Trail> trail = layout.trailValue();
+            return () -> trail.get().labelled(label.pop(), label.name(), run);
+        }
+        if (expr instanceof Expr.Entry entry) {
+            Slot current = layout.current;
+            Value otherwise = of(entry.otherwise(), layout);
+            return () -> {
+                Object found = current.value instanceof Map<?, ?> map ? map.get(entry.key()) : null;
+                return found != null || (current.value instanceof Map<?, ?> map && map.containsKey(entry.key()))
+                        ? found
+                        : otherwise.get();
+            };
+        }
+        Expr.Required required = (Expr.Required) expr;
+        Value value = of(required.value(), layout);
+        return () -> {
+            Object found = value.get();
+            if (found == Value.NONE && !required.orNull()) {
+                throw new IllegalArgumentException(
+                        "Neither the map, sideEffects, nor path has a " + required.name() + "-key");
+            }
+            return found == Value.NONE ? null : found;
+        };
+    }
+
+    private static Value first(Plan plan, Layout layout) {
+        int last = plan.size() - 1;
+        if (plan.at(last) instanceof Node.Aggregate count && count.reducer() == Reducer.Simple.COUNT) {
+            Layout counted = layout.child().append(new Plan(plan.nodes().subList(0, last)));
+            Operator rows = counted.operator;
+            return () -> {
+                rows.reset();
+                return rows.count(counted.bulk);
+            };
+        }
+        Layout child = layout.child().append(plan);
+        Operator rows = child.operator;
+        return () -> {
+            rows.reset();
+            return rows.next() ? child.current.object(child.run) : Value.NONE;
+        };
+    }
+
+    private static Value on(Expr.On on, Layout layout) {
+        Slot known = slotOf(on.subject(), layout);
+        if (known != null && known.kind != Slot.Kind.VALUE) {
+            return of(on.modulator(), layout.fresh(known));
+        }
+        Value subject = of(on.subject(), layout);
+        Slot object = new Slot(Slot.Kind.VALUE);
+        Value modulator = of(on.modulator(), layout.fresh(object));
+        return () -> {
+            Object found = subject.get();
+            object.value = found;
+            return found == Value.NONE || (found == null && on.keepsNull()) ? found : modulator.get();
+        };
+    }
+
+    private static Value mapOf(
+            List<String> names, Value[] values, boolean needsAll, Supplier<Map<String, @Nullable Object>> maps) {
+        return () -> {
+            Map<String, @Nullable Object> map = maps.get();
+            for (int i = 0; i < values.length; i++) {
+                Object value = values[i].get();
+                if (value != Value.NONE) {
+                    map.put(names.get(i), value);
+                } else if (needsAll) {
+                    return Value.NONE;
+                }
+            }
+            return map;
+        };
+    }
+
+    private static long sizeOf(@Nullable Object item) {
+        if (item instanceof Collection<?> items) {
+            return items.size();
+        }
+        if (item instanceof Map<?, ?> map) {
+            return map.size();
+        }
+        return item instanceof Path path ? path.size() : IteratorUtils.count(IteratorUtils.asIterator(item));
+    }
+
+    private static Value equation(Expr.Equation equation, Value[] values) {
+        Expression[] parsed = new Expression[1];
+        return () -> {
+            if (parsed[0] == null) {
+                parsed[0] = new ExpressionBuilder(equation.text())
+                        .variables(Set.copyOf(equation.variables()))
+                        .implicitMultiplication(false)
+                        .build();
+            }
+            for (int i = 0; i < values.length; i++) {
+                Object value = values[i].get();
+                String name = equation.variables().get(i);
+                if (value == Value.NONE) {
+                    return value;
+                }
+                if (!(value instanceof Number number)) {
+                    throw new IllegalStateException("The variable " + name
+                            + " for math() step must resolve to a Number - it is instead of type "
+                            + (value == null ? null : value.getClass().getName()) + " with value " + value);
+                }
+                parsed[0].setVariable(name, number.doubleValue());
+            }
+            return parsed[0].evaluate();
+        };
+    }
+}

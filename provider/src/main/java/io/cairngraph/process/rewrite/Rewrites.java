@@ -1,0 +1,59 @@
+package io.cairngraph.process.rewrite;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.cairngraph.process.logical.Query;
+import java.util.Collection;
+import java.util.List;
+
+/** Runs the rewrites in their order, and remembers the result for each shape of query. */
+public final class Rewrites {
+
+    private static final int MAX_CACHED_NODES = 20_000;
+
+    private static final List<Rewrite> ALL = List.of(
+            new AnyRowsUnderLimit(),
+            new SkipTieMerging(),
+            new UnrollLoops(),
+            new DropUnread(),
+            new SkipEdges(),
+            new PushFilters(),
+            new SortOnlyTheFirst(),
+            new RankByIndex(),
+            new MultiplyBulks(),
+            new ShortenLoops(),
+            new ReadInAnyOrder(),
+            new MergeRows(),
+            new DivideScans(),
+            new ForgetHistory());
+
+    private static final Cache<Query, Query> BY_SHAPE = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(MAX_CACHED_NODES)
+            .<Query, Query>weigher((bound, rewritten) -> 4 + bound.plan().size())
+            .build();
+
+    private Rewrites() {}
+
+    public static List<String> names() {
+        return ALL.stream().map(Rewrites::nameOf).toList();
+    }
+
+    private static String nameOf(Rewrite rewrite) {
+        return rewrite.getClass().getSimpleName();
+    }
+
+    public static Query apply(Query bound, Collection<?> off) {
+        Query query = off.isEmpty() ? BY_SHAPE.getIfPresent(bound) : null;
+        if (query == null) {
+            query = bound;
+            for (Rewrite rewrite : ALL) {
+                query = off.contains(nameOf(rewrite)) ? query : rewrite.apply(query);
+            }
+            if (off.isEmpty()) {
+                BY_SHAPE.put(bound, query);
+            }
+        }
+        return query;
+    }
+}

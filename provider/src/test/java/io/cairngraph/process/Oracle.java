@@ -1,0 +1,182 @@
+package io.cairngraph.process;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.tinkerpop.gremlin.process.traversal.Step;
+import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.ConnectiveStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.GValueReductionStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.StandardVerificationStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
+import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Element;
+import org.apache.tinkerpop.gremlin.structure.Graph;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.apache.tinkerpop.gremlin.structure.VertexProperty;
+import org.apache.tinkerpop.gremlin.structure.util.ElementHelper;
+import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerGraph;
+import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a traversal means: TinkerPop's steps as written, on a TinkerGraph with no index and no optimising strategy. Gremlin
+ * leaves open in which order a graph gives vertices and edges, and {@code limit()} or {@code fold()} shows that order, so
+ * TinkerGraph's elements are put in the order in which Cairn's structure gives them.
+ */
+final class Oracle {
+    /** Unoptimised steps walk every path, so the few traversals with more than this many are given up. */
+    private static final int BUDGET = 2000;
+
+    private final TinkerGraph model;
+    private final Graph cairn;
+
+    Oracle(TinkerGraph model, Graph cairn) {
+        this.model = model;
+        this.cairn = cairn;
+    }
+
+    /** Not {@code StockStrategies}, which is under test. */
+    static GraphTraversalSource asWritten(Graph graph, TraversalStrategy<?>... more) {
+        return new GraphTraversalSource(
+                graph,
+                new DefaultTraversalStrategies()
+                        .addStrategies(
+                                ConnectiveStrategy.instance(),
+                                GValueReductionStrategy.instance(),
+                                StandardVerificationStrategy.instance())
+                        .addStrategies(more));
+    }
+
+    /** @throws CancellationException if the traversal is too much work */
+    Answer onTinkerGraph(Gremlin gremlin, boolean writes) {
+        return Answer.of(gremlin, asWritten(writes ? copyOfModel() : model, new Metered(cairn)), writes);
+    }
+
+    /** The same steps on Cairn's structure. */
+    Answer onCairn(Gremlin gremlin, boolean writes) {
+        return Answer.of(gremlin, asWritten(cairn, new Metered(null)), writes);
+    }
+
+    private TinkerGraph copyOfModel() {
+        TinkerGraph copy = TinkerGraph.open();
+        model.vertices().forEachRemaining(vertex -> {
+            Vertex twin = copy.addVertex(T.id, vertex.id(), T.label, vertex.label());
+            vertex.properties()
+                    .forEachRemaining(property -> ElementHelper.propertyValueMap(property)
+                            .forEach(
+                                    twin.property(VertexProperty.Cardinality.list, property.key(), property.value())
+                                            ::property));
+        });
+        model.edges().forEachRemaining(edge -> {
+            Edge twin = copy.vertices(edge.outVertex().id())
+                    .next()
+                    .addEdge(edge.label(), copy.vertices(edge.inVertex().id()).next(), T.id, edge.id());
+            ElementHelper.propertyValueMap(edge).forEach(twin::property);
+        });
+        // TinkerGraph numbers new elements from 0, and they must not look like those with supplied ids.
+        try {
+            ((AtomicLong) FieldUtils.readField(copy, "currentId", true)).set(1L << 40);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+        return copy;
+    }
+
+    /** Counts the work of one run, and puts scans and hops in another graph's order. */
+    @SuppressWarnings("serial") // Never serialised.
+    private static final class Metered extends AbstractTraversalStrategy<TraversalStrategy.FinalizationStrategy>
+            implements TraversalStrategy.FinalizationStrategy {
+        private final @Nullable Graph order;
+        private long left = BUDGET;
+
+        Metered(@Nullable Graph order) {
+            this.order = order;
+        }
+
+        @Override
+        public void apply(Traversal.Admin<?, ?> traversal) {
+            for (int i = traversal.getSteps().size() - 1; i >= 0; i--) {
+                Step<?, ?> step = traversal.getSteps().get(i);
+                if (order != null && step instanceof GraphStep<?, ?> scan && scan.getIds().length == 0) {
+                    reorder(scan, order);
+                } else if (order != null && step instanceof VertexStep<?> hop) {
+                    Step<?, ?> ordered = reordered(hop, order);
+                    hop.getLabels().forEach(ordered::addLabel);
+                    traversal.removeStep(i);
+                    traversal.addStep(i, ordered);
+                }
+                boolean endsLoop = step instanceof RepeatStep.RepeatEndStep;
+                if (endsLoop || step instanceof GraphStep || step instanceof FlatMapStep) {
+                    traversal.addStep(endsLoop ? i : i + 1, new LambdaSideEffectStep<>(traversal, this::charge));
+                }
+            }
+        }
+
+        private void charge(Traverser<?> traverser) {
+            left -= traverser.bulk() + traverser.path().size() / 16;
+            if (left < 0 || (traverser.get() instanceof String text && text.length() > BUDGET)) {
+                throw new CancellationException();
+            }
+        }
+
+        private static <E extends Element> void reorder(GraphStep<?, E> scan, Graph order) {
+            scan.setIteratorSupplier(() -> {
+                Graph graph = scan.getTraversal().getGraph().orElseThrow();
+                return scan.returnsVertex()
+                        ? inOrder(graph.vertices(), order.vertices(), scan.getReturnClass())
+                        : inOrder(graph.edges(), order.edges(), scan.getReturnClass());
+            });
+        }
+
+        private static <E extends Element> Step<?, ?> reordered(VertexStep<E> hop, Graph order) {
+            return new VertexStep<E>(
+                    hop.getTraversal(), hop.getReturnClass(), hop.getDirection(), hop.getEdgeLabels()) {
+                @Override
+                protected Iterator<E> flatMap(Traverser.Admin<Vertex> traverser) {
+                    Iterator<E> own = super.flatMap(traverser);
+                    Iterator<? extends Element> wanted = IteratorUtils.<Vertex, Element>flatMap(
+                            order.vertices(traverser.get().id()),
+                            twin -> returnsVertex()
+                                    ? IteratorUtils.cast(twin.vertices(getDirection(), getEdgeLabels()))
+                                    : IteratorUtils.cast(twin.edges(getDirection(), getEdgeLabels())));
+                    return inOrder(own, wanted, getReturnClass());
+                }
+            };
+        }
+
+        /** Exactly the given elements, whatever the other graph has. Those that it lacks come last. */
+        private static <E extends Element> Iterator<E> inOrder(
+                Iterator<? extends Element> given, Iterator<? extends Element> wanted, Class<E> type) {
+            Map<Object, Deque<E>> byId = new LinkedHashMap<>();
+            given.forEachRemaining(element -> byId.computeIfAbsent(element.id(), id -> new ArrayDeque<>(2))
+                    .add(type.cast(element)));
+            List<E> ordered = new ArrayList<>();
+            wanted.forEachRemaining(element -> {
+                Deque<E> same = byId.get(element.id());
+                if (same != null && !same.isEmpty()) {
+                    ordered.add(same.remove());
+                }
+            });
+            byId.values().forEach(ordered::addAll);
+            return ordered.iterator();
+        }
+    }
+}
