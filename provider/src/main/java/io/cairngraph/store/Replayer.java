@@ -51,7 +51,7 @@ public final class Replayer implements Closeable {
         }
     }
 
-    /** Makes what was applied durable and visible. */
+    /** On a standby, makes what was applied durable and visible. Elsewhere only a flush makes it durable. */
     public void publish() {
         store.publishDurably();
     }

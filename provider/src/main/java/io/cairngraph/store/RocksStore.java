@@ -55,6 +55,7 @@ public final class RocksStore implements Store {
     private final boolean sync;
     private final RocksOptions options;
     private final WriteOptions unsynced = new WriteOptions();
+    private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
     private final RocksDB database;
     private final NativeGate gate = new NativeGate();
     private final RocksSnapshots snapshots;
@@ -383,12 +384,12 @@ public final class RocksStore implements Store {
     }
 
     void replay(Frame frame) {
-        // A restore has no reader who would ask for the changes.
+        // A restore has no reader who would ask for the changes, and needs no log: a crash discards it whole.
         Writes writes = isStandby() ? RocksBatch.writesOf(frame.content()) : null;
         replaying(() -> {
             try (WriteBatch batch = new WriteBatch(frame.content())) {
                 stop.onFailureOf(() -> {
-                    database.write(unsynced, batch);
+                    database.write(isStandby() ? unsynced : unlogged, batch);
                     applied(frame.number(), writes);
                 });
             }
@@ -452,6 +453,7 @@ public final class RocksStore implements Store {
         snapshots.freeAll();
         try (options;
                 unsynced;
+                unlogged;
                 logSync;
                 database) {
             // The next open would flush anyway. With an empty log, damage to its end cannot pass for a crash.

@@ -72,11 +72,16 @@ public final class RecoveryCommand implements Callable<Integer> {
         }
         Archive archive = new Archive(folder, "default");
         long start = System.nanoTime();
+        long first = archive.spans().get(0).firstCommit();
+        archive.restore(RestorePoint.atCommit(first), root.resolve("base"), "default", false);
+        double baseSeconds = (System.nanoTime() - start) / 1e9;
+        start = System.nanoTime();
         Archive.Restored restored = archive.restore(RestorePoint.NEWEST, root.resolve("replayed"), "default", false);
         double seconds = (System.nanoTime() - start) / 1e9;
         if (restored.base().number() == 1) {
-            rate("Commits a second replayed, over the whole restore", restored.commit() / seconds);
+            rate("Commits a second replayed, over the whole restore", (restored.commit() - first) / seconds);
         }
+        figure("Restoring the archive's base alone, s", baseSeconds);
         figure("Restoring the archive, s", seconds);
         start = System.nanoTime();
         Backup backup = new Backups(root.resolve("backups"), "default")
