@@ -104,8 +104,14 @@ class PowerCutTest {
         Path folder = root.resolve("graph");
         try (CairnGraph graph = TestGraphs.open(folder)) {
             new Ledger(graph, "ledger").createIndex();
+            graph.jobs().startCompacting().await();
         }
         try (CairnGraph graph = TestGraphs.open(folder, Settings.SYNC, sync)) {
+            // A flushed file that is mostly deletions would be compacted away before it could be recorded.
+            for (int i = 0; i < 1000; i++) {
+                graph.addVertex("ballast");
+            }
+            graph.tx().commit();
             for (int commits = 0; commits <= 2 * COMMITS_PER_LOG; commits++) {
                 if (commits > 0) {
                     // Some records span several of the log's blocks.
