@@ -232,6 +232,11 @@ final class LoadRun implements Target {
     }
 
     @Override
+    public void judgeApart() {
+        takenBefore = allTaken();
+    }
+
+    @Override
     public void note(String line) {
         notes.add(line);
     }

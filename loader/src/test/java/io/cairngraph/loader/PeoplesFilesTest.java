@@ -180,6 +180,8 @@ class PeoplesFilesTest extends LoadFixture {
         assertThat(valuesOf("b")).isEqualTo(Map.of("tags", List.of(1, "x"), "home", Map.of("zip", "007")));
         assertThat(g.V(1).hasLabel("person").outE("knows").values("since").toList())
                 .containsExactly(3_000_000_000L);
+        assertRefused(loader, file("api.json", "{\"page\":[1],\"users\":[{\"id\":5}]}"))
+                .hasMessageContaining("rows under \"users\"");
         assertRefused(loader, file("cut.jsonl", "{\"id\":5,\"x\":1}\n{\"id\":")).hasMessageContaining("line 2");
     }
 

@@ -32,11 +32,11 @@ public final class LoadSource {
     private static final int ROWS_AT_ONCE = 10_000;
     private static final String MAPPING = """
             tables:
-              person: {%s, vertex: {id: id}, columns: {id: long, age: int, score: double}}
+              person: {%s, vertex: {id: 1}, columns: {1: long, 3: int, 5: double}}
               knows:
                 %s
                 edges: {from: {table: person, column: 1}, to: {table: person, column: 2}}
-                columns: {since: int}
+                columns: {3: {name: since, type: int}}
             """;
 
     private LoadSource() {}
@@ -116,8 +116,8 @@ public final class LoadSource {
                         "knows VALUES (?, ?, ?)",
                         data.edges(),
                         edge -> List.of(data.from(edge), data.to(edge), data.since(edge)));
-                Mapping mapping = Mapping.parse(
-                        "database: {url: 'jdbc:'}\n" + MAPPING.formatted("table: person", "table: knows"));
+                Mapping mapping = Mapping.parse("database: {url: 'jdbc:'}\n"
+                        + MAPPING.formatted("query: SELECT * FROM person", "query: SELECT * FROM knows"));
                 time(() -> loader.load(mapping, connection));
             } finally {
                 statement.execute("DROP TABLE person");

@@ -44,6 +44,9 @@ public interface Target {
     /** Throws {@link LoadException} unless bad rows are being skipped. */
     void reject(BadRow row);
 
+    /** Says that the rows taken so far are of another kind than those that follow, and no sign that any of these is good. */
+    default void judgeApart() {}
+
     /** Adds a line to the summary, once. */
     void note(String line);
 

@@ -5,7 +5,9 @@ import io.cairngraph.loader.input.InputFile;
 import io.cairngraph.loader.input.InputFormat;
 import io.cairngraph.loader.input.Json;
 import io.cairngraph.loader.input.LoadException;
+import io.cairngraph.loader.input.TextType;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,6 +34,7 @@ public final class JsonFormats {
             Set<String> names = new HashSet<>();
             boolean typedAsApoc = false;
             boolean listsEdges = false;
+            List<String> tables = new ArrayList<>();
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 boolean nested = parser.nextToken().isStructStart();
                 if (GRAPHSON_WRAPPERS.contains(name)) {
@@ -45,20 +48,41 @@ public final class JsonFormats {
                         name.equals("type") && List.of("node", "relationship").contains(parser.getText());
                 listsEdges |= nested && name.equals("edges");
                 names.add(name);
-                parser.skipChildren();
+                if (skipValue(parser)) {
+                    tables.add(name);
+                }
             }
             if (typedAsApoc && APOC_MEMBERS.containsAll(names)) {
                 return InputFormat.APOC_JSON;
             }
             names.remove("@type");
-            return listsEdges || GraphSonSource.MEMBERS.containsAll(names)
-                    ? InputFormat.GRAPHSON
-                    : InputFormat.JSON_LINES;
+            if (listsEdges || GraphSonSource.MEMBERS.containsAll(names)) {
+                return InputFormat.GRAPHSON;
+            }
+            if (!tables.isEmpty() && !names.contains("id") && parser.nextToken() == null) {
+                throw new LoadException(
+                        file + " is one object, with rows under " + TextType.quote(String.join(", ", tables))
+                                + ". Save each list as a file of its own, as jq .NAME does.");
+            }
+            return InputFormat.JSON_LINES;
         } catch (JsonProcessingException e) {
             return InputFormat.GRAPHSON;
         } catch (IOException e) {
             throw file.unreadable(e);
         }
+    }
+
+    /** Returns whether the value was an array that starts with an object. */
+    private static boolean skipValue(JsonParser parser) throws IOException {
+        if (parser.currentToken() != JsonToken.START_ARRAY) {
+            parser.skipChildren();
+            return false;
+        }
+        boolean holdsObjects = parser.nextToken() == JsonToken.START_OBJECT;
+        for (; parser.currentToken() != JsonToken.END_ARRAY; parser.nextToken()) {
+            parser.skipChildren();
+        }
+        return holdsObjects;
     }
 
     /** Whether the file is a table by both its name and its content. */

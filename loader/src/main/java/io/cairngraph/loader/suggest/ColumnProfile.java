@@ -161,6 +161,10 @@ final class ColumnProfile {
         return gaps > 0 || (!likelyNulls.isEmpty() && !holdsText());
     }
 
+    boolean holdsDates() {
+        return guess.type() == TextType.DATE_TIME;
+    }
+
     boolean holdsText() {
         return guess.type() == TextType.STRING;
     }

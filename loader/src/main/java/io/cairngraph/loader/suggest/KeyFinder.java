@@ -74,9 +74,13 @@ final class KeyFinder {
     private void keyByValues(TableProfile table) {
         Draft draft = table.draft;
         int first = draft.columns.size() > 1 && draft.isDropped(0) ? 1 : 0;
+        boolean mayJoin = draft.columns.stream()
+                        .filter(name -> parents().anyMatch(parent -> likeness(name, draft, parent.draft) > 1))
+                        .count()
+                > 1;
         for (int cell = first; cell < draft.columns.size(); cell++) {
             String name = nameOf(draft, cell);
-            if ((cell == first || Names.isKey(name))
+            if (((cell == first && !mayJoin && !table.columns.get(cell).holdsDates()) || Names.isKey(name))
                     && table.columns.get(cell).isUnique()
                     && parents().noneMatch(parent -> likeness(name, draft, parent.draft) > 1)) {
                 draft.key = List.of(cell);
@@ -206,7 +210,10 @@ final class KeyFinder {
                 && draft.columns.size() > 1
                 && Names.isKey(nameOf(draft, 0))
                 && Names.isKey(nameOf(draft, 1))
-                && draft.references.size() < 2) {
+                && draft.references.size() < 2
+                && !table.columns.get(0).hasGaps()
+                && !table.columns.get(1).hasGaps()
+                && !(table.columns.get(0).isUnique() && table.columns.get(1).isUnique() && draft.refersWith(0))) {
             draft.ends = List.of(0, 1);
         }
         for (int cell : draft.ends) {

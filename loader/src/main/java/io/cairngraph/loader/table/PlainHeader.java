@@ -169,7 +169,8 @@ public final class PlainHeader {
             advice = "If each row is a source, a label and a target, pass --format triples";
         } else if (table.isText()
                 && sample.headerIsData()
-                && (header.size() == 2 || (header.size() == 3 && sample.holdsNumbers(2)))) {
+                && (header.size() == 2 || (header.size() == 3 && sample.holdsNumbers(2)))
+                && sample.holdsNumbers(0) == sample.holdsNumbers(1)) {
             advice = "If each row is a source and a target, pass --no-header";
         } else {
             advice = "Run cairn load --suggest on the files for a mapping that says what their rows are";

@@ -29,6 +29,9 @@ final class RowReader {
     private final Layout layout;
     private final List<Value> values = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
+    private boolean hasGoodRow;
+    private boolean hasBadRow;
+    private boolean sharesRows;
     private boolean hasNumericId;
     private @Nullable String firstTextId;
     /** The cell being read, for the report if it is bad. */
@@ -37,6 +40,16 @@ final class RowReader {
     RowReader(Table table, Layout layout) {
         this.table = table;
         this.layout = layout;
+    }
+
+    /** Says that other readers make other elements of the same rows, which may be good where all of this one's are bad. */
+    RowReader sharingRows(boolean shares) {
+        sharesRows = shares;
+        return this;
+    }
+
+    boolean hasBadRow() {
+        return hasBadRow;
     }
 
     /** A reader for another thread, to {@link #join} afterwards. */
@@ -67,6 +80,7 @@ final class RowReader {
                 return target.vertex(id != null ? id : ownId, labels, values);
             }
             edge(row, id, end(layout.from, row, ownId), end(layout.to, row, ownId), target);
+            hasGoodRow = true;
         } catch (RejectedException e) {
             boolean collides = layout.sharesIds && id != null && RejectedException.ID.equals(e.part());
             String cause = collides
@@ -280,6 +294,10 @@ final class RowReader {
         String column = badCell == Layout.NONE
                 ? null
                 : ((badCell + 1) + " " + TextType.quote(layout.names.get(badCell))).replace(" \"\"", "");
+        if (sharesRows && !hasGoodRow && !hasBadRow) {
+            target.judgeApart();
+        }
+        hasBadRow = true;
         target.reject(new BadRow(table.toString(), row.line(), column, cause, row.toString()));
     }
 }

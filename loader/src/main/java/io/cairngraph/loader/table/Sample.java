@@ -1,5 +1,6 @@
 package io.cairngraph.loader.table;
 
+import io.cairngraph.loader.input.TextType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -38,14 +39,15 @@ public record Sample(List<String> header, List<List<String>> rows) {
         return column(cell).stream().allMatch(NUMBER.asMatchPredicate());
     }
 
-    /** Whether the header is itself a row, since its cells come again below it. */
+    /** Whether the header is itself a row, since its cells come again below it or it starts with a number as they do. */
     public boolean headerIsData() {
         Set<String> cells = new HashSet<>();
         rows.stream().filter(row -> !row.equals(header)).forEach(cells::addAll);
         long again = header.stream()
                 .filter(name -> !name.isEmpty() && cells.contains(name))
                 .count();
-        return again >= (header.size() <= 2 ? 1 : 2);
+        return again >= (header.size() <= 2 ? 1 : 2)
+                || (!rows.isEmpty() && !header.isEmpty() && TextType.isPrintedLong(header.get(0)) && holdsNumbers(0));
     }
 
     /** Whether rows are a source, a label and a target, and not a source, a target and a weight. */

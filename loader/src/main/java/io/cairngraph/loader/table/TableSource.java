@@ -3,6 +3,7 @@ package io.cairngraph.loader.table;
 import io.cairngraph.concurrent.Workers;
 import io.cairngraph.engine.bulk.BulkLoad.Outcome;
 import io.cairngraph.loader.input.LoadException;
+import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.Source;
 import io.cairngraph.loader.input.Target;
@@ -20,6 +21,7 @@ public final class TableSource implements Source {
     private final List<Layout> edges;
 
     private final NullWords nulls;
+    private final boolean skipsBadRows;
     private final Inference inference;
 
     /** By their numbers, the rows whose vertices were skipped, and whose edges therefore are too. */
@@ -45,6 +47,7 @@ public final class TableSource implements Source {
         this.edges = layouts.stream().filter(Layout::holdsEdges).toList();
 
         this.nulls = nulls;
+        this.skipsBadRows = options.is(LoadOption.SKIP_BAD_ROWS);
         this.inference = new Inference(parts, layouts, nulls, options);
     }
 
@@ -126,8 +129,9 @@ public final class TableSource implements Source {
         }
         int[] number = {0};
         for (Table part : parts) {
-            List<RowReader> readers =
-                    edges.stream().map(layout -> new RowReader(part, layout)).toList();
+            List<RowReader> readers = edges.stream()
+                    .map(layout -> new RowReader(part, layout).sharingRows(edges.size() > 1))
+                    .toList();
             if (workers != null
                     && isOneEdgeARow()
                     && target.takesBatches()
@@ -145,16 +149,32 @@ public final class TableSource implements Source {
                 });
             } else {
                 forEachRow(part, target, row -> {
-                    // A row of the wrong shape is reported once, by the first layout that meets it.
-                    int count = layouts.get(0).fits(row) ? readers.size() : vertices == null ? 1 : 0;
-                    boolean wanted = skipped.isEmpty() || !skipped.get(number[0]++);
-                    for (int i = 0; wanted && i < count; i++) {
-                        readers.get(i).load(row, null, target);
+                    if (skipped.isEmpty() || !skipped.get(number[0]++)) {
+                        loadEdges(row, readers, target);
                     }
                 });
             }
             readers.forEach(reader -> reader.noteDoubts(target));
         }
+    }
+
+    private void loadEdges(Row row, List<RowReader> readers, Target target) {
+        // A row of the wrong shape is reported once, by the first layout that meets it.
+        int count = layouts.size() == 1 || layouts.get(0).fits(row) ? readers.size() : vertices == null ? 1 : 0;
+        for (int i = 0; i < count; i++) {
+            if (count == 1 || skipsBadRows || isStillRead(readers.get(i), readers)) {
+                readers.get(i).load(row, null, target);
+            }
+        }
+    }
+
+    /** After a bad edge the load only looks for a good one of the same kind, before it stops. */
+    private static boolean isStillRead(RowReader reader, List<RowReader> readers) {
+        boolean noneIsBad = true;
+        for (int i = 0; i < readers.size(); i++) {
+            noneIsBad &= !readers.get(i).hasBadRow();
+        }
+        return noneIsBad || reader.hasBadRow();
     }
 
     private boolean isOneEdgeARow() {

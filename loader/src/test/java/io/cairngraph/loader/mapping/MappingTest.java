@@ -61,6 +61,19 @@ class MappingTest extends LoadFixture {
     }
 
     @Test
+    void offersNoSkippingWhereOneOfARowsEdgesIsAlwaysBad() {
+        Mapping twoEdges = mapping(SHOP.replace(
+                "{label: on, to: {table: shelf, column: shelf}}",
+                "[{to: {table: shelf, column: shelf}}, {to: {table: shelf, column: title}}]"));
+        shop("1,Lamp,2\n2,Desk,1\n");
+        assertThatThrownBy(() -> loader.load(twoEdges))
+                .hasMessageContaining("line 2")
+                .hasMessageNotContaining("--skip-bad-rows");
+        shop("1,Lamp,2\n2,2,1\n");
+        assertThatThrownBy(() -> loader.load(twoEdges)).hasMessageContainingAll("line 2", "--skip-bad-rows");
+    }
+
+    @Test
     void aRowThatIsSkippedGivesNoEdges() {
         LoadSummary summary =
                 loader.with(LoadOption.SKIP_BAD_ROWS, true).load(shop("1,Lamp,2\n1,Twin,1\n9\n2,Desk,1\n"));

@@ -97,6 +97,22 @@ class SuggestionTest extends LoadFixture {
     }
 
     @Test
+    void takesNoColumnForAKeyThatIsDistinctByChance() {
+        assertThat(edgesOf(suggest(
+                        "Person/part-0.csv", "id / 1 / 2",
+                        "Person_knows_Person/part-0.csv",
+                                "creationDate,Person1Id,Person2Id,weight / 2020-01-01,1,2,5 / 2020-01-02,2,1,5")))
+                .containsExactly("Person:1 knows Person:2", "Person:2 knows Person:1");
+    }
+
+    @Test
+    void keepsTheFirstRowOfATableWithoutAHeader() {
+        assertRefused(loader, file("in/t.csv", "1,Ann\n2,Ben\n")).hasMessageContaining("--suggest");
+        loader.load(suggest().mapping());
+        assertThat(valuesOf("t:1")).isEqualTo(Map.of("column1", 1, "column2", "Ann"));
+    }
+
+    @Test
     void keepsAValueThatMatchesNoKey() {
         Suggestion suggestion = suggest("a.csv", "id,b_id / 1,1 / 2,2 / 3,9", "b.csv", "id / 1 / 2");
         assertThat(suggestion.yaml()).contains("Unsure: only 66%");
