@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -31,10 +30,9 @@ import picocli.CommandLine.Spec;
         name = "load",
         description = "Load tables, graph files, a relational database or NebulaGraph's data: all of it, or nothing.",
         sortOptions = false,
-        abbreviateSynopsis = true,
-        modelTransformer = LoadCommand.LoaderOptions.class)
+        abbreviateSynopsis = true)
 final class LoadCommand implements Callable<Integer> {
-    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it before any call.
     private CommandSpec spec;
 
     @Mixin
@@ -54,18 +52,16 @@ final class LoadCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", arity = "0..*", description = "Files, plain or gzip, and folders, in any order.")
     private List<String> inputs = new ArrayList<>();
 
-    /** Gives the command every option that the loader has. */
-    static final class LoaderOptions implements IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            for (LoadOption<?> option : LoadOption.all()) {
-                command.addOption(OptionSpec.builder("--" + option.name())
-                        .type(option.type() == Boolean.class ? Boolean.class : String.class)
-                        .paramLabel(option.valueName())
-                        .description(option.description())
-                        .build());
-            }
-            return command;
+    /** Gives the command every option that the loader has. A model transformer would not run on a command added later. */
+    @Spec
+    void setSpec(CommandSpec command) {
+        spec = command;
+        for (LoadOption<?> option : LoadOption.all()) {
+            command.addOption(OptionSpec.builder("--" + option.name())
+                    .type(option.type() == Boolean.class ? Boolean.class : String.class)
+                    .paramLabel(option.valueName())
+                    .description(option.description())
+                    .build());
         }
     }
 

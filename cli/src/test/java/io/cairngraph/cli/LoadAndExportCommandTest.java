@@ -34,6 +34,18 @@ class LoadAndExportCommandTest {
     }
 
     @Test
+    void loadsTheMappingThatItSuggests() throws IOException {
+        Path items = Files.writeString(folder.resolve("items.csv"), "itemID,shelfID\n1,2\n2,2\n");
+        Path shelves = Files.writeString(folder.resolve("shelves.csv"), "shelfID\n1\n2\n");
+
+        String suggested = cairn("load", "data", "--suggest", items, shelves);
+        assertThat(folder.resolve("data")).doesNotExist();
+        Path mapping = Files.writeString(folder.resolve("shop.yaml"), suggested.substring("0 ".length()));
+
+        assertThat(cairn("load", "data", "--mapping", mapping)).startsWith("0 Loaded 4 vertices and 2 edges");
+    }
+
+    @Test
     void makesNoDataFolderForACommandThatIsWrong() {
         assertThat(cairn("load", "data", folder.resolve("absent.csv"))).contains("absent.csv does not exist");
         assertThat(cairn("load", "data", "--on-existing", "merge", folder)).contains("fail|skip|update");
