@@ -114,6 +114,7 @@
                 <include>io/cairngraph/ignite/**/*Test.java</include>
                 <include>HermitageTest</include>
                 <include>GuardsTest</include>
+                <include>ReuseTest</include>
                 <include>HistoriesTest</include>
                 <include>DifferentialTest</include>
               </includes>

@@ -223,11 +223,11 @@ public final class Ordinals {
         BitSet closed = new BitSet();
         for (Lease lease : extents.leases()) {
             Label label = Objects.requireNonNull(lease.label());
-            Range unused = unusedOf(label);
+            Range unused = label.isRetired() ? null : unusedOf(label);
             boolean open = usedUpAt.containsKey(lease.first())
                     || (unused != null && leaseOf(unused).first() == lease.first())
                     || (store.isShared() && !own.get(lease.first()));
-            closed.set(lease.first(), lease.end(), !open || label.isRetired());
+            closed.set(lease.first(), lease.end(), !open);
         }
         return closed;
     }

@@ -16,6 +16,7 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -70,6 +71,45 @@ class StarvationTest {
             committed.set(true);
             admin.get();
             assertThat(attempts).hasValue(1);
+        }
+    }
+
+    @Test
+    void readersDoNotWaitWhileALargeCommitIsApplied() throws Exception {
+        TestGraphs.open(folder).close();
+        CompletableFuture<Boolean> applying = new CompletableFuture<>();
+        CompletableFuture<Boolean> read = new CompletableFuture<>();
+        AtomicBoolean pauses = new AtomicBoolean();
+        try (CairnGraph graph = TestGraphs.openThrough(folder, store -> new ForwardingStore(store) {
+            /** The cache asks for it at the end of applying a commit, under its lock. */
+            @Override
+            public long oldestSnapshot() {
+                if (pauses.get() && Thread.currentThread().getName().equals("writer")) {
+                    applying.complete(true);
+                    read.join();
+                }
+                return super.oldestSnapshot();
+            }
+        })) {
+            graph.addVertex(T.id, "cold", "n", -1);
+            graph.tx().commit();
+            FutureTask<Boolean> writer = new FutureTask<>(
+                    () -> {
+                        IntStream.range(0, 10_000).forEach(i -> graph.addVertex("n", i));
+                        pauses.set(true);
+                        graph.tx().commit();
+                    },
+                    true);
+            new Thread(writer, "writer").start();
+            applying.join();
+            try {
+                assertThat(graph.traversal().V().values("n").toList()).containsExactly(-1);
+            } finally {
+                read.complete(true);
+            }
+            writer.get();
+            graph.tx().rollback();
+            assertThat(graph.traversal().V().count().next()).isEqualTo(10_001);
         }
     }
 

@@ -41,7 +41,11 @@ public record SearchRow(Locator element, List<List<Object>> values) {
         Label label = index.label();
         if (label.kind() == ElementKind.VERTEX) {
             VertexRecord record = transaction.unfilteredVertex(locator.vertex());
-            return of(index, locator, record == null ? null : new StoredElement.OfVertex(record));
+            // A mark can outlast its vertex, whose ordinal may have passed to another label.
+            return of(
+                    index,
+                    locator,
+                    record == null || !record.label().equals(label) ? null : new StoredElement.OfVertex(record));
         }
         EdgeKey edge = locator.edge(label);
         byte[] row = transaction.unfilteredEdgeRow(edge, Bytes.EMPTY, Transaction.UNCOMMITTED);

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
@@ -28,6 +29,8 @@ import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedE
  * the engine's parts know of the engine.
  */
 public abstract class EngineCore {
+    private static final int MANY_WRITES = 4096;
+
     private final Store store;
     private final Memory memory;
     private final Catalog catalog;
@@ -39,14 +42,20 @@ public abstract class EngineCore {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** The last commit that the catalog and the cache have seen. Held open, so that the store keeps what follows it. */
-    private volatile Snapshot applied;
+    private volatile SharedSnapshot applied;
+
+    /** Whether a commit is being applied that takes long enough to be worth not waiting for. */
+    private volatile boolean applyingMuch;
+
+    /** The newest commit that a caller may know of, from its own commit or a conflict. A transaction must see it. */
+    private final AtomicLong acknowledged = new AtomicLong();
 
     private volatile Expiry expiry;
 
     protected EngineCore(Store store, SpaceHeader header, Memory memory) {
         this.store = store;
         this.memory = memory;
-        this.applied = store.snapshot();
+        this.applied = new SharedSnapshot(store.snapshot());
         this.catalog = new Catalog(store, header, this::catchUp);
         this.cache = new GraphCache(store, catalog, memory, this::snapshot);
         catalog.load(applied);
@@ -141,7 +150,7 @@ public abstract class EngineCore {
     @SuppressWarnings("ReferenceEquality")
     private Transaction begin(Access access, boolean filters) {
         while (true) {
-            Snapshot snapshot = snapshot();
+            Snapshot snapshot = filters && applyingMuch ? lastAcknowledged() : snapshot();
             Expiry known = expiry;
             long now = known.isEmpty() ? 0 : clock.now();
             // An old TTL must not meet a time from after its change, nor a snapshot the rules of a later one.
@@ -153,6 +162,14 @@ public abstract class EngineCore {
             }
             snapshot.close();
         }
+    }
+
+    /** The state before the commit that is being applied, unless someone may have heard of that or a later one. */
+    private Snapshot lastAcknowledged() {
+        SharedSnapshot last = applied;
+        Snapshot shared =
+                store.isShared() || store.isStandby() || last.number() < acknowledged.get() ? null : last.share();
+        return shared != null ? shared : snapshot();
     }
 
     /** The newest state, which the catalog and the cache are sure to have reached. The caller closes it. */
@@ -171,7 +188,17 @@ public abstract class EngineCore {
 
     /** As {@link Store#commit}. */
     public void commit(Commit commit) throws GuardViolation {
-        follow(store.commit(commit));
+        try {
+            follow(store.commit(commit));
+        } catch (GuardViolation lost) {
+            // The winner is in the next transaction, which would otherwise lose again.
+            if (!store.isShared()) {
+                try (Snapshot newest = store.lastSeen()) {
+                    acknowledged.accumulateAndGet(newest.number(), Math::max);
+                }
+            }
+            throw lost;
+        }
     }
 
     /** As {@link Store#ingest}. */
@@ -186,9 +213,11 @@ public abstract class EngineCore {
                 replaySeen();
             }
         } catch (TraversalInterruptedException e) {
+            acknowledged.accumulateAndGet(committed, Math::max);
             Thread.currentThread().interrupt();
         } catch (RuntimeException | OutOfMemoryError leftForTheNextReader) {
             // Whoever takes the next snapshot replays again, and reports what is still wrong.
+            acknowledged.accumulateAndGet(committed, Math::max);
         }
     }
 
@@ -215,9 +244,10 @@ public abstract class EngineCore {
             try {
                 replay(newest);
                 obsolete = applied;
-                applied = newest;
+                applied = new SharedSnapshot(newest);
                 return newest.number();
             } finally {
+                applyingMuch = false;
                 obsolete.close();
             }
         }
@@ -225,6 +255,11 @@ public abstract class EngineCore {
 
     private void replay(Snapshot newest) {
         List<Store.Change> changes = store.changes(applied.number(), newest.number());
+        long writes = 0;
+        for (int i = 0; changes != null && i < changes.size(); i++) {
+            writes += changes.get(i).writes().size();
+        }
+        applyingMuch = writes > MANY_WRITES;
         boolean patched = false;
         boolean outdated = changes == null;
         try {
@@ -232,6 +267,7 @@ public abstract class EngineCore {
                 catalog.load(newest);
             } else {
                 for (Store.Change change : changes) {
+
                     catalog.apply(change);
                     cache.apply(change);
                     applied(change);
