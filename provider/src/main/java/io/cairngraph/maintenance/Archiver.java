@@ -30,6 +30,9 @@ public final class Archiver implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Archiver.class);
     private static final String HOLD = "archive";
     private static final long PAUSE_MILLIS = 200;
+    /** Going on means reading the last segment again. */
+    private static final int PAUSES_AFTER_FAILURE = 5;
+
     private static final long BASE_PAUSE_MILLIS = 1000;
     /** Opening waits for the first base of a store this small, so that its archive starts with its first commit. */
     private static final long SMALL_STORE_BYTES = 64 << 20;
@@ -47,7 +50,11 @@ public final class Archiver implements AutoCloseable {
 
     private @Nullable FolderLock lock;
     private @Nullable StreamReader reader;
-    private volatile @Nullable ArchiveWriter writer;
+    private @Nullable ArchiveWriter writer;
+    /** Outlasts a failed writer, since a full archive still needs pruning. */
+    private volatile @Nullable ArchiveRun run;
+
+    private int pausesLeft;
     private boolean hasGap;
     private long archived;
     private long upToDateAt = System.nanoTime();
@@ -73,10 +80,17 @@ public final class Archiver implements AutoCloseable {
                     .completeOnTimeout(null, LONGEST_START_SECONDS, TimeUnit.SECONDS)
                     .join();
         }
-        archiver.copier.scheduleWithFixedDelay(archiver::copy, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+        archiver.copier.scheduleWithFixedDelay(archiver::copyUnlessResting, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
         archiver.baseTaker.scheduleWithFixedDelay(
                 archiver::keepBases, BASE_PAUSE_MILLIS, BASE_PAUSE_MILLIS, TimeUnit.MILLISECONDS);
         return archiver;
+    }
+
+    private void copyUnlessResting() {
+        pausesLeft = Math.max(0, pausesLeft - 1);
+        if (pausesLeft == 0) {
+            copy();
+        }
     }
 
     private void copy() {
@@ -99,6 +113,7 @@ public final class Archiver implements AutoCloseable {
             report(true, null);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             disconnect();
+            pausesLeft = PAUSES_AFTER_FAILURE;
             report(true, e);
         }
         stream.report("archiveLagCommits", Math.max(0, newest - archived));
@@ -109,6 +124,7 @@ public final class Archiver implements AutoCloseable {
         ArchiveWriter out = writer != null ? writer : connect(newest);
         StreamReader in = reader != null ? reader : stream.read(out.last());
         writer = out;
+        run = out.run;
         reader = in;
         do {
             out.append(in, newest, time);
@@ -152,10 +168,10 @@ public final class Archiver implements AutoCloseable {
 
     private void keepBases() {
         long started = System.nanoTime();
-        ArchiveWriter out = writer;
-        if (out != null && started - nextBase >= 0) {
+        ArchiveRun current = run;
+        if (current != null && started - nextBase >= 0) {
             try {
-                bases.keepUp(out.run);
+                bases.keepUp(current);
                 report(false, null);
             } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 nextBase = System.nanoTime() + REST_FACTOR * (System.nanoTime() - started);

@@ -1,5 +1,10 @@
 package io.cairngraph.crash;
 
+import io.cairngraph.Scratch;
+import io.cairngraph.Threads;
+import io.cairngraph.store.Store;
+import io.cairngraph.maintenance.Archive;
+import io.cairngraph.maintenance.RestorePoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -42,7 +47,10 @@ class FullDiskTest {
 
         try (ChildJvm child =
                 ChildJvm.startUnder(launcher, Filler.class, disk, Boolean.getBoolean("cairn.long") ? 20 : 1)) {
-            assertThat(child.remainingLines()).containsExactly("done");
+            assertThat(child.remainingLines())
+                    .satisfiesExactly(
+                            logged -> assertThat(logged).contains("Cannot keep up the archive"),
+                            last -> assertThat(last).isEqualTo("done"));
         }
     }
 
@@ -61,7 +69,30 @@ class FullDiskTest {
                         graph -> Internals.of(graph).engine().store().upkeep().compact(() -> false));
                 fill(disk, round, graph -> graph.schema().createIndex(Index.onVertices("entry", "noise")));
             }
+            fillArchive(disk);
             System.out.println("done");
+        }
+
+        private static void fillArchive(Path disk) throws IOException {
+            Path elsewhere = Files.createTempDirectory(Scratch.ROOT, "archived");
+            Path ballast = Files.write(disk.resolve("ballast"), new byte[11 << 20]);
+            int acknowledged = 0;
+            try (CairnGraph graph = TestGraphs.open(elsewhere.resolve("graph"), Settings.ARCHIVE, disk.toString())) {
+                Store store = Internals.of(graph).engine().store();
+                while (acknowledged < 30) {
+                    acknowledged = new Ledger(graph, "ledger").append(100_000).number();
+                }
+                store.upkeep().flush();
+                Threads.await(() -> String.valueOf(store.health().archiveFailure()).contains("No space left"));
+                Files.delete(ballast);
+                Threads.await(() -> store.health().archiveFailure() == null);
+            }
+            Archive archive = new Archive(disk, "default");
+            assertThat(archive.check()).hasSize(1);
+            archive.restore(RestorePoint.NEWEST, elsewhere.resolve("copy"), "default", false);
+            try (CairnGraph copy = TestGraphs.open(elsewhere.resolve("copy"))) {
+                assertThat(new Ledger(copy, "ledger").audit()).isEqualTo(acknowledged);
+            }
         }
 
         /** @param first what meets the full disk before any commit does */

@@ -1,5 +1,7 @@
 package io.cairngraph.server;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.concurrent.atomic.AtomicReference;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -13,6 +15,7 @@ final class Proxy implements AutoCloseable {
 
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<String> swallowed = new AtomicReference<>();
     private volatile int target;
 
     private interface Work {
@@ -36,6 +39,11 @@ final class Proxy implements AutoCloseable {
     /** Ends every connection, wherever it is, and refuses new ones until {@link #leadTo}. */
     void cut() throws IOException {
         leadTo(CUT);
+    }
+
+    /** The next connection that carries this text falls silent, and stays open. */
+    void swallowOnce(String text) {
+        swallowed.set(text);
     }
 
     synchronized void leadTo(int port) throws IOException {
@@ -67,7 +75,15 @@ final class Proxy implements AutoCloseable {
         start(() -> {
             try (from;
                     to) {
-                from.getInputStream().transferTo(to.getOutputStream());
+                byte[] buffer = new byte[1 << 16];
+                boolean swallowing = false;
+                for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
+                    String unwanted = swallowed.get();
+                    swallowing |= unwanted != null
+                            && new String(buffer, 0, length, ISO_8859_1).contains(unwanted)
+                            && swallowed.compareAndSet(unwanted, null);
+                    to.getOutputStream().write(buffer, 0, swallowing ? 0 : length);
+                }
             }
         });
     }

@@ -1,5 +1,6 @@
 package io.cairngraph.server;
 
+import java.util.concurrent.CompletableFuture;
 import static io.cairngraph.server.TestServer.PASSWORD;
 import static io.cairngraph.server.TestServer.await;
 import static io.cairngraph.server.TestServer.basic;
@@ -191,6 +192,16 @@ class StandbyTest {
         assertThat(former.results(NAMES)).hasSize(3);
         assertThat(witness).exists();
         assertThat(former.server.graph("g").verify().violations()).isEmpty();
+    }
+
+    @Test
+    void aPrimaryThatIsSlowToGiveUpItsRoleIsWaitedFor() {
+        TestServer standby = follow("b");
+        add(primary, "bo");
+        link.swallowOnce("/replication/demote");
+        CompletableFuture<JsonNode> promotion = CompletableFuture.supplyAsync(() -> promote(standby));
+        assertThat(promotion.join().path("demoted").asBoolean()).isTrue();
+        assertThat(standby.results(NAMES)).hasSize(2);
     }
 
     @Test

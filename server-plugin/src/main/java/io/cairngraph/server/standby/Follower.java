@@ -35,6 +35,7 @@ final class Follower implements AutoCloseable {
     /** A promotion is wanted when the primary may be dead, and should not wait long to find that out. */
     private static final Duration DEMOTION_PATIENCE = Duration.ofMillis(1200);
 
+    private static final int DEMOTION_ATTEMPTS = 25;
     private static final Duration LONGEST_FAILURE = Duration.ofSeconds(5);
     private static final Duration CATCH_UP_CHECK = Duration.ofMillis(5);
 
@@ -151,10 +152,7 @@ final class Follower implements AutoCloseable {
      */
     @Nullable
     String takeOver(Spaces spaces, String ownAddress) throws IOException {
-        try {
-            link.send("demote", new Protocol.Handover(ownAddress), DEMOTION_PATIENCE);
-        } catch (PrimaryLink.UnreachableException e) {
-            LOG.warn("Taking over without the old primary. {}", e.getMessage());
+        if (!demote(ownAddress)) {
             return null;
         }
         try {
@@ -176,6 +174,24 @@ final class Follower implements AutoCloseable {
                             + " again. " + e.getMessage(),
                     e);
         }
+    }
+
+    /** False if the primary is silent. One that answers other requests meanwhile is only busy, and is asked again. */
+    private boolean demote(String ownAddress) throws IOException {
+        for (int attempt = 0; attempt < DEMOTION_ATTEMPTS; attempt++) {
+            long answers = link.answers();
+            try {
+                link.send("demote", new Protocol.Handover(ownAddress), DEMOTION_PATIENCE);
+                return true;
+            } catch (PrimaryLink.UnreachableException e) {
+                if (link.answers() == answers) {
+                    LOG.warn("Taking over without the old primary. {}", e.getMessage());
+                    return false;
+                }
+            }
+        }
+        throw new IOException("The old primary at " + link.address + " answers, but has yet to give up its role."
+                + " Promote again, or stop it first.");
     }
 
     /** Returns once nothing more is applied. */

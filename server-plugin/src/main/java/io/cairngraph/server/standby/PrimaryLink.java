@@ -1,5 +1,7 @@
 package io.cairngraph.server.standby;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.net.ConnectException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cairngraph.server.settings.StandbySettings;
@@ -32,6 +34,7 @@ final class PrimaryLink implements AutoCloseable {
     private final StandbySettings settings;
     private final HttpClient client;
     private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
+    private final AtomicLong answers = new AtomicLong();
     private volatile boolean closed;
 
     /** No answer came, as opposed to a refusal. */
@@ -58,6 +61,11 @@ final class PrimaryLink implements AutoCloseable {
         this.client = builder.build();
     }
 
+    /** How many requests have been answered so far. */
+    long answers() {
+        return answers.get();
+    }
+
     Protocol.ServerState state() throws IOException {
         return Protocol.JSON.readValue(send("state", ""), Protocol.ServerState.class);
     }
@@ -76,7 +84,10 @@ final class PrimaryLink implements AutoCloseable {
         }
         HttpResponse<byte[]> response = await(request.build(), patience);
         return switch (response.statusCode()) {
-            case 200 -> response.body();
+            case 200 -> {
+                answers.incrementAndGet();
+                yield response.body();
+            }
             case 401 ->
                 throw new IOException("The primary at " + address + " needs the login of an admin of every space."
                         + " Give --user NAME, with the password in CAIRN_PASSWORD.");
@@ -107,7 +118,7 @@ final class PrimaryLink implements AutoCloseable {
             reply.cancel(true);
             String hint = ExceptionUtils.indexOfType(e, SSLException.class) >= 0
                     ? " Does it need --certificate?"
-                    : address.getScheme().equals("http") ? " If it uses TLS, give its address with https://." : "";
+                    : address.getScheme().equals("http") && answers.get() == 0 && !(e.getCause() instanceof ConnectException) ? " If it uses TLS, give its address with https://." : "";
             throw new UnreachableException(
                     "The primary at " + address + " gives no answer (" + (e.getCause() == null ? e : e.getCause())
                             + ")." + hint,
