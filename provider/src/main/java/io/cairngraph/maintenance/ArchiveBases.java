@@ -33,10 +33,11 @@ final class ArchiveBases {
         this.keepMicros = TimeUnit.MICROSECONDS.convert(keep);
     }
 
-    void keepUp(ArchiveRun current) throws IOException {
+    /** @param isWritable whether commits reach the run just now */
+    void keepUp(ArchiveRun current, boolean isWritable) throws IOException {
         // First, since that may make the room that a new base needs.
         prune(current);
-        if (isDue(current)) {
+        if (isWritable && isDue(current)) {
             take(current);
         }
     }

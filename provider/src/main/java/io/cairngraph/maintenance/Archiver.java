@@ -50,7 +50,7 @@ public final class Archiver implements AutoCloseable {
 
     private @Nullable FolderLock lock;
     private @Nullable StreamReader reader;
-    private @Nullable ArchiveWriter writer;
+    private volatile @Nullable ArchiveWriter writer;
     /** Outlasts a failed writer, since a full archive still needs pruning. */
     private volatile @Nullable ArchiveRun run;
 
@@ -80,7 +80,8 @@ public final class Archiver implements AutoCloseable {
                     .completeOnTimeout(null, LONGEST_START_SECONDS, TimeUnit.SECONDS)
                     .join();
         }
-        archiver.copier.scheduleWithFixedDelay(archiver::copyUnlessResting, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+        archiver.copier.scheduleWithFixedDelay(
+                archiver::copyUnlessResting, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
         archiver.baseTaker.scheduleWithFixedDelay(
                 archiver::keepBases, BASE_PAUSE_MILLIS, BASE_PAUSE_MILLIS, TimeUnit.MILLISECONDS);
         return archiver;
@@ -171,7 +172,7 @@ public final class Archiver implements AutoCloseable {
         ArchiveRun current = run;
         if (current != null && started - nextBase >= 0) {
             try {
-                bases.keepUp(current);
+                bases.keepUp(current, writer != null);
                 report(false, null);
             } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 nextBase = System.nanoTime() + REST_FACTOR * (System.nanoTime() - started);

@@ -1,10 +1,5 @@
 package io.cairngraph.crash;
 
-import io.cairngraph.Scratch;
-import io.cairngraph.Threads;
-import io.cairngraph.store.Store;
-import io.cairngraph.maintenance.Archive;
-import io.cairngraph.maintenance.RestorePoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -13,9 +8,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.ChildJvm;
 import io.cairngraph.Index;
+import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
 import io.cairngraph.StorageException;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.Threads;
+import io.cairngraph.maintenance.Archive;
+import io.cairngraph.maintenance.RestorePoint;
+import io.cairngraph.store.Store;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,7 +83,8 @@ class FullDiskTest {
                     acknowledged = new Ledger(graph, "ledger").append(100_000).number();
                 }
                 store.upkeep().flush();
-                Threads.await(() -> String.valueOf(store.health().archiveFailure()).contains("No space left"));
+                Threads.await(
+                        () -> String.valueOf(store.health().archiveFailure()).contains("No space left"));
                 Files.delete(ballast);
                 Threads.await(() -> store.health().archiveFailure() == null);
             }

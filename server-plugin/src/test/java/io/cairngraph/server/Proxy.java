@@ -1,13 +1,14 @@
 package io.cairngraph.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.concurrent.atomic.AtomicReference;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Carries connections from one loopback port to another, until it is told to cut them. */
 final class Proxy implements AutoCloseable {

@@ -1,6 +1,5 @@
 package io.cairngraph.server;
 
-import java.util.concurrent.CompletableFuture;
 import static io.cairngraph.server.TestServer.PASSWORD;
 import static io.cairngraph.server.TestServer.await;
 import static io.cairngraph.server.TestServer.basic;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.shaded.jackson.databind.JsonNode;

@@ -1,7 +1,5 @@
 package io.cairngraph.server.standby;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.net.ConnectException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cairngraph.server.settings.StandbySettings;
@@ -9,6 +7,7 @@ import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -22,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -118,7 +118,11 @@ final class PrimaryLink implements AutoCloseable {
             reply.cancel(true);
             String hint = ExceptionUtils.indexOfType(e, SSLException.class) >= 0
                     ? " Does it need --certificate?"
-                    : address.getScheme().equals("http") && answers.get() == 0 && !(e.getCause() instanceof ConnectException) ? " If it uses TLS, give its address with https://." : "";
+                    : address.getScheme().equals("http")
+                                    && answers.get() == 0
+                                    && !(e.getCause() instanceof ConnectException)
+                            ? " If it uses TLS, give its address with https://."
+                            : "";
             throw new UnreachableException(
                     "The primary at " + address + " gives no answer (" + (e.getCause() == null ? e : e.getCause())
                             + ")." + hint,
