@@ -166,7 +166,7 @@ final class ColumnProfile {
     }
 
     boolean holdsText() {
-        return guess.type() == TextType.STRING;
+        return guess.type() == TextType.STRING && Set.of("string", "uuid").containsAll(classes);
     }
 
     /** Whether it is whole numbers written as 5.0. */

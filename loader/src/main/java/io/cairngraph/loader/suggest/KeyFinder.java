@@ -162,6 +162,7 @@ final class KeyFinder {
         }
         List<TableProfile> named = parents()
                 .filter(parent -> likeness(name, draft, parent.draft) == mostLike)
+                .filter(parent -> !byValues || isEnd || isWorthComparing(table.columns.get(cell), parent.key()))
                 .toList();
         Map<TableProfile, Double> shares = new LinkedHashMap<>();
         named.forEach(parent -> shares.put(parent, share(values, List.of(parent))));
@@ -200,6 +201,12 @@ final class KeyFinder {
             draft.remarks.add("Unsure: " + name + " stays a property, since " + (int) (best * 100)
                     + "% of its values are keys of " + named.get(0).draft.name);
         }
+    }
+
+    /** With no name to go by, a large table is read again only for text that may be among its keys. */
+    private static boolean isWorthComparing(ColumnProfile column, ColumnProfile key) {
+        ValueSample keys = key.values();
+        return keys != null && column.holdsText() == key.holdsText() && (column.holdsText() || keys.isWhole());
     }
 
     /** Gives a table to each end that has none yet: several that share their ids, or one that is made from the ends. */
@@ -262,8 +269,7 @@ final class KeyFinder {
                 .filter(parent -> parent.draft.sharesIds || holders.contains(parent))
                 .toList();
         for (int i = 0; i < all.size(); i++) {
-            ValueSample keys =
-                    all.get(i).columns.get(all.get(i).draft.key.get(0)).values();
+            ValueSample keys = all.get(i).key().values();
             if (keys != null && share(keys, all.subList(0, i)) > 0) {
                 return false;
             }

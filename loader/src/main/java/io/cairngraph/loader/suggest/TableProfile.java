@@ -56,11 +56,15 @@ final class TableProfile {
         return misfits;
     }
 
+    ColumnProfile key() {
+        return columns.get(draft.key.get(0));
+    }
+
     /** Adds to {@code found} those of the values that are keys of this table. A large one is read again for it. */
     void findKeys(ValueSample values, LongHashSet found) {
         int cell = draft.key.get(0);
-        ValueSample keys = Objects.requireNonNull(columns.get(cell).values());
-        if (keys.isWhole()) {
+        ValueSample keys = Objects.requireNonNull(key().values());
+        if (keys.isWhole() || values.isFarFrom(keys)) {
             values.findIn(keys, found);
             return;
         }

@@ -15,6 +15,7 @@ import org.apache.commons.lang3.StringUtils;
  */
 final class ValueSample {
     private static final int MOST = 1 << 16;
+    private static final int TELLING = 20;
 
     private LongHashSet hashes = new LongHashSet();
     private long mask;
@@ -66,6 +67,20 @@ final class ValueSample {
 
     boolean contains(long hash) {
         return hashes.contains(hash);
+    }
+
+    /** Whether so many of its values would be in the other's sample, and are not, that they can have few in common. */
+    boolean isFarFrom(ValueSample other) {
+        int missed = 0;
+        for (LongCursor each : hashes) {
+            if ((each.value & other.mask) == 0) {
+                if (other.contains(each.value)) {
+                    return false;
+                }
+                missed++;
+            }
+        }
+        return missed >= TELLING;
     }
 
     /** Adds to {@code found} those of its values that the other has too. */

@@ -12,12 +12,17 @@ import io.cairngraph.loader.input.LoadException;
 import io.cairngraph.loader.input.LoadOption;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MappingTest extends LoadFixture {
     private static final String SHOP = """
@@ -81,6 +86,43 @@ class MappingTest extends LoadFixture {
         loader.with(LoadOption.ON_EXISTING, OnExisting.SKIP).load(shop("1,Lamp,2\n3,Rake,2\n"));
         assertThat(g.V().out().path().by(T.id).map(Object::toString).toList())
                 .containsExactlyInAnyOrder("path[item:1, shelf:2]", "path[item:2, shelf:1]", "path[item:3, shelf:2]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fail", "skip", "create"})
+    void givesTheSameGraphOnAllCoresAsOnOne(String missing) {
+        Random random = new Random(3);
+        file("a.csv", "id\n" + IntStream.range(0, 300).mapToObj(i -> i + "\n").collect(Collectors.joining()));
+        file(
+                "e.csv",
+                "x,y,n\n"
+                        + IntStream.range(0, 9000)
+                                .mapToObj(i -> random.nextInt(302) + "," + random.nextInt(50) + ","
+                                        + (i % 9 == 0 ? "-" : i) + "\n")
+                                .collect(Collectors.joining()));
+        Mapping mapping = mapping("""
+                nulls: "-"
+                tables:
+                  a: {files: a.csv, vertex: {id: id}}
+                  b: {files: a.csv, vertex: {id: id}}
+                  e: {files: e.csv, edges: {from: {table: a, column: x}, to: {table: b, column: y}, missing: %s}}
+                """.formatted(missing));
+        List<List<?>> outcomes = new ArrayList<>();
+        for (int threads : new int[] {4, 1}) {
+            use(open(1));
+            LoadSummary summary = loader.with(LoadOption.THREADS, threads)
+                    .with(LoadOption.SKIP_BAD_ROWS, true)
+                    .load(mapping);
+            assertThat(summary.details()).hasSize(1);
+            outcomes.add(List.of(
+                    summary.details(),
+                    summary.edgeLabels(),
+                    g.E().toStream()
+                            .map(edge -> edge.outVertex() + " " + edge.inVertex() + edge.property("n"))
+                            .sorted()
+                            .toList()));
+        }
+        assertThat(outcomes.get(0)).isEqualTo(outcomes.get(1));
     }
 
     @Test

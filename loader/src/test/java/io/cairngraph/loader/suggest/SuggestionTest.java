@@ -113,6 +113,17 @@ class SuggestionTest extends LoadFixture {
     }
 
     @Test
+    void takesTextButNoNumbersForForeignKeysByTheirValuesAlone() {
+        assertThat(
+                        edgesOf(
+                                suggest(
+                                        "airports.csv", "code / AUS / JFK",
+                                        "flights.jsonl",
+                                                "{\"id\":1,\"origin\":\"AUS\",\"hours\":2.0} / {\"id\":2,\"origin\":\"JFK\",\"hours\":1.0}")))
+                .containsExactly("flights:1 origin airports:AUS", "flights:2 origin airports:JFK");
+    }
+
+    @Test
     void keepsAValueThatMatchesNoKey() {
         Suggestion suggestion = suggest("a.csv", "id,b_id / 1,1 / 2,2 / 3,9", "b.csv", "id / 1 / 2");
         assertThat(suggestion.yaml()).contains("Unsure: only 66%");
