@@ -173,7 +173,7 @@ class DriverTypesTest {
             public <V> V read(Buffer buffer) throws IOException {
                 seen.add(DataType.get(Byte.toUnsignedInt(buffer.readByte())).name());
                 V value = super.read(buffer.readerIndex(buffer.readerIndex() - 1));
-                if (value instanceof Element element && line < 7 && !language.equals("Javascript")) {
+                if (value instanceof Element element && line < 7) {
                     assertThat(element.properties().hasNext())
                             .as("properties that the driver would skip")
                             .isFalse();
@@ -323,6 +323,9 @@ class DriverTypesTest {
         "Python/3.9 aiohttp/3.7.4, , PYTHON, 6",
         "Python/3.9 aiohttp/3.7.4, 3.8, PYTHON, 8",
         "Go-http-client/1.1, , GO, 6",
+        "NotAvailable Gremlin-Go.v3.5.6 go1.20 linux.NotAvailable amd64, , GO, 5",
+        "NotAvailable Gremlin-Python.NotAvailable 3.9 Linux.6 x86_64, , PYTHON, 6",
+        "node, , JAVASCRIPT, 0",
         "Node.js/22, , JAVASCRIPT, 0",
         "Node.js/22, 3.7.4, JAVASCRIPT, 7",
         "'', dotnet-3.5, DOTNET, 5",

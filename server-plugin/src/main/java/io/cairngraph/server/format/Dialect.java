@@ -85,8 +85,8 @@ record Dialect(Language language, int line, Encoding encoding) {
                             .mapToObj(i -> Array.get(value, i))
                             .toList();
         } else if (value instanceof Element) {
-            // Before 3.7 an element had no properties here, and Python and Go skip the two bytes that said so.
-            return isBinary() && line < 7 && language != Language.JAVASCRIPT ? reference(value) : value;
+            // Before 3.7 an element had no properties here, and most drivers insist on the two bytes that said so.
+            return isBinary() && line < 7 ? reference(value) : value;
         } else if (value instanceof GType type && line < 8) {
             return type.name();
         }

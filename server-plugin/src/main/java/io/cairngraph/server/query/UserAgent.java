@@ -20,7 +20,7 @@ public record UserAgent(Language language, int line) {
     /** Drivers have named themselves since 3.5.5 and 3.6.2. */
     private static final int LAST_NAMELESS = 6;
 
-    private static final Pattern DRIVER = Pattern.compile("(?i)\\bgremlin-([a-z]+)\\.(\\d{1,3})\\.(\\d{1,3})\\b");
+    private static final Pattern DRIVER = Pattern.compile("(?i)\\bgremlin-([a-z]+)\\.(?:v?(\\d{1,3})\\.(\\d{1,3})|NotAvailable)\\b");
     private static final Pattern HINT = Pattern.compile("(?i)(?:([a-z]+)-)?(\\d{1,3})\\.(\\d{1,3})(?:\\..*)?");
 
     public enum Language {
@@ -65,12 +65,16 @@ public record UserAgent(Language language, int line) {
             return new UserAgent(Language.GO, LAST_NAMELESS);
         }
         // Any version of npm's driver passes on the name of a runtime that has one.
-        return header.matches("(Node\\.js|Mozilla|Deno|Bun)/.*")
+        return header.matches("node|(Node\\.js|Mozilla|Deno|Bun)/.*")
                 ? new UserAgent(Language.JAVASCRIPT, UNSTATED)
                 : UNKNOWN;
     }
 
     private static int lineOf(Matcher version) {
+        if (version.group(2) == null) {
+            // Only the first drivers that named themselves had to look their version up, and could fail to.
+            return LAST_NAMELESS;
+        }
         return Integer.parseInt(version.group(2)) > 3
                 ? CURRENT
                 : Math.max(OLDEST, Math.min(CURRENT, Integer.parseInt(version.group(3))));

@@ -2,14 +2,29 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import current from 'gremlin';
 import currentStrategies from 'gremlin/lib/process/traversal-strategy.js';
+import gremlin35 from 'gremlin35';
+import strategies35 from 'gremlin35/lib/process/traversal-strategy.js';
+import gremlin36 from 'gremlin36';
+import strategies36 from 'gremlin36/lib/process/traversal-strategy.js';
 import old from 'gremlin37';
 import oldStrategies from 'gremlin37/lib/process/traversal-strategy.js';
 
 const url = `ws://localhost:${process.env.CAIRN_PORT}/gremlin`;
 const hour = (n) => new Date(Date.UTC(2024, 4, 1, n));
-const strategies = { 3.8: currentStrategies, 3.7: oldStrategies };
+const strategies = { 3.8: currentStrategies, 3.7: oldStrategies, 3.6: strategies36, 3.5: strategies35 };
 const opened = [];
 after(() => Promise.all(opened.map((each) => each.close())));
+
+// One vertex with values that only Java has types for.
+const typed = (type, value) => ({ '@type': `gx:${type}`, '@value': value });
+const bindings = { time: typed('LocalTime', '12:30'), period: typed('Period', 'P1M'), letter: typed('Char', 'c'), price: typed('BigDecimal', 1.5) };
+const script = `g.addV('sample').property(id, 'sample')${Object.keys(bindings).map((key) => `.property('${key}', ${key})`).join('')}`;
+const stored = await fetch(url.replace('ws', 'http'), {
+  method: 'POST',
+  headers: { 'Content-Type': 'application/vnd.gremlin-v3.0+json' },
+  body: JSON.stringify({ requestId: crypto.randomUUID(), op: 'eval', processor: '', args: { gremlin: script, bindings } }),
+});
+assert.equal(stored.status, 200);
 
 function connect(gremlin, mimeType) {
   const connection = new gremlin.driver.DriverRemoteConnection(url, { mimeType });
@@ -18,7 +33,7 @@ function connect(gremlin, mimeType) {
 }
 
 for (const mimeType of ['application/vnd.gremlin-v3.0+json', 'application/vnd.graphbinary-v1.0']) {
-  for (const [line, gremlin] of Object.entries({ 3.8: current, 3.7: old })) {
+  for (const [line, gremlin] of Object.entries({ 3.8: current, 3.7: old, 3.6: gremlin36, 3.5: gremlin35 })) {
     const label = `${line} ${mimeType}`;
     const g = connect(gremlin, mimeType);
 
@@ -41,6 +56,14 @@ for (const mimeType of ['application/vnd.gremlin-v3.0+json', 'application/vnd.gr
       await winner.commit();
       await assert.rejects(loser.commit(), { statusCode: 596 });
       assert.deepEqual(await ann(g).values('age').toList(), [1]);
+    });
+
+    test(`${label}: every value can be read`, async () => {
+      assert.equal((await g.V('sample').next()).value.label, 'sample');
+      const { value } = await g.V('sample').elementMap().next();
+      assert.deepEqual(Object.keys(bindings).map((key) => value.get(key)), ['12:30', 'P1M', 'c', 1.5]);
+      assert.equal((await g.V('sample').values('time').tree().toList()).length, 1);
+      assert.equal((await g.V('sample').profile().toList()).length, 1);
     });
 
     test(`${label}: strategies apply`, async () => {
