@@ -12,6 +12,8 @@ RUN useradd --uid 10001 --create-home cairn && install -d -o cairn -g cairn /dat
 ENV PATH=/opt/cairn/bin:$PATH
 USER 10001
 WORKDIR /home/cairn
+# Otherwise every new container would make its own class-data archive.
+RUN cairn --prepare
 VOLUME /data
 EXPOSE 8182
 ENTRYPOINT ["cairn"]
