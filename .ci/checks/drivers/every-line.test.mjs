@@ -55,6 +55,7 @@ for (const mimeType of ['application/vnd.gremlin-v3.0+json', 'application/vnd.gr
       await abandoned.rollback();
       await winner.commit();
       await assert.rejects(loser.commit(), { statusCode: 596 });
+      await loser.close(); // Before 3.7, a commit that fails leaves its connection open.
       assert.deepEqual(await ann(g).values('age').toList(), [1]);
     });
 

@@ -20,7 +20,8 @@ public record UserAgent(Language language, int line) {
     /** Drivers have named themselves since 3.5.5 and 3.6.2. */
     private static final int LAST_NAMELESS = 6;
 
-    private static final Pattern DRIVER = Pattern.compile("(?i)\\bgremlin-([a-z]+)\\.(?:v?(\\d{1,3})\\.(\\d{1,3})|NotAvailable)\\b");
+    private static final Pattern DRIVER =
+            Pattern.compile("(?i)\\bgremlin-([a-z]+)\\.(?:v?(\\d{1,3})\\.(\\d{1,3})|NotAvailable)\\b");
     private static final Pattern HINT = Pattern.compile("(?i)(?:([a-z]+)-)?(\\d{1,3})\\.(\\d{1,3})(?:\\..*)?");
 
     public enum Language {
