@@ -39,6 +39,8 @@ test("a profile is a tree that marks the slowest, takes any ending, and keeps no
   await screenshot("profile");
   await run("g.addV('unwanted').next(); g.addV('unwanted').iterate(); g.tx().commit()", "Profile");
   await sees(/addV/i, page.locator(".profile"));
+  for (const ending of ["next().id", "iterate(); g.tx().commit(); g.V().count()", "toList().size()"])
+    await run(`g.addV('unwanted').${ending}`, "Profile");
   assert.deepEqual(await gremlin("g.V().hasLabel('unwanted').count()"), [0]);
 });
 
@@ -78,7 +80,13 @@ test("the index form offers what fits, and asks about what does not exist", asyn
   const offered = () => keys.getByRole("button").allTextContents();
   await becomes(offered, ["age", "name", "town"]);
   assert.deepEqual(await choice("Label").getByRole("option").allTextContents(), ["person", "another label…"]);
+  await inSpace("g.addV('place').property('name','Bath').property('at','POINT (-2.36 51.38)')");
+  await page.reload();
+  await becomes(offered, ["age", "name", "town"]);
+  await choice("Type").selectOption("geo");
+  await becomes(offered, ["at"]);
   await choice("Type").selectOption("text");
+  await choice("Label").selectOption("person");
   assert.deepEqual(await offered(), ["name", "town"]);
   await button("town", keys).click();
   await control("Name").fill("towns");
@@ -98,7 +106,7 @@ test("the index form offers what fits, and asks about what does not exist", asyn
   await sees("It is a label of edges.");
   await answer("Cancel");
   assert.equal((await inSpace("g.call('cairn.index.list')")).length, 1);
-  assert.equal((await inSpace("g.call('cairn.schema')")).length, 2);
+  assert.equal((await inSpace("g.call('cairn.schema')")).length, 3);
 
   await button("Search", row).click();
   await run((await editorText()).replace("words to find", "bath"));

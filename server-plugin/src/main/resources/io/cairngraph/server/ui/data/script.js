@@ -69,7 +69,7 @@ export function profiled(text) {
   // What is left out must be only an ending. Otherwise the script has an error, which the server will name.
   const rest = tokensOf(text.slice(last?.end)).map((token) => token.text);
   const isEnding = rest.every((word) => ENDINGS.has(word) || /^([.;()]|\d+|g|tx|commit|rollback)$/.test(word));
-  return last && isBalanced && isEnding ? `${text.slice(0, last.end)}.profile(); g.tx().rollback()` : text;
+  return `${last && isBalanced && isEnding ? text.slice(0, last.end) : text}\n.profile(); g.tx().rollback()`;
 }
 
 /**

@@ -56,7 +56,7 @@ export class GraphView {
       this.#ran,
     );
     this.#opened = this.#open(source).then(() => (this.element.ariaBusy = false));
-    this.#opened.catch((error) => signal.aborted || reportError(error));
+    this.#unlessClosed(this.#opened);
   }
 
   /** Runs a query for something that the user did, and shows it. */
@@ -158,9 +158,14 @@ export class GraphView {
     this.#picture.arrange();
   }
 
+  /** Work on a view that has been replaced fails, and nobody needs to hear of it. */
+  #unlessClosed(work) {
+    work.catch((error) => this.#signal.aborted || reportError(error));
+  }
+
   /** A checkbox for something that the page can add. */
   #choice(name, reason, add, checked) {
-    const onchange = async ({ target }) => {
+    const change = async (target) => {
       this.element.ariaBusy = true;
       this.#drawing.lit = null;
       if (target.checked) await add();
@@ -172,6 +177,7 @@ export class GraphView {
       this.#picture.arrange();
       this.element.ariaBusy = false;
     };
+    const onchange = ({ target }) => this.#unlessClosed(change(target));
     return checkbox([h("span.dashes"), name], { checked, onchange });
   }
 

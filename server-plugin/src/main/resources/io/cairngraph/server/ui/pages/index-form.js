@@ -11,6 +11,9 @@ const TYPES = {
 };
 const ENDS = ["~from", "~to"];
 const ANOTHER = "";
+const SHAPE_KEYS =
+  ".hasLabel(kind).limit(1000).properties().where(value().is(typeOf(GType.STRING)).is(regex(pattern))).key().dedup()";
+const SHAPE = "(?i)^\\s*((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)[\\sZM]*\\(";
 
 export function indexForm(space) {
   const on = menu(
@@ -19,9 +22,9 @@ export function indexForm(space) {
       ["edge", "edges"],
     ],
     null,
-    { onchange: showLabels },
+    { onchange: changeKind },
   );
-  const type = menu(Object.keys(TYPES), null, { onchange: showLabels });
+  const type = menu(Object.keys(TYPES), null, { onchange: changeKind });
   const label = h("select", { onchange: showKeys });
   const newLabel = h("input", { required: true });
   const newLabelField = field("New label", newLabel);
@@ -36,9 +39,25 @@ export function indexForm(space) {
   /** The chosen keys, in the index's order. */
   let keys = [];
 
+  /** For each label, the keys under which its first elements have shapes. The schema knows them only as strings. */
+  const shapeKeys = new Map();
+
+  async function findShapes() {
+    if (type.value !== "geo") return;
+    const [kind, start] = [on.value, on.value === "edge" ? "g.E()" : "g.V()"];
+    for (const { label: each } of space.labelsOn(kind)) {
+      // If the sample cannot be had, every key that holds strings is offered.
+      const found = await space.query(start + SHAPE_KEYS, { kind: each, pattern: SHAPE }).catch(() => null);
+      shapeKeys.set(`${kind} ${each}`, found);
+    }
+    showLabels();
+  }
+
   const known = (text) => space.labelsOn(on.value).find((each) => each.label === text);
 
-  function fittingKeys({ properties }) {
+  function fittingKeys({ label: owner, properties }) {
+    const sampled = type.value === "geo" && shapeKeys.get(`${on.value} ${owner}`);
+    if (sampled) return sampled;
     const fits = ({ type: declared, types }) =>
       [...Object.keys(types), declared ?? ""].some((each) => TYPES[type.value].takes.test(each));
     const ends = on.value === "edge" && type.value === "ordered" ? ENDS : [];
@@ -49,6 +68,11 @@ export function indexForm(space) {
         .sort(),
       ...ends,
     ];
+  }
+
+  function changeKind() {
+    showLabels();
+    findShapes();
   }
 
   function showLabels() {

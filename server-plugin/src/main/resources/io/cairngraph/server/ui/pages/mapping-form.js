@@ -6,6 +6,7 @@ import { MappingIndexes, ruleOf } from "./mapping-indexes.js";
 const TYPES = ["string", "int", "long", "double", "bigdecimal", "boolean", "datetime", "uuid"];
 const UNDECIDED = "?";
 const OWN_VERTEX = "";
+const TYPING_MILLISECONDS = 400;
 
 /**
  * Changes the mapping in place, and keeps the members that it has no control for.
@@ -16,7 +17,7 @@ export function mappingForm({ mapping, tables }, signal) {
   const picture = new LabelPicture(signal);
   const indexes = new MappingIndexes(mapping);
   // It hears of a change after the control that made it.
-  const cards = h("div.tables", { onchange: () => indexes.update() });
+  const cards = h("div.tables", { oninput: () => indexes.update(), onchange: () => indexes.update() });
   const preview = h("section.card.preview", {}, picture.element);
   const factsOf = (name) => tables.find((table) => table.name === name);
 
@@ -37,12 +38,18 @@ export function mappingForm({ mapping, tables }, signal) {
     picture.draw(vertices, joins);
   }
 
+  let timer;
+  function drawSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(drawPicture, TYPING_MILLISECONDS);
+  }
+
   /** Makes the controls anew, and keeps the focus on the one of the same name. */
   function show() {
     const focused = cards.contains(document.activeElement) && document.activeElement.ariaLabel;
     fill(
       cards,
-      Object.keys(mapping.tables).map((name) => tableCard(name, mapping, factsOf, { indexes, show, drawPicture })),
+      Object.keys(mapping.tables).map((name) => tableCard(name, mapping, factsOf, { indexes, show, drawSoon })),
     );
     [...cards.querySelectorAll("[aria-label]")].find(({ ariaLabel }) => ariaLabel === focused)?.focus();
     drawPicture();
@@ -52,7 +59,7 @@ export function mappingForm({ mapping, tables }, signal) {
   return [preview, cards];
 }
 
-function tableCard(name, mapping, factsOf, { indexes, show, drawPicture }) {
+function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
   const table = mapping.tables[name];
   const { files = [], rows, notes = [], columns = [], sample = [] } = factsOf(name) ?? {};
   const names = columns.map((column) => column.name);
@@ -66,10 +73,19 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawPicture }) {
       value,
       required: true,
       ariaLabel: `${what} of ${name}`,
-      onchange: ({ target }) => (set(target.value.trim()), drawPicture()),
+      oninput: ({ target }) => {
+        set(target.value.trim());
+        drawSoon();
+      },
     });
   const choice = (what, choices, chosen, set) =>
-    menu(choices, chosen, { ariaLabel: `${what} of ${name}`, onchange: ({ target }) => (set(target.value), show()) });
+    menu(choices, chosen, {
+      ariaLabel: `${what} of ${name}`,
+      onchange: ({ target }) => {
+        set(target.value);
+        show();
+      },
+    });
 
   function columnChoice(what, chosen, set, none = null) {
     const place = typeof chosen === "number" ? chosen - 1 : names.indexOf(chosen);

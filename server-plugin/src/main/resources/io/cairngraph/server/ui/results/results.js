@@ -1,7 +1,7 @@
 // One query's results, under a tab for each view that suits them.
 import { Profile } from "../data/graphson.js";
 import { jsonOf, plain } from "../data/values.js";
-import { button, count, download, editButton, fill, h, plural, shorten } from "../dom.js";
+import { ask, button, count, download, editButton, fill, h, plural, problem, shorten } from "../dom.js";
 import { GraphView } from "../graph/graph-view.js";
 import { partsOf } from "../graph/parts.js";
 import { profileView } from "./profile-view.js";
@@ -60,7 +60,11 @@ export class Results {
       return;
     }
     const panels = new Map();
-    const views = this.#viewsOf(results, (element) => select("Graph").focus(element));
+    const views = this.#viewsOf(results, (element) =>
+      select("Graph")
+        .focus(element)
+        .catch((error) => error.name === "AbortError" || ask("It is not drawn", problem(error))),
+    );
     const names = [...views.keys()];
     const tabs = names.map((name) =>
       h("button", { role: "tab", onclick: () => select((this.#preferred = name)) }, name),
