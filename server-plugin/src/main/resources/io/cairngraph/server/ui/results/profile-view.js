@@ -62,18 +62,34 @@ function describeOperator({ name, lines, annotations = {} }, isSlowest, space, p
         access && badge(access, access.includes("full scan") ? "scan" : "ready"),
         Object.entries(others).map(([key, value]) => badge(`${key}: ${value}`, "plain")),
       ),
-      suggestedIndex && suggestion(space, suggestedIndex, profileAgain),
+      suggestedIndex && suggestion(space, suggestedIndex, /^E\(/.test(name) ? "edge" : "vertex", profileAgain),
     ),
   );
 }
 
-function suggestion(space, index, profileAgain) {
-  const name = `${index.label}(${index.keys.join(", ")})`;
+/** An annotation is only text: label(key,key). Names may hold commas and brackets too, so the schema's are tried. */
+function indexNamed(name, { on, label, properties }) {
+  const keysIn = (text) => {
+    for (const { key } of properties) {
+      const rest = text === `${key})` ? [] : text.startsWith(`${key},`) && keysIn(text.slice(key.length + 1));
+      if (rest) return [key, ...rest];
+    }
+    return null;
+  };
+  const keys = name.startsWith(`${label}(`) && keysIn(name.slice(label.length + 1));
+  return keys && { on, label, keys };
+}
+
+/** @param likelyOn the kind of element to index, should a vertex label and an edge label both fit the name */
+function suggestion(space, name, likelyOn, profileAgain) {
   if (!space.isOwner) return h("p.quiet", {}, `An index on ${name} would help. An owner can create it.`);
   const failure = h("div");
   const create = button(`Create the index ${name}`, () =>
     attempt(create, failure, async () => {
-      await createIndex(space, index);
+      await space.refresh();
+      const fitting = space.labels.map((label) => indexNamed(name, label)).filter(Boolean);
+      if (fitting.length === 0) throw new Error("The schema no longer has that label with those keys.");
+      await createIndex(space, fitting.find(({ on }) => on === likelyOn) ?? fitting[0]);
       fill(element, `The index ${name} is ready. `, button("Profile again", profileAgain));
     }),
   );
