@@ -82,6 +82,22 @@ test("dropped tables are mapped, corrected and loaded, with their bad rows", asy
   );
 });
 
+test("an end that fits two tables must be chosen, and labels may come from a column", async () => {
+  const inSpace = await openNewSpace("unsure", { at: "load" });
+  await drop({
+    "cats.csv": "id,label,name\n1,tabby,Tom\n2,manx,Max\n",
+    "dogs.csv": "id,name\n1,Rex\n2,Fido\n",
+    "chases.csv": "from,to\n1,2\n2,2\n",
+  });
+  await sees("Unsure");
+  assert.equal(await shown("select:invalid").count(), 2);
+  await choice("From table of edge 1 of chases").selectOption("dogs");
+  await choice("To table of edge 1 of chases").selectOption("cats");
+  await button("Load").click();
+  await sees("Loaded 4 vertices and 2 edges");
+  assert.deepEqual(await inSpace("g.V().has('name','Rex').out().hasLabel('manx').values('name')"), ["Max"]);
+});
+
 test("files that describe themselves load without a mapping, also after a reload", async () => {
   const inSpace = await openNewSpace("described", { at: "load" });
   const people = Array.from({ length: 30_000 }, (_, number) => `p${number},person,${"long name ".repeat(4)}`);

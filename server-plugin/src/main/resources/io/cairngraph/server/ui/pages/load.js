@@ -155,7 +155,7 @@ export function loadPage(space) {
         "section.card",
         {},
         h("h1", {}, plural(batch.names.length, "file")),
-        h("div.fields", {}, shorten(batch.names.join(", "), 500), startOver),
+        h("div.fields", {}, h("span", {}, shorten(batch.names.join(", "), 500)), startOver),
       ),
     );
     const [suggestion] = await space.persist(() => space.call("cairn.load.suggest", { files: [batch.folder] }));

@@ -23,13 +23,13 @@ export function mappingForm({ mapping, tables }, signal) {
 
   function drawPicture() {
     const entries = Object.entries(mapping.tables);
-    const labelOf = (name) => mapping.tables[name]?.vertex?.label;
+    const labelOf = (name) => mapping.tables[name]?.vertex && labelIn(mapping.tables[name].vertex, name);
     const vertices = entries
       .filter(([, { vertex }]) => vertex)
-      .map(([name]) => ({ label: labelOf(name), count: factsOf(name)?.rows }));
+      .map(([name]) => ({ label: labelOf(name), count: factsOf(name)?.rows || undefined }));
     const joins = entries.flatMap(([name, { edges = [] }]) =>
-      edges.map(({ label, labelColumn, from, to }) => ({
-        label: label ?? `(${labelColumn})`,
+      edges.map(({ from, to, ...edge }) => ({
+        label: labelIn(edge, name),
         from: labelOf(from?.table ?? name),
         to: labelOf(to?.table ?? name),
       })),
@@ -58,6 +58,9 @@ export function mappingForm({ mapping, tables }, signal) {
   show();
   return [preview, cards];
 }
+
+/** The label of a vertex or an edge, or in brackets the column that holds it. By default it is the table's name. */
+const labelIn = ({ label, labelColumn }, table) => (labelColumn === undefined ? (label ?? table) : `(${labelColumn})`);
 
 function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
   const table = mapping.tables[name];
@@ -100,6 +103,17 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
     );
   }
 
+  const labelField = (title, what, owner) =>
+    owner.labelColumn === undefined
+      ? field(
+          title,
+          text(what, labelIn(owner, name), (label) => (owner.label = label)),
+        )
+      : field(
+          `${title} in`,
+          columnChoice(what, owner.labelColumn, (column) => (owner.labelColumn = column)),
+        );
+
   function vertexRow() {
     const onchange = ({ target }) => {
       table.vertex = target.checked ? { label: name } : undefined;
@@ -116,11 +130,7 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
           onchange,
           ariaLabel: `Each row of ${name} is a vertex`,
         }),
-      vertex &&
-        field(
-          "Label",
-          text("Vertex label", vertex.label, (label) => (vertex.label = label)),
-        ),
+      vertex && labelField("Label", "Vertex label", vertex),
       vertex &&
         names.length > 0 &&
         field(
@@ -152,16 +162,7 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
           ),
       ];
     };
-    const label =
-      edge.labelColumn === undefined
-        ? field(
-            "Edge label",
-            text(what("Label"), edge.label, (value) => (edge.label = value)),
-          )
-        : field(
-            "Edge label in",
-            columnChoice(what("Label column"), edge.labelColumn, (column) => (edge.labelColumn = column)),
-          );
+    const label = labelField("Edge label", what("Label"), edge);
     const remove = () => {
       table.edges.splice(place, 1);
       show();
@@ -222,15 +223,15 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
           setType,
         ),
         split && checkbox(`Split at ${split}`, list),
-        table.vertex && type !== "drop" && checkbox("Index", index),
+        table.vertex && table.vertex.labelColumn === undefined && type !== "drop" && checkbox("Index", index),
       ),
     );
   }
 
   const remarks = [...notes, ...columns.filter(({ note }) => note).map((column) => `${column.name}: ${column.note}`)];
   const source =
-    rows === undefined
-      ? "made from the ends of edges"
+    files.length === 0
+      ? "no file"
       : `${plural(rows, "row")} in ${files.length > 3 ? `${count(files.length)} files` : files.join(", ")}`;
   const sampleRow = (cells) =>
     h(

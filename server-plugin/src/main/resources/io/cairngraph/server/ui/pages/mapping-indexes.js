@@ -16,11 +16,17 @@ export class MappingIndexes {
     this.#mapping = mapping;
     this.#all = (mapping.indexes ?? []).map((index) => {
       const table = Object.values(mapping.tables).find(
-        ({ vertex }) => index.on !== "edge" && vertex?.label === index.label,
+        (each) => index.on !== "edge" && this.#labelOf(each) === index.label,
       );
       const columnOf = (key) => Object.keys(table.columns ?? {}).find((column) => keyOf(table, column) === key) ?? key;
       return table ? { table, columns: index.keys.map(columnOf), index } : { index };
     });
+  }
+
+  /** Null unless the table's rows are vertices of one label. */
+  #labelOf(table) {
+    if (!table.vertex || table.vertex.labelColumn !== undefined) return null;
+    return table.vertex.label ?? Object.keys(this.#mapping.tables).find((name) => this.#mapping.tables[name] === table);
   }
 
   has(table, column) {
@@ -36,8 +42,8 @@ export class MappingIndexes {
   update() {
     this.#mapping.indexes = this.#all.flatMap(({ table, columns, index }) => {
       if (!table) return index;
-      if (!table.vertex || columns.some((column) => ruleOf(table, column).type === "drop")) return [];
-      return { ...index, label: table.vertex.label, keys: columns.map((column) => keyOf(table, column)) };
+      if (this.#labelOf(table) === null || columns.some((column) => ruleOf(table, column).type === "drop")) return [];
+      return { ...index, label: this.#labelOf(table), keys: columns.map((column) => keyOf(table, column)) };
     });
   }
 }

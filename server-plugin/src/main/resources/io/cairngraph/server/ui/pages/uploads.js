@@ -33,7 +33,8 @@ async function filesUnder(entry) {
 export const badRowsFileOf = (folder) => `${folder}-bad-rows.jsonl`;
 
 /** The server's messages give each file's whole path, of which the user knows only the end. */
-export const withShortPaths = (text) => text.replace(/[^\s"]*upload-[\da-f-]{36}[/\\]/g, "");
+export const withShortPaths = (text) =>
+  text.replace(/[^\s"[]*upload-[\da-f-]{36}([/\\])?/g, (path, slash) => (slash ? "" : "these files"));
 
 /** Also removes the folders that a closed tab has left behind. */
 export function newFolder(space) {
