@@ -46,8 +46,17 @@ final class Responses {
         }
         if (failure.getCause() instanceof Failure step) {
             response.statusAttribute(
-                    Tokens.STATUS_ATTRIBUTE_FAIL_STEP_MESSAGE, StringUtils.abbreviate(step.format(), LONGEST_TEXT));
+                    Tokens.STATUS_ATTRIBUTE_FAIL_STEP_MESSAGE, StringUtils.abbreviate(describe(step), LONGEST_TEXT));
         }
         return response.create();
+    }
+
+    /** TinkerPop's report prints the traversal from its bytecode, and throws for one that was built without any. */
+    private static String describe(Failure step) {
+        try {
+            return step.format();
+        } catch (RuntimeException e) {
+            return String.valueOf(step.getMessage());
+        }
     }
 }
