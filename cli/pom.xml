@@ -177,9 +177,9 @@
               <sortArtifactByName>true</sortArtifactByName>
               <failOnMissing>true</failOnMissing>
               <failOnBlacklist>true</failOnBlacklist>
-              <includedLicenses>Apache-2.0|MIT|BSD|ISC</includedLicenses>
+              <includedLicenses>Apache-2.0|MIT|MIT-0|BSD|ISC</includedLicenses>
               <licenseMerges>
-                <licenseMerge>Apache-2.0|Apache 2|Apache 2.0|Apache License 2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0|The Apache Software License, version 2.0</licenseMerge>
+                <licenseMerge>Apache-2.0|Apache 2|Apache 2.0|Apache License 2.0|Apache License Version 2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0|The Apache Software License, version 2.0</licenseMerge>
                 <licenseMerge>MIT|MIT License|The MIT License</licenseMerge>
                 <licenseMerge>BSD|The BSD License|The BSD 2-Clause License|BSD-3-Clause|BSD 3-Clause "New" or "Revised" License (BSD-3-Clause)|Eclipse Distribution License - v 1.0</licenseMerge>
               </licenseMerges>

@@ -155,9 +155,9 @@ class AccessTest {
     /** The least user who may call a service, by the first pattern that its name matches. */
     private static final List<Map.Entry<String, String>> SERVICE_ROLES = List.of(
             Map.entry("reader", "(algo|search|query|transaction)\\..*|stats|schema|schema.export|user.password"),
-            Map.entry("reader", "(index|job|space).list|job.(status|wait)|feed.(read|status)"),
+            Map.entry("reader", "(index|job|space).list|job.(status|wait)|feed.(read|status)|standby.(position|await)"),
             Map.entry("owner", "(index|schema|label|key)\\..*|job.cancel|sweep"),
-            Map.entry("admin", "(user|space)\\..*|restore"),
+            Map.entry("admin", "(user|space)\\..*|restore|standby.status"),
             Map.entry("keeper", ".*"));
 
     static Stream<Object> services() {
