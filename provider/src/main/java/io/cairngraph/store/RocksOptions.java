@@ -34,10 +34,13 @@ final class RocksOptions implements AutoCloseable {
         Properties totalOrder = new Properties();
         totalOrder.setProperty("prefix_seek_opt_in_only", "true");
         // A commit's keys are sorted, so within a key type each insert can start from the one before it.
-        Properties hints = new Properties();
-        hints.setProperty("memtable_insert_with_hint_prefix_extractor", "rocksdb.CappedPrefix." + Keys.ITEM_LENGTH);
+        Properties withoutSetters = new Properties();
+        withoutSetters.setProperty(
+                "memtable_insert_with_hint_prefix_extractor", "rocksdb.CappedPrefix." + Keys.ITEM_LENGTH);
+        // Otherwise churn fills the block cache with the blocks of files that compactions have deleted.
+        withoutSetters.setProperty("uncache_aggressiveness", "300");
         try (DBOptions database = DBOptions.getDBOptionsFromProps(totalOrder);
-                ColumnFamilyOptions family = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(hints)) {
+                ColumnFamilyOptions family = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(withoutSetters)) {
             options = new Options(database, family);
         }
         options.setCreateIfMissing(create)
