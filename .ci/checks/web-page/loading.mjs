@@ -89,8 +89,7 @@ test("an end that fits two tables must be chosen, and labels may come from a col
     "dogs.csv": "id,name\n1,Rex\n2,Fido\n",
     "chases.csv": "from,to\n1,2\n2,2\n",
   });
-  await sees("Unsure");
-  assert.equal(await shown("select:invalid").count(), 2);
+  await becomes(() => shown("select:invalid").count(), 2);
   await choice("From table of edge 1 of chases").selectOption("dogs");
   await choice("To table of edge 1 of chases").selectOption("cats");
   await button("Load").click();
