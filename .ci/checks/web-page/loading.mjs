@@ -90,6 +90,7 @@ test("an end that fits two tables must be chosen, and labels may come from a col
     "chases.csv": "from,to\n1,2\n2,2\n",
   });
   await becomes(() => shown("select:invalid").count(), 2);
+  await choice("Vertex label column of cats").selectOption("label");
   await choice("From table of edge 1 of chases").selectOption("dogs");
   await choice("To table of edge 1 of chases").selectOption("cats");
   await button("Load").click();

@@ -103,16 +103,19 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
     );
   }
 
-  const labelField = (title, what, owner) =>
-    owner.labelColumn === undefined
-      ? field(
+  function labelField(title, what, owner) {
+    const setColumn = (labelColumn) =>
+      Object.assign(owner, { labelColumn, label: labelColumn === undefined ? name : undefined });
+    return [
+      owner.labelColumn === undefined &&
+        field(
           title,
           text(what, labelIn(owner, name), (label) => (owner.label = label)),
-        )
-      : field(
-          `${title} in`,
-          columnChoice(what, owner.labelColumn, (column) => (owner.labelColumn = column)),
-        );
+        ),
+      names.length > 0 &&
+        field("Labels from a column", columnChoice(`${what} column`, owner.labelColumn, setColumn, "no")),
+    ];
+  }
 
   function vertexRow() {
     const onchange = ({ target }) => {
