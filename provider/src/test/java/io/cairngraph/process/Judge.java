@@ -1,6 +1,7 @@
 package io.cairngraph.process;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.process.rewrite.Rewrites;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +30,10 @@ final class Judge {
         UNDETERMINED,
         /** A limit on unsorted rows took others than the oracle's, as it may. */
         OTHER_ROWS,
+        /** The steps throw for a row that the plan had no need to look at. */
+        SPARES_AN_ERROR,
+        /** The answer is the one that the steps give once the {@linkplain Oracle#mended faults} in them are mended. */
+        MENDS_A_STEP,
         WRONG,
         /** Wrong, but by steps that show the order of rows. */
         ORDER,
@@ -206,12 +211,27 @@ final class Judge {
                     : expected.rows().isEmpty() ? Verdict.BOTH_EMPTY : Verdict.SAME_ROWS;
         } else if (!isDetermined(gremlin, expected)) {
             return Verdict.UNDETERMINED;
+        } else if (actual.agreesWith(undone(gremlin, writes -> oracle.mended(gremlin, writes)))) {
+            return Verdict.MENDS_A_STEP;
         } else if (actual.failure() != null) {
             return Verdict.THROWS;
         } else if (expected.failure() != null) {
-            return Verdict.MISSES_AN_ERROR;
+            return sparesRows(gremlin) ? Verdict.SPARES_AN_ERROR : Verdict.MISSES_AN_ERROR;
         }
         return Collections.disjoint(gremlin.stepNames(), SHOW_ORDER) ? Verdict.WRONG : Verdict.ORDER;
+    }
+
+    /** A limit does, a pattern takes its clauses in its own order, and else only a rewrite may. */
+    private boolean sparesRows(Gremlin gremlin) {
+        Gremlin unchanged = new Gremlin(
+                gremlin.source().stream()
+                        .filter(call -> !call.name().equals("with"))
+                        .toList(),
+                gremlin.steps());
+        return gremlin.hasStep(step -> isLimit(step) || step.name().equals("match"))
+                || compiled(unchanged.withOption(REWRITES_OFF, Rewrites.names()), g)
+                                .failure()
+                        != null;
     }
 
     private boolean isDetermined(Gremlin gremlin, Answer first) {

@@ -15,16 +15,20 @@ import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.process.traversal.step.branch.LocalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.AbstractStep;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.ConnectiveStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.GValueReductionStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.StandardVerificationStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
+import org.apache.tinkerpop.gremlin.process.traversal.util.FastNoSuchElementException;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -70,9 +74,48 @@ final class Oracle {
         return Answer.of(gremlin, asWritten(writes ? copyOfModel() : model, new Metered(cairn)), writes);
     }
 
-    /** The same steps on Cairn's structure. */
+    /** The same steps on Cairn's structure. TinkerPop's own merges would search by a compiled traversal, in any order. */
     Answer onCairn(Gremlin gremlin, boolean writes) {
-        return Answer.of(gremlin, asWritten(cairn, new Metered(null)), writes);
+        return Answer.of(gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null)), writes);
+    }
+
+    /**
+     * Without two faults of TinkerPop's steps that a plan does not copy. Asked twice, a {@code local()} that got no start
+     * runs its child without one, so that {@code V(none).local(count()).count()} gives two rows. And a traverser keeps
+     * the marks of the clauses that it has passed after {@code match()}, so that a second visit matches nothing anew.
+     */
+    Answer mended(Gremlin gremlin, boolean writes) {
+        return Answer.of(
+                gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null), new Mending()), writes);
+    }
+
+    @SuppressWarnings("serial") // Never serialised.
+    private static final class Mending extends AbstractTraversalStrategy<TraversalStrategy.FinalizationStrategy>
+            implements TraversalStrategy.FinalizationStrategy {
+        @Override
+        public void apply(Traversal.Admin<?, ?> traversal) {
+            for (int i = traversal.getSteps().size() - 1; i >= 0; i--) {
+                Step<?, ?> step = traversal.getSteps().get(i);
+                if (step instanceof LocalStep) {
+                    traversal.addStep(i + 1, new AbstractStep<Object, Object>(traversal) {
+                        @Override
+                        protected Traverser.Admin<Object> processNextStart() {
+                            if (starts.hasNext()) {
+                                return starts.next();
+                            }
+                            step.reset();
+                            throw FastNoSuchElementException.instance();
+                        }
+                    });
+                } else if (step instanceof MatchStep && !(traversal.getParent() instanceof MatchStep)) {
+                    traversal.addStep(
+                            i + 1,
+                            new LambdaSideEffectStep<>(
+                                    traversal,
+                                    traverser -> traverser.asAdmin().getTags().clear()));
+                }
+            }
+        }
     }
 
     private TinkerGraph copyOfModel() {

@@ -50,11 +50,11 @@ final class RandomPatterns {
         }
     }
 
-    /** The rows of {@code match()} come in an order that it finds as it runs, which no later step may depend on. */
+    /** The rows of {@code match()} come in an order and in bulks that it finds as it runs, which no later step may show. */
     private static Chain sort(Chain chain, List<String> names) {
         chain.step("order");
         names.forEach(name -> chain.step("by", chain.child().step("select", name)));
-        return chain;
+        return chain.step("local", chain.child());
     }
 
     private static Chain edge(Chain from) {

@@ -6,9 +6,12 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.KeyRange;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads all edges of some labels, as they were when it was made, one at a time. It goes on after a commit. */
@@ -18,9 +21,10 @@ public final class EdgeScan {
     private final Supplier<Transaction> transactions;
     private final Iterator<Label> labels;
     private final long rankLimit;
-    private final Iterator<WriteBuffer.EdgeChange> added;
+    private final Map<Integer, List<WriteBuffer.EdgeChange>> addedByType;
     private final EdgeCursor cursor;
     private final IntArrayList sources = new IntArrayList();
+    private Iterator<WriteBuffer.EdgeChange> added = Collections.emptyIterator();
     private int type;
     private int partition;
     private @Nullable KeyRange unreadSources;
@@ -37,18 +41,28 @@ public final class EdgeScan {
         this.transactions = transactions;
         this.labels = labels.iterator();
         this.rankLimit = EdgeCursor.rankLimit(transaction);
-        this.added = (buffer == null ? List.<WriteBuffer.EdgeChange>of() : buffer.added(labels)).iterator();
+        this.addedByType = buffer == null
+                ? Map.of()
+                : buffer.added(labels).stream().collect(Collectors.groupingBy(edge -> edge.key.type()));
         this.cursor = new EdgeCursor(transactions, true);
     }
 
     public boolean next() {
         int position = cursor.next();
         while (position < 0) {
-            if (nextSource == sources.size() && !readSources()) {
-                return nextAdded();
+            if (nextSource < sources.size() || readSources()) {
+                cursor.openStored(sources.get(nextSource++), type, rankLimit);
+                position = cursor.next();
+            } else if (nextAdded()) {
+                // Each label's own edges follow its stored ones, as they do where an index serves some of the labels.
+                return true;
+            } else if (labels.hasNext()) {
+                type = labels.next().id();
+                partition = 0;
+                added = addedByType.getOrDefault(type, List.of()).iterator();
+            } else {
+                return false;
             }
-            cursor.openStored(sources.get(nextSource++), type, rankLimit);
-            position = cursor.next();
         }
         key = cursor.keyAt(position);
         row = cursor.rows[position];
@@ -76,11 +90,7 @@ public final class EdgeScan {
             KeyRange range = unreadSources;
             if (range == null) {
                 if (type == 0 || partition == transaction.catalog().keys().partitions()) {
-                    if (!labels.hasNext()) {
-                        return false;
-                    }
-                    type = labels.next().id();
-                    partition = 0;
+                    return false;
                 }
                 partition++;
                 range = new KeyRange(

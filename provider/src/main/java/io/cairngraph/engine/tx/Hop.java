@@ -43,12 +43,12 @@ public final class Hop {
     }
 
     /** The types worth trying at one vertex, of which only those that the hop {@link #follows} count. */
-    int[] candidates(Transaction transaction, int vertex) {
+    public int[] candidates(Transaction transaction, int vertex) {
         int[] present = labels.length == 0 ? transaction.edgeTypes(vertex) : null;
         return present != null ? present : types(transaction.catalog());
     }
 
-    boolean follows(int signedType) {
+    public boolean follows(int signedType) {
         return direction != (signedType > 0 ? Direction.IN : Direction.OUT);
     }
 

@@ -57,7 +57,9 @@ final class IndexRead {
         if (from == null) {
             return false;
         }
-        if (collected == null && (from.isRanked() || (lookup.ordered() && !from.isInScanOrder()))) {
+        if (collected == null
+                && (from.isRanked()
+                        || (lookup.ordered() && !(from.isInScanOrder() && ScanOrder.followsOrdinals(run))))) {
             collected = collect(from).iterator();
         }
         while (true) {
@@ -103,7 +105,7 @@ final class IndexRead {
                 : ScanOrder.ofEdges(run);
         entries.sort(
                 output.kind == Slot.Kind.VERTEX
-                        ? Comparator.comparingInt(Keys::vertexOfEntry)
+                        ? Comparator.comparing(Keys::vertexOfEntry, ScanOrder.ofVertices(run, List.of(from.label())))
                         : Comparator.comparing(entry -> Keys.edgeOfEntry(entry, type), ofEdges));
         return entries;
     }
@@ -113,7 +115,7 @@ final class IndexRead {
         Layout element = new Layout(run, output);
         Supplier<@Nullable Object> key = Reads.held(run, output, ranking.key());
         Value[] others = Expressions.all(ranking.tieBreakers(), element);
-        boolean tiesInOrder = others.length == 0 && from.hasTiesInScanOrder();
+        boolean tiesInOrder = others.length == 0 && from.hasTiesInScanOrder() && ScanOrder.followsOrdinals(run);
         int range = -1;
         long wanted = 0;
         int firstTie = 0;

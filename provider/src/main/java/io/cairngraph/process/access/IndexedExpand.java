@@ -80,9 +80,12 @@ final class IndexedExpand extends Stage implements AccessPath {
                     return true;
                 }
             } else if (nextType < types.length) {
-                open(types[nextType++]);
+                int type = types[nextType++];
+                if (hop.follows(type)) {
+                    open(type);
+                }
             } else if (input.next()) {
-                types = hop.types(run.catalog);
+                types = hop.candidates(run.transaction, from.vertex);
                 nextType = 0;
             } else {
                 return false;

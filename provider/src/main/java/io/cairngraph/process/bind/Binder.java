@@ -24,6 +24,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.TextP;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.AbstractLambdaTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.util.AndP;
 import org.apache.tinkerpop.gremlin.process.traversal.util.ConnectiveP;
 import org.apache.tinkerpop.gremlin.process.traversal.util.OrP;
@@ -96,7 +97,10 @@ final class Binder {
         }
         Set<String> labels = step.getLabels();
         if (!labels.isEmpty()) {
-            label(List.copyOf(labels), nodes.size() > size && splits(nodes.get(nodes.size() - 1)));
+            label(
+                    List.copyOf(labels),
+                    nodes.size() > size
+                            && (splits(nodes.get(nodes.size() - 1)) || nodes.get(size) instanceof Node.Inject));
         }
     }
 
@@ -158,7 +162,10 @@ final class Binder {
     @Nullable
     Binder child(Traversal.Admin<?, ?> traversal, Scope start) {
         if (!(traversal instanceof AbstractLambdaTraversal)) {
-            return traversal.getSteps().isEmpty() ? null : child(Steps.of(traversal), start);
+            // A first inject() puts its values after the start that its parent has handed it, and a plan hands none.
+            return traversal.getSteps().isEmpty() || traversal.getStartStep() instanceof InjectStep
+                    ? null
+                    : child(Steps.of(traversal), start);
         }
         Binder child = new Binder(binding, start, false);
         return child.project(Modulators.value(child, traversal, start), Scope.Kind.ANY) ? child : null;

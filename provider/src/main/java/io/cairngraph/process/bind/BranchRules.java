@@ -27,6 +27,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.HasNextStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalFlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.IdentityStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.StartStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.TraversalSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ComputerAwareStep;
@@ -94,7 +95,9 @@ final class BranchRules {
         if (step.getChooseSemantics() == ChooseStep.ChooseSemantics.IF_THEN) {
             step.getTraversalOptions().forEach(option -> options.add(option.getValue1()));
             List<Step<?, ?>> test = Steps.of(step.getBranchTraversal());
-            if (options.size() != 2 || !(step.getBranchTraversal().getEndStep() instanceof HasNextStep)) {
+            if (options.size() != 2
+                    || test.get(0) instanceof InjectStep
+                    || !(step.getBranchTraversal().getEndStep() instanceof HasNextStep)) {
                 return false;
             }
             Plan plan = binder.child(test.subList(0, test.size() - 1), binder.scope.perRow())

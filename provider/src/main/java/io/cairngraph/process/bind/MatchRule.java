@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Pop;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
@@ -18,11 +19,13 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.Barrier;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Scoping;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.ConnectiveStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.WherePredicateStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.NoOpBarrierStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.util.ConnectiveP;
 
 /**
  * {@code match()}, as the chain of steps that it stands for. TinkerPop picks the order of the clauses as it goes, so any
@@ -141,6 +144,13 @@ final class MatchRule {
                 || inner.stream().anyMatch(step -> !(step instanceof NoOpBarrierStep) && hasBarrierInStream(step))) {
             return false;
         }
+        // TinkerPop takes the start's label out of such a test's operands too, and then ends the stream for lack of it.
+        if (start != null
+                && !inner.isEmpty()
+                && inner.get(0) instanceof WherePredicateStep<?> where
+                && lacksOperand(where)) {
+            return false;
+        }
         binder.bind(inner);
         for (String name : end) {
             if (!isSettled(binder.scope, name)) {
@@ -153,6 +163,17 @@ final class MatchRule {
             }
         }
         return true;
+    }
+
+    private static boolean lacksOperand(WherePredicateStep<?> step) {
+        return ((List<?>) Objects.requireNonNull(Steps.field(step, "selectKeys"))).size()
+                < operandsOf(step.getPredicate().orElseThrow());
+    }
+
+    private static int operandsOf(P<?> predicate) {
+        return predicate instanceof ConnectiveP<?> all
+                ? all.getPredicates().stream().mapToInt(MatchRule::operandsOf).sum()
+                : 1;
     }
 
     /** Such a barrier meets the rows in batches that only TinkerPop's own order of clauses makes. */

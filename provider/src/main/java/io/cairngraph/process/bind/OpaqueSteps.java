@@ -52,7 +52,7 @@ final class OpaqueSteps {
             traits = traits.with(Trait.EFFECT);
         }
         if (isStream || Steps.any(own, OpaqueSteps::readsTraverser)) {
-            traits = binding.keepsPaths() || !scope.labels().isEmpty() ? traits.with(Trait.PATH) : traits;
+            traits = binding.keepsPaths() || !scope.labels().isEmpty() || isStream ? traits.with(Trait.PATH) : traits;
             traits = binding.hasSack() ? traits.with(Trait.SACK) : traits;
             traits = traits.with(Trait.LOOPS, Trait.SIDE_EFFECTS);
         }

@@ -36,6 +36,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.SumGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.AggregateStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.GroupCountSideEffectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SideEffectCapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ReducingBarrierStep;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.SeedStrategy;
@@ -199,7 +200,7 @@ final class StreamRules {
         while (cut < steps.size() && (!(steps.get(cut) instanceof Barrier) || steps.get(cut) instanceof LocalBarrier)) {
             cut++;
         }
-        if (key == null || steps.isEmpty()) {
+        if (key == null || steps.isEmpty() || steps.get(0) instanceof InjectStep) {
             return null;
         }
         Binder members = binder.child(steps.subList(0, cut), binder.scope.perRow());

@@ -3,6 +3,7 @@ package io.cairngraph.process.exec;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
+import io.cairngraph.process.row.Trail;
 import io.cairngraph.process.row.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -42,10 +43,14 @@ final class Junction {
         }
         parent.bindings = bindings;
         parent.current = objects();
-        boolean keepPaths = children.stream().allMatch(child -> child.history != Layout.History.NONE);
-        parent.setTrail(keepPaths ? join(child -> Objects.requireNonNull(child.trail())) : null);
-        parent.sack = children.stream().allMatch(child -> child.sack != null)
-                ? join(child -> Objects.requireNonNull(child.sack))
+        // A child that gives no rows has kept nothing, whatever is read after it.
+        boolean keepPaths = children.stream().anyMatch(child -> child.history != Layout.History.NONE);
+        parent.setTrail(
+                keepPaths
+                        ? join(child -> Objects.requireNonNullElseGet(child.trail(), () -> Slot.of(Trail.EMPTY)))
+                        : null);
+        parent.sack = children.stream().anyMatch(child -> child.sack != null)
+                ? join(child -> Objects.requireNonNullElseGet(child.sack, () -> Slot.of(null)))
                 : null;
     }
 

@@ -49,13 +49,14 @@ public final class Opaque extends Stage {
         if (node.form() == Node.Opaque.Form.STREAM || node.form() == Node.Opaque.Form.START) {
             layout.operator = opaque;
             layout.current = output;
-            opaque.takeHistory(layout);
+            opaque.takeHistory(layout, node.traits().has(Trait.PATH));
         } else if (node.moves()) {
             layout.moveTo(opaque, output);
         } else {
             layout.operator = opaque;
         }
-        if (layout.sack != null && node.traits().has(Trait.SACK)) {
+        if ((layout.sack != null || node.form() == Node.Opaque.Form.STREAM)
+                && node.traits().has(Trait.SACK)) {
             layout.sack = opaque.take(Traverser::sack);
         }
         Bulk bulk = new Bulk();
@@ -70,7 +71,7 @@ public final class Opaque extends Stage {
     }
 
     /** The step may have held rows back or made new ones, so nothing of them is left in the slots before it. */
-    private void takeHistory(Layout layout) {
+    private void takeHistory(Layout layout, boolean hasPath) {
         List<Layout.Binding> bindings = new ArrayList<>();
         for (Layout.Binding each : layout.bindings) {
             String name = each.name();
@@ -89,8 +90,9 @@ public final class Opaque extends Stage {
                     new Layout.Binding(Layout.loopName(loop), take(traverser -> step.loops(traverser, loop)), false));
         }
         layout.bindings = bindings;
-        layout.setTrail(
-                layout.history == Layout.History.NONE ? null : take(traverser -> Trail.of(traverser.path(), run)));
+        // Before cap() no row has a path, since none gets that far.
+        boolean keepsPath = layout.history != Layout.History.NONE || (hasPath && run.keepsHistory());
+        layout.setTrail(keepsPath ? take(traverser -> Trail.of(traverser.path(), run)) : null);
     }
 
     @Override

@@ -89,7 +89,7 @@ public final class Sort extends Gather<List<Sort.Entry>> {
                 if (entries.size() >= room) {
                     last = trim(entries);
                     held = held / room * entries.size();
-                    room = entries.size() + pile / 2;
+                    room = entries.size() + Math.max(pile / 2, entries.size());
                 }
             }
         }
@@ -108,7 +108,8 @@ public final class Sort extends Gather<List<Sort.Entry>> {
                 to++;
             }
             for (Entry entry : to == from + 1 ? List.of(entries.get(from)) : merged(entries.subList(from, to))) {
-                if (wanted > 0) {
+                // In a part of a scan, a tie past the limit may be the copy of a row in an earlier part.
+                if (wanted > 0 || (merges && run.isWorker)) {
                     entries.set(kept++, entry);
                     wanted -= limit == Demand.ANY_NUMBER ? 0 : Math.min(wanted, entry.bulk);
                 }

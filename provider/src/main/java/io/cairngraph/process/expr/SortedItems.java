@@ -56,6 +56,10 @@ final class SortedItems implements Value {
             item.value = object;
             @Nullable Object[] values = keys.read(last == null ? null : last.keys, true);
             if (values != null) {
+                for (Object value : values) {
+                    // TinkerPop's step casts each key, although its order could compare any.
+                    Comparable.class.cast(value);
+                }
                 items.add(new Item(object, values));
                 last = items.size() >= SortKeys.pileFor(limit) ? trim(items) : last;
             }

@@ -71,6 +71,11 @@ public sealed interface Expr extends Part, ExprConstants {
 
     /** {@code valueMap()} and its kin; with no keys, of all. */
     record PropertyMap(Form form, List<String> keys, int tokens) implements Expr {
+        @Override
+        public Traits traits() {
+            return Traits.CURRENT;
+        }
+
         public enum Form {
             VALUE_LISTS,
             FIRST_VALUES,
@@ -240,7 +245,7 @@ public sealed interface Expr extends Part, ExprConstants {
     record Sorted(List<SortKey> keys, long limit) implements Expr {
         @Override
         public Traits traits() {
-            return Traits.ofAll(keys).onObject().with(Trait.CURRENT, Trait.ENTRY_ORDER);
+            return Traits.ofAll(keys).onObject().with(Trait.CURRENT, Trait.ENTRY_ORDER, Trait.MAY_FAIL);
         }
 
         @Override

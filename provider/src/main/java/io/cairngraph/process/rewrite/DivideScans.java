@@ -23,14 +23,22 @@ final class DivideScans implements Rewrite {
         if (!(plan.at(0) instanceof Node.Scan scan) || scan.ids() >= 0 || countersAnswer(scan, plan.at(1))) {
             return plan;
         }
-        for (Node node : plan.nodes()) {
+        boolean hasCopies = false;
+        for (int i = 0; i < plan.size(); i++) {
+            Node node = plan.nodes().get(i);
             Traits traits = node.traits();
             if (!traits.isPure() || traits.has(Trait.OWN_THREAD)) {
                 break;
             }
             if (node instanceof Node.Sort || node instanceof Node.Aggregate) {
-                return plan.splice(0, 1, List.of(new Node.Scan(scan.edges(), -1, false, scan.lookup(), true)));
+                // A sort that brings copies together must keep all ties of each part.
+                Node end = node instanceof Node.Sort sort && !hasCopies
+                        ? new Node.Sort(sort.keys(), sort.limit(), false)
+                        : node;
+                return plan.splice(i, i + 1, List.of(end))
+                        .splice(0, 1, List.of(new Node.Scan(scan.edges(), -1, false, scan.lookup(), true)));
             }
+            hasCopies |= i > 0 && node.moves();
             if (traits.has(Trait.STREAM)) {
                 break;
             }

@@ -15,7 +15,8 @@ final class DropUnread implements Rewrite.OfNodes {
                 || (node instanceof Node.Project project
                         && !after.reads().hasAny(Trait.CURRENT, Trait.PATH)
                         && project.value().isTotal()
-                        && project.traits().isPure())
+                        && project.traits().isPure()
+                        && !project.traits().has(Trait.MAY_FAIL))
                 || (node instanceof Node.Barrier barrier
                         && barrier.sideEffect() == null
                         && after.allowsMerging()

@@ -150,6 +150,10 @@ public final class Layout {
                 return old.labelled(labels);
             }
             Trail longer = old.extend(object, labels, run);
+            if (object.kind == Slot.Kind.VALUE && object.value == null) {
+                // TinkerPop never takes a null for the object that it has just labelled.
+                return onMove ? longer.extend(object, labels, run) : longer;
+            }
             return !onMove && old.length > 0 && longer.endsAs(old) ? old.labelled(labels) : longer;
         });
     }

@@ -143,6 +143,11 @@ public final class Run implements Supplier<Transaction> {
         first = first == null ? transaction : first;
     }
 
+    /** Whether TinkerPop's traversers would have a path, if only of their labelled objects. */
+    public boolean keepsHistory() {
+        return history != Layout.History.NONE;
+    }
+
     public void restart() {
         first = null;
     }
