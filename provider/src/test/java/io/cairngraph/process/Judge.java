@@ -154,7 +154,10 @@ final class Judge {
     private boolean keepsLengths(Gremlin limited) {
         Gremlin lengths = limited.then("path").then("count", Scope.local);
         return limited.steps().get(0).arguments().size() != 1
-                || !limited.steps().get(1).name().matches("repeat|until|emit")
+                || !limited.steps().stream()
+                        .skip(1)
+                        .allMatch(step ->
+                                step.name().matches("repeat|until|emit|times|filter|has.*|dedup|limit|range|skip"))
                 || compiled(lengths, g).agreesWith(plain(lengths));
     }
 

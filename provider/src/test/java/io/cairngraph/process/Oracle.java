@@ -21,6 +21,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.AbstractStep;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
@@ -80,9 +81,10 @@ final class Oracle {
     }
 
     /**
-     * Without two faults of TinkerPop's steps that a plan does not copy. Asked twice, a {@code local()} that got no start
-     * runs its child without one, so that {@code V(none).local(count()).count()} gives two rows. And a traverser keeps
+     * Without three faults of TinkerPop's steps that a plan does not copy. Asked twice, a {@code local()} that got no start
+     * runs its child without one, so that {@code V(none).local(count()).count()} gives two rows. A traverser keeps
      * the marks of the clauses that it has passed after {@code match()}, so that a second visit matches nothing anew.
+     * And one whose empty set of such marks has been asked for is not equal to one that has no set yet.
      */
     Answer mended(Gremlin gremlin, boolean writes) {
         return Answer.of(
@@ -107,6 +109,11 @@ final class Oracle {
                             throw FastNoSuchElementException.instance();
                         }
                     });
+                } else if (step instanceof GraphStep || step instanceof InjectStep) {
+                    traversal.addStep(
+                            i + 1,
+                            new LambdaSideEffectStep<>(
+                                    traversal, traverser -> traverser.asAdmin().getTags()));
                 } else if (step instanceof MatchStep && !(traversal.getParent() instanceof MatchStep)) {
                     traversal.addStep(
                             i + 1,

@@ -46,6 +46,9 @@ public final class Binding {
     /** Whether a lambda has made an object, which may then be anything. */
     boolean mapsByLambda;
 
+    /** Whether a row may hold a side effect, which can change while it is the key of a map. */
+    boolean selectsSideEffect;
+
     private @Nullable Boolean keepsPaths;
     private @Nullable Query query;
 
@@ -134,6 +137,20 @@ public final class Binding {
     int parameter(@Nullable Object value) {
         parameters.add(value);
         return parameters.size() - 1;
+    }
+
+    /** Of the parameters from one on. A modulator may take several turns, but a step can take its starts from only one place. */
+    boolean holdsAStepTwice(int from) {
+        List<Step<?, ?>> seen = new ArrayList<>(0);
+        for (Object parameter : parameters.subList(from, parameters.size())) {
+            if (parameter instanceof TinkerPopStep own) {
+                if (seen.stream().anyMatch(each -> each == own.step)) {
+                    return true;
+                }
+                seen.add(own.step);
+            }
+        }
+        return false;
     }
 
     boolean isSideEffect(String name) {

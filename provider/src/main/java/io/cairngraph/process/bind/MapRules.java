@@ -134,6 +134,7 @@ final class MapRules {
 
     private static boolean selectOne(SelectOneStep<?, ?> step, Binder binder) {
         String name = step.getScopeKeys().iterator().next();
+        binder.binding.selectsSideEffect |= name != null && binder.binding.isSideEffect(name);
         Expr value = name == null || step.getPop() == null
                 ? null
                 : Modulators.on(

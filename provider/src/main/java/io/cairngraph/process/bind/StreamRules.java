@@ -151,6 +151,7 @@ final class StreamRules {
 
     /** It only waits for its input, so no traverser need be made of that. */
     private static boolean cap(SideEffectCapStep<?, ?> step, Binder binder) {
+        binder.binding.selectsSideEffect = true;
         binder.filter(Criterion.NEVER);
         OpaqueSteps.bind(step, binder);
         return true;
@@ -159,7 +160,9 @@ final class StreamRules {
     private static boolean reduce(Step<?, ?> step, Binder binder) {
         Reducer reducer = reducer(step, binder);
         binder.scope = binder.scope.afterReducing();
-        return reducer != null && binder.add(new Node.Aggregate(reducer));
+        boolean keysMayChange =
+                reducer instanceof Reducer.Group && binder.binding.selectsSideEffect && binder.binding.effects > 0;
+        return reducer != null && !keysMayChange && binder.add(new Node.Aggregate(reducer));
     }
 
     private static @Nullable Reducer reducer(Step<?, ?> step, Binder binder) {

@@ -58,7 +58,10 @@ final class SortedItems implements Value {
             if (values != null) {
                 for (Object value : values) {
                     // TinkerPop's step casts each key, although its order could compare any.
-                    Comparable.class.cast(value);
+                    if (value != null && !(value instanceof Comparable)) {
+                        throw new ClassCastException("order(local) cannot compare a "
+                                + value.getClass().getName() + ". Use by() to give it a value that it can.");
+                    }
                 }
                 items.add(new Item(object, values));
                 last = items.size() >= SortKeys.pileFor(limit) ? trim(items) : last;
