@@ -209,6 +209,8 @@
                   <include>blue.strategic.parquet:*</include>
                   <include>org.apache.parquet:*</include>
                   <include>io.airlift:aircompressor</include>
+                  <include>org.apache.commons:commons-lang3</include>
+                  <include>org.apache.commons:commons-text</include>
                   <include>org.rocksdb:rocksdbjni</include>
                   <include>org.webjars.npm:*</include>
                   <include>de.siegmar:fastcsv</include>
@@ -222,11 +224,19 @@
                   <exclude>io.cairngraph:cairn-ignite</exclude>
                 </excludes>
               </artifactSet>
-              <!-- The server has an older Caffeine, and keeps it. -->
+              <!-- The server has older versions of these, and keeps them. -->
               <relocations>
                 <relocation>
                   <pattern>com.github.benmanes.caffeine</pattern>
                   <shadedPattern>io.cairngraph.shaded.caffeine</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3</pattern>
+                  <shadedPattern>io.cairngraph.shaded.commons.lang3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.text</pattern>
+                  <shadedPattern>io.cairngraph.shaded.commons.text</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
