@@ -3,6 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/.ci/checks/servers.bash"
+export CAIRN_CACHE=off # These installations last only seconds.
 
 check_demo() {
   start_demo "$@"

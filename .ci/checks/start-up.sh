@@ -38,6 +38,13 @@ median() {
   done
 }
 
+# A program can use the launcher's archive if its class path starts as the launcher's does.
+first_query() {
+  local lib=$work/cairn/lib ready=("$CAIRN_CACHE"/*/ready) options=(-Xshare:auto)
+  [[ ! -d $ready ]] || options=(-Xshare:on "-XX:SharedArchiveFile=$ready/classes.jsa" "-Djava.library.path=$ready")
+  java "${options[@]}" -cp "$(printf '%s:' "$lib/cairn-cli.jar" "$lib"/jansi-*.jar "$lib"/*.jar)." FirstQuery
+}
+
 "$cairn" query --data data "g.addV('a').property('n', 1)" >/dev/null
 eventually "the archive is made" is_prepared
 counts_from 'shared objects file'
@@ -46,6 +53,17 @@ if rounds=${1:-} && [[ -n $rounds ]]; then
   echo 'g.V().count().next()' >count.groovy
   median 'query on a folder' "$cairn" query --data data 'g.V().count()'
   median 'console on a folder' "$cairn" console --data data -e count.groovy
+  cat >FirstQuery.java <<'JAVA'
+class FirstQuery {
+    public static void main(String[] arguments) {
+        try (var graph = io.cairngraph.CairnGraph.open(java.nio.file.Path.of("data"))) {
+            System.out.println(graph.traversal().V().out().out().out().count().next());
+        }
+    }
+}
+JAVA
+  javac -cp 'cairn/lib/*' FirstQuery.java
+  median 'a program that opens and asks' first_query
   start_server 'Web page' "$cairn" serve --data data --port 0
   median 'query on a server' "$cairn" query --server "localhost:$(port_in server.log)" 'g.V().count()'
   stop_server

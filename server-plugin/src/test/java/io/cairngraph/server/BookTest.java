@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.script.Bindings;
 import javax.script.ScriptException;
 import org.apache.commons.lang3.StringUtils;
@@ -41,13 +42,14 @@ class BookTest {
     private static final Pattern STRING_OR_COMMENT = Pattern.compile("'[^'\\n]*'|\"[^\"\\n]*\"|//.*");
     /** A listing mixes statements with their output, which looks like {@code code=[AUS]} or {@code v[3]}. */
     private static final Pattern STATEMENT = Pattern.compile(
-            "\\w+ = .*|\\w+ ?= ?(g\\.|\\[\\d+,).*|(?![vep]\\[)[a-z]\\w*(\\.[a-zA-Z]|\\['|\\[\\d.*]$|\\.$).*|for ?\\(.*");
+            "\\w+ = .*|\\w+ ?= ?(g\\.|\\[\\d+,).*|(?![vep]\\[)[a-z]\\w*(\\.[a-zA-Z]|\\['|\\[\\d.*]$|\\.$).*|for ?\\(.*|clock.*");
     /** These replace g, open other graphs, touch files or use Java's classes; none is a query of air-routes. */
     private static final Pattern NOT_A_QUERY = Pattern.compile(
             "^g = |TinkerGraph|TinkerFactory|onfiguration|^conf\\.|\\bio\\(|GraphSON|[mM]apper|[iI]ndex(edKeys)?\\(.*(Vertex|Edge)|compute\\(|^dcr|gremlinLang");
 
-    private static final Pattern VARIES = Pattern.compile(
-            "sample\\(|coin\\(|shuffle|[rR]andom|timeLimit|profile\\(|explain\\(|datetime\\(\\)|getClass\\(|add[VE]\\(|merge[VE]\\(");
+    private static final Pattern GENERATED_ID = Pattern.compile("(?<![.\\d])\\d{12,}|\\w+(-\\w+){4}(?=[],])");
+    private static final Pattern VARIES =
+            Pattern.compile("sample\\(|coin\\(|shuffle|[rR]andom|timeLimit|profile\\(|explain\\(|datetime\\(\\)");
     private static final Pattern GROOVY_ONLY =
             Pattern.compile("no closures|no arithmetic|math\\(\\) step|cannot be added|cannot print|cannot define");
 
@@ -61,7 +63,8 @@ class BookTest {
                 Graph routes = TinkerFactory.createAirRoutes()) {
             Loader.into(graph).copy(routes);
         }
-        try (TestServer server = new TestServer(data, "queryTime=10s", "transactionIdleTime=1h")) {
+        try (TestServer server = new TestServer(
+                data, "queryTime=" + System.getProperty("cairn.book.time", "2m"), "transactionIdleTime=1h")) {
             CairnGraph graph = server.server.graph("g");
             Client session =
                     server.cluster(builder -> builder.maxContentLength(1 << 28)).connect("book");
@@ -71,7 +74,7 @@ class BookTest {
             variables.put("g", graph.traversal());
             for (String example : examples(Path.of(book, "book"))) {
                 Answer got = ask(session, example);
-                if (got.failure() != null && got.failure().contains("after 10")) {
+                if (got.failure() != null && got.failure().matches("(?s).*after \\d+ ms.*")) {
                     System.out.println("Out of time: " + example);
                     counts.merge("out of time", 1, Integer::sum);
                     TestServer.run(session, "g.tx().rollback()");
@@ -117,7 +120,7 @@ class BookTest {
 
     private static Answer ask(Client session, String example) {
         try {
-            return new Answer(text(TestServer.run(session, example)), null);
+            return new Answer(text(TestServer.run(session, example), example), null);
         } catch (RuntimeException e) {
             return new Answer(null, ExceptionUtils.getRootCause(e).getMessage());
         }
@@ -126,25 +129,35 @@ class BookTest {
     private static Answer ask(GremlinGroovyScriptEngine groovy, Bindings variables, String example) {
         try {
             Object result = groovy.eval(example, variables);
+            // A void method gives null.
+            result = result == null ? Optional.empty() : result;
             Iterator<?> results = result instanceof Optional<?> optional
                     ? optional.stream().iterator()
                     : IteratorUtils.asIterator(result);
-            return new Answer(text(IteratorUtils.list(results)), null);
+            return new Answer(text(IteratorUtils.list(results), example), null);
         } catch (ScriptException | RuntimeException e) {
             return new Answer(null, ExceptionUtils.getRootCauseMessage(e));
         }
     }
 
-    /** The wire carries an entry as a map of one, and the driver does not keep the order of a set. */
-    private static String text(Object value) {
+    /** Each side is given other ids for what it adds. */
+    private static String text(List<?> results, String example) {
+        return GENERATED_ID.matcher(text(results, example.contains("order("))).replaceAll("#");
+    }
+
+    /** The wire carries an entry as a map of one, and the driver keeps the order of neither a set nor a tree. */
+    private static String text(Object value, boolean orderedMaps) {
         if (value instanceof Map<?, ?> map) {
-            return map.size() == 1 ? text(map.entrySet().iterator().next()) : text(List.copyOf(map.entrySet()));
+            return map.size() == 1
+                    ? text(map.entrySet().iterator().next(), orderedMaps)
+                    : text(orderedMaps ? List.copyOf(map.entrySet()) : map.entrySet(), orderedMaps);
         } else if (value instanceof Map.Entry<?, ?> entry) {
-            return text(entry.getKey()) + "=" + text(entry.getValue());
-        } else if (value instanceof Set<?> items && !(value instanceof BulkSet)) {
-            return items.stream().map(BookTest::text).sorted().toList().toString();
+            return text(entry.getKey(), orderedMaps) + "=" + text(entry.getValue(), orderedMaps);
         } else if (value instanceof Collection<?> items) {
-            return items.stream().map(BookTest::text).toList().toString();
+            Stream<String> texts = items.stream().map(item -> text(item, orderedMaps));
+            return (value instanceof Set && !(value instanceof BulkSet) ? texts.sorted() : texts)
+                    .toList()
+                    .toString();
         }
         return String.valueOf(value);
     }

@@ -77,6 +77,7 @@ class ScriptsTest {
     void aSessionKeepsItsVariablesAcrossTransactionsAndFromOthers() {
         Client session = session("admin", "kept");
         run(session, "a = g.V(1).next(); n = extra", Map.of("extra", 5));
+        assertThat(run(session, "n", Map.of("n", 6))).containsExactly(6);
         run(session, "g.tx().commit()");
 
         assertThat(run(session, "[g.V(a).values('runways').next(), a.value('runways'), n]"))

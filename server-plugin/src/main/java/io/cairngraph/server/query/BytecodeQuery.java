@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class BytecodeQuery implements Query {
     private static final Set<String> HOPS = Set.of("out", "in", "both", "outV", "inV", "otherV", "bothV");
 
-    private final Bytecode bytecode;
     private final Outline outline;
     private final Limits limits;
     private final Draft draft;
@@ -32,7 +31,6 @@ final class BytecodeQuery implements Query {
 
     /** Takes ownership of the bytecode. */
     BytecodeQuery(Bytecode bytecode, Driver driver, Limits limits) {
-        this.bytecode = bytecode;
         this.limits = limits;
         this.outline = new Outline(limits, true);
         if (!bytecode.getStepInstructions().isEmpty()) {
@@ -65,6 +63,7 @@ final class BytecodeQuery implements Query {
         }
         if (setting.is("with", 2) && setting.argument(0) instanceof String name) {
             outline.addOption(name, setting.argument(1));
+            return Outline.SERVER_OPTIONS.contains(name);
         }
         return onlyServerOptions;
     }
@@ -127,12 +126,12 @@ final class BytecodeQuery implements Query {
 
     @Override
     public Iterator<?> start(GraphTraversalSource g) {
-        List<Instruction> steps = bytecode.getStepInstructions();
+        List<Step> steps = draft.steps();
         if (steps.isEmpty()) {
             return Collections.emptyIterator();
         }
         boolean unordered =
-                !outline.orders() && HOPS.contains(steps.get(steps.size() - 1).getOperator());
+                !outline.orders() && HOPS.contains(steps.get(steps.size() - 1).name());
         try {
             return new RemoteTraversers(Translator.build(draft, new Survey(draft, limits), g, line), unordered);
         } catch (Mistake mistake) {
@@ -142,12 +141,12 @@ final class BytecodeQuery implements Query {
 
     @Override
     public boolean isEmpty() {
-        return bytecode.getStepInstructions().isEmpty();
+        return draft.steps().isEmpty();
     }
 
     @Override
     public String text() {
-        return bytecode.toString();
+        return draft.toString();
     }
 
     @Override

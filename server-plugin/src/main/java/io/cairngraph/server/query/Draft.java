@@ -51,4 +51,10 @@ final class Draft {
     Step first() {
         return steps.get(0);
     }
+
+    /** As bytecode shows itself. Stored receipts of idempotency keys hold a hash of this text. */
+    @Override
+    public String toString() {
+        return List.of(source == null ? List.of() : source.settings(), steps).toString();
+    }
 }

@@ -107,11 +107,7 @@ final class Evaluator {
     }
 
     private String describe(@Nullable Object value) {
-        return String.valueOf(value instanceof Source source ? baseOf(source) : value);
-    }
-
-    private GraphTraversalSource baseOf(Source source) {
-        return Objects.requireNonNullElse(source.base(), g);
+        return String.valueOf(value instanceof Source source ? traversals.build(source) : value);
     }
 
     @Nullable
@@ -226,6 +222,9 @@ final class Evaluator {
             return field(value, new Step(field.name(), List.of(), field.place()));
         }
         Step step = new Step(link instanceof Cast cast ? cast.type() : "[]", List.of(), link.place());
+        if (link instanceof Index && value instanceof Draft) {
+            throw step.mistake("A traversal has no index. Use limit() or range(), or end it with toList() first.");
+        }
         Object whole =
                 value instanceof Draft || value instanceof Iterator ? call(value, step.renamed("toList")) : value;
         return link instanceof Index
@@ -313,7 +312,7 @@ final class Evaluator {
         }
         return switch (ValueMethods.signature(step)) {
             case "tx/0" -> TRANSACTION;
-            case "getGraph/0" -> baseOf(source).getGraph();
+            case "getGraph/0" -> Objects.requireNonNullElse(source.base(), g).getGraph();
             case "toString/0" -> describe(source);
             default -> {
                 if (!Overloads.SETTINGS.has(step.name())) {

@@ -1,8 +1,7 @@
 package io.cairngraph.server.query;
 
+import io.cairngraph.server.query.syntax.Numbers;
 import java.lang.reflect.InvocationTargetException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -13,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -30,8 +28,6 @@ final class Functions {
             ("datetime DateTime Date UUID randomUUID fromString currentTimeMillis single list set asList ArrayList HashSet"
                             + " LinkedHashSet HashMap LinkedHashMap BigDecimal BigInteger Vertex ReferenceVertex traversal")
                     .split(" "));
-
-    private static final int LONGEST_NUMBER = 10_000;
 
     private Functions() {}
 
@@ -105,8 +101,10 @@ final class Functions {
             case "ArrayList" -> new ArrayList<Object>(items(step));
             case "HashSet", "LinkedHashSet" -> new LinkedHashSet<Object>(items(step));
             case "HashMap", "LinkedHashMap" -> bare ? new LinkedHashMap<>() : step.only(Map.class);
-            case "BigDecimal" -> new BigDecimal(digits(step));
-            case "BigInteger" -> new BigInteger(digits(step));
+            case "BigDecimal" -> Numbers.read(step.only(Object.class) + "m", false, step.place());
+            case "BigInteger" ->
+                Numbers.read(
+                        step.only(Object.class).toString().replaceFirst("^0+(?=.)", "") + "n", false, step.place());
             case "Vertex", "ReferenceVertex" -> {
                 if (step.arguments().size() != 2) {
                     throw step.mistake(step.name() + "() takes an id and a label.");
@@ -130,13 +128,5 @@ final class Functions {
 
     private static Collection<?> items(Step step) {
         return step.arguments().isEmpty() ? List.of() : step.only(Collection.class);
-    }
-
-    private static String digits(Step step) {
-        String digits = Objects.toString(step.only(Object.class));
-        if (digits.length() > LONGEST_NUMBER) {
-            throw step.mistake("A number has at most " + LONGEST_NUMBER + " digits.");
-        }
-        return digits;
     }
 }

@@ -7,6 +7,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.GType;
 import org.apache.tinkerpop.gremlin.process.traversal.Order;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Scope;
+import org.apache.tinkerpop.gremlin.structure.Column;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +140,11 @@ final class OldGremlin {
                     new Upgraded(Draft.anonymous(step, step.as("math", "_ / 1000"), step.as("asNumber", GType.LONG))));
         } else if (step.is("choose", 1)) {
             // It took every option that matched, and dropped what matched none.
-            return step.renamed("branch");
+            Object choice = step.argument(0);
+            if (choice instanceof T token) {
+                return step.as("branch", Draft.anonymous(step.as(token.name())));
+            }
+            return step.as("branch", choice instanceof Column ? Draft.anonymous(step.as("select", choice)) : choice);
         } else if (step.name().equals("split") && !step.arguments().isEmpty() && "".equals(last(step))) {
             // It split at white space, as a null separator does.
             return step.arguments().size() == 1

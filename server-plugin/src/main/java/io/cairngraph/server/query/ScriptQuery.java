@@ -47,13 +47,17 @@ record ScriptQuery(
     @Override
     public Iterator<?> start(GraphTraversalSource g) {
         try {
-            Evaluator evaluator = evaluator(
-                    g,
-                    OldGremlin.Line.of(option(OldGremlin.OPTION), oldDriver),
-                    session == null ? Map.of() : session.variables(g.getGraph()));
+            Map<String, @Nullable Object> kept = session == null ? Map.of() : session.variables(g.getGraph());
+            Evaluator evaluator = evaluator(g, OldGremlin.Line.of(option(OldGremlin.OPTION), oldDriver), kept);
             Iterator<?> results = evaluator.run(script.statements());
             if (session != null) {
-                evaluator.variables().keySet().removeIf(name -> parameters.containsKey(name));
+                // A parameter hides a session's variable of its name for one request only.
+                evaluator.variables().keySet().removeAll(parameters.keySet());
+                kept.forEach((name, value) -> {
+                    if (parameters.containsKey(name)) {
+                        evaluator.variables().put(name, value);
+                    }
+                });
                 session.keep(g.getGraph(), evaluator.variables());
             }
             return results;

@@ -5,6 +5,7 @@ import io.cairngraph.server.query.syntax.Span;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,11 @@ record Step(
             throw mistake(name + "() takes one " + Overloads.describe(type) + ".");
         }
         return type.cast(Objects.requireNonNull(argument(0)));
+    }
+
+    @Override
+    public String toString() {
+        return arguments.stream().map(String::valueOf).collect(Collectors.joining(", ", name + "(", ")"));
     }
 
     Mistake mistake(String sentences) {

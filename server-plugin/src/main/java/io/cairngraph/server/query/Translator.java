@@ -3,9 +3,12 @@ package io.cairngraph.server.query;
 import io.cairngraph.process.strategy.InterruptibleRegex;
 import io.cairngraph.server.query.Draft.Source;
 import io.cairngraph.server.query.syntax.Mistake;
+import io.cairngraph.server.settings.Limits;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
@@ -42,6 +45,13 @@ final class Translator {
         Object built = translator.configure(survey.needsComputer() ? base.withComputer() : base);
         List<Step> steps = translator.oldGremlin.upgrade(root.steps());
         return translator.add(translator.call(Overloads.STARTS, built, steps.get(0), null), steps, 1);
+    }
+
+    /** The source itself, with its settings applied. */
+    static Object build(Source source, GraphTraversalSource g, Limits limits) {
+        Survey survey = new Survey(new Draft(source, List.of()), limits);
+        return new Translator(source, new OldGremlin(survey, OldGremlin.Line.UNSTATED))
+                .configure(Objects.requireNonNullElse(source.base(), g));
     }
 
     private Object configure(GraphTraversalSource g) {
@@ -127,6 +137,11 @@ final class Translator {
     static Object plain(Object value, Step step) {
         if (value instanceof Draft) {
             throw takesValues(step);
+        } else if (value instanceof Optional || (value instanceof Iterator && !(value instanceof Traversal))) {
+            throw step.mistake(step.name() + "() takes values. Read this "
+                    + (value instanceof Optional
+                            ? "Optional with get() or orElse()."
+                            : "iterator with next() or toList()."));
         } else if (value instanceof Source
                 || value instanceof StrategySpec
                 || value instanceof Names.Type

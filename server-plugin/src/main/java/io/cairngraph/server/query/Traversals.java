@@ -128,6 +128,10 @@ final class Traversals {
         };
     }
 
+    Object build(Draft.Source source) {
+        return Translator.build(source, g, limits);
+    }
+
     private Traversal.Admin<?, ?> unstarted(Draft draft) {
         return Translator.build(draft, new Survey(draft, limits), g, line);
     }

@@ -85,6 +85,7 @@ class ScriptLanguageTest {
         g.inject(0x1b, -010, 1_000, 2.5e1, -Infinity, Long.MAX_VALUE) ==> [27, -8, 1000, 25.0, -Infinity, 9223372036854775807]
         g.inject('''it's''', "\\$a \\u0041 $5 $b") ==> [it's, $a A $5 $b]
         g.inject(java.util.UUID.fromString('00000000-0000-0000-0000-000000000001')).is(typeOf(UUID)).count() ==> [1]
+        g.inject(new BigDecimal('-1.50'), new BigInteger('-7')) ==> [-1.50, -7]
         g.V(1).addE('x').to(g.V(3)).inV().values('code') ==> [SAF]
         g.V().where(g.V(1).out()).count() ==> [3]
         g.V().has('code', within(g.V(1).out().values('code').toList())).id() ==> [2]
@@ -116,6 +117,7 @@ class ScriptLanguageTest {
         g.V().has(label, is('airport')).has(T.id, __.is(lt(3))).count() ==> [2]
         g.V().not(has('runways', or(is(1), is(2)))).id() ==> [2]
         g.V().none() ==> []
+        g.with('cairn.gremlin', '3.7').V(1).union(identity(), outE()).choose(label).option('route', values('dist')) ==> [190]
         g.inject([1, 2]).limit(local, 1) ==> [[1]]
         g.V().id().order().by(decr).fold().limit(local, 1) ==> [3]
         g.with('cairn.gremlin', '3.8').V().id().order().by(decr).fold().limit(local, 1) ==> [[3]]
@@ -189,6 +191,9 @@ class ScriptLanguageTest {
         t = g.V(); t.next(); t.count() ==> count ==> has been read from
         s = 'cairn.stats'; g.call(s) ==> s ==> in quotes
         for (x in 1..2) { g.tx().commit() } ==> commit ==> only its last statement
+        g.V(g.V().tryNext()) ==> V ==> with get() or orElse()
+        g.V()[0..2] ==> [0..2] ==> Use limit() or range()
+        g.inject((long) 1e999999999m) ==> 1e999999999m ==> too large
         g.inject(1..2000000) ==> .. ==> at most 1000000
         """)
     void aMistakeIsMarkedAndExplained(String script, String marked, String advice) {

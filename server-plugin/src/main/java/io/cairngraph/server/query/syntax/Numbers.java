@@ -3,15 +3,16 @@ package io.cairngraph.server.query.syntax;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Number literals, typed as by TinkerPop's grammar: an integer is the first of int, long and BigInteger that holds it. */
-final class Numbers {
+public final class Numbers {
     /** Reading a number takes time that grows with the square of its digits. */
     private static final int LONGEST = 10_000;
 
     private Numbers() {}
 
-    static Number read(String literal, boolean negative, Span place) {
+    public static Number read(String literal, boolean negative, @Nullable Span place) {
         if (literal.length() > LONGEST) {
             throw new Mistake(place, "A number has at most " + LONGEST + " digits.");
         }
@@ -37,10 +38,19 @@ final class Numbers {
     private static Number fraction(String digits, char suffix) {
         return switch (suffix) {
             case 'f' -> Float.valueOf(digits);
-            case 'm', 'g' -> new BigDecimal(digits);
+            case 'm', 'g' -> decimal(digits);
             case 'd', ' ' -> Double.valueOf(digits);
             default -> throw new NumberFormatException();
         };
+    }
+
+    /** Comparing or converting one writes out the zeros that its exponent stands for. */
+    private static BigDecimal decimal(String digits) {
+        BigDecimal decimal = new BigDecimal(digits);
+        if (Math.abs((long) decimal.scale()) > LONGEST) {
+            throw new ArithmeticException();
+        }
+        return decimal;
     }
 
     private static Number integer(BigInteger value, char suffix) {
