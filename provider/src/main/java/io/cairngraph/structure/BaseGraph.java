@@ -176,7 +176,7 @@ public abstract class BaseGraph implements Graph {
             });
         }
         EdgeScan scan = new EdgeScan(source, scanned(ElementKind.EDGE));
-        return surviving(() -> scan.next() ? edge(current(), scan.key(), scan.row(), scan.readAt()) : null);
+        return surviving(() -> scan.next() ? edge(current(), scan.key(), scan.row, scan.readAt) : null);
     }
 
     /** What a source gives until it gives null. After a commit, some of what it had read ahead may be gone, with its id. */

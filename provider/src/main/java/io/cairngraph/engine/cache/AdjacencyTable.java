@@ -10,7 +10,6 @@ import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Writes;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -71,25 +70,6 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
         }
     }
 
-    private record Lists(List<Adjacency> lists, BitSet leftOut) implements Block.Dense<Adjacency> {
-        @Override
-        public Adjacency get(int slot) {
-            return lists.get(slot);
-        }
-
-        @Override
-        public boolean covers(int slot) {
-            return !leftOut.get(slot);
-        }
-
-        @Override
-        public long weight() {
-            return lists.stream()
-                    .mapToLong(list -> list.size == 0 ? 4 : list.weight())
-                    .sum();
-        }
-    }
-
     final int signedType;
     public final boolean withRows;
 
@@ -128,18 +108,10 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
             Arrays.fill(lists, null);
             leftOut.set(0, Ordinals.EXTENT_SIZE);
         }
-        Block.Dense<Adjacency> dense;
-        if (withRows) {
-            Adjacency empty = new Adjacency.Builder(true).build();
-            dense = new Lists(
-                    Arrays.stream(lists)
-                            .map(list -> list == null ? empty : list.build())
-                            .toList(),
-                    leftOut);
-        } else {
-            dense = new SparseRows(lists, leftOut);
-        }
-        offer(extent, dense, snapshot.number());
+        offer(
+                extent,
+                withRows ? new EdgeExtent(this, extent, lists, leftOut) : new SparseRows(lists, leftOut),
+                snapshot.number());
     }
 
     private final class ExtentReader implements Snapshot.Visitor {

@@ -56,7 +56,7 @@ public final class Block<V> {
         return denseFrom <= snapshot && version(slot) == null;
     }
 
-    boolean isAllDense(long snapshot) {
+    public boolean isAllDense(long snapshot) {
         return denseFrom <= snapshot && versions == null;
     }
 

@@ -7,6 +7,7 @@ import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.cache.Adjacency;
 import io.cairngraph.engine.cache.AdjacencyTable;
 import io.cairngraph.engine.cache.Block;
+import io.cairngraph.engine.cache.EdgeExtent;
 import io.cairngraph.engine.tx.WriteBuffer.EdgeChange;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
@@ -39,6 +40,11 @@ public final class EdgeCursor {
     public byte[][] rows = Adjacency.NO_ROWS;
     public int from;
     public int to;
+    /** The columns that hold the present run, if any, and where in them its position 0 lies. */
+    public @Nullable EdgeExtent columns;
+
+    public int columnOffset;
+
     /** For {@link Transaction#edgeRow(EdgeKey, byte[], long)}. */
     public long readAt;
     /** How many keys this cursor has read from the store. */
@@ -238,6 +244,13 @@ public final class EdgeCursor {
             to = dense.offsets[slot + 1];
             return true;
         }
+        if (block.dense instanceof EdgeExtent extent && block.isDense(slot, snapshot)) {
+            Adjacency whole = extent.get(slot);
+            show(whole.targets, whole.ranks, whole.rows, 0, whole.size);
+            columns = extent;
+            columnOffset = extent.offsets[slot];
+            return true;
+        }
         Adjacency list = block.at(slot, snapshot);
         if (list != null) {
             show(list.targets, list.ranks, list.rows, 0, list.size);
@@ -249,6 +262,7 @@ public final class EdgeCursor {
         targets = newTargets;
         ranks = newRanks;
         rows = newRows;
+        columns = null;
         from = start;
         to = end;
     }

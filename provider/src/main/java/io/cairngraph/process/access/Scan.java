@@ -4,7 +4,6 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Counters;
-import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.tx.Access;
 import io.cairngraph.engine.tx.EdgeScan;
 import io.cairngraph.engine.tx.Transaction;
@@ -43,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** For each input row, the elements that pass some tests: label by label, from an index or else by reading them all. */
 public final class Scan extends Stage implements AccessPath, Divisible {
     private static final int WORTH_DIVIDING = 8192;
+    private static final int EDGES_WORTH_DIVIDING = 1 << 16;
 
     /** How one label is read: through a selection, or with none by a scan. */
     private record Part(Label label, @Nullable Selection selection, boolean hasIndex) {}
@@ -53,6 +53,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
     private final Lookup lookup;
     private final List<Condition> conditions;
     private final boolean testsOnlyLabels;
+    private final boolean testsOnlyColumns;
     private final BooleanSupplier test;
     private final BooleanSupplier testAfterScanFilter;
     private final IndexRead index;
@@ -62,6 +63,10 @@ public final class Scan extends Stage implements AccessPath, Divisible {
     private @Nullable ScanFilter scanFilter;
     private @Nullable VertexScan vertices;
     private @Nullable EdgeScan edges;
+    /** Of a scan of edges that is divided: its labels, each of which stands for so many extents of sources. */
+    private List<Label> dividedLabels = List.of();
+
+    private int extents;
     private boolean opened;
     private long keysRead;
 
@@ -83,6 +88,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
             }
         }
         this.testsOnlyLabels = all.isEmpty();
+        this.testsOnlyColumns = rest.isEmpty();
         this.test = Criteria.join(all, true);
         this.testAfterScanFilter = Criteria.join(rest, true);
         this.index = new IndexRead(run, output, lookup, test);
@@ -115,6 +121,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
         while (!nextOfPart()) {
             Object part = unread.poll();
             vertices = part instanceof VertexScan scan ? scan : null;
+            keysRead += edges == null ? 0 : edges.skipped;
             edges = part instanceof EdgeScan scan ? scan : null;
             index.open(part instanceof Selection selection ? selection : null, false);
             if (part == null) {
@@ -139,7 +146,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
             return false;
         }
         while (edges != null ? nextEdge(edges) : index.next()) {
-            if (test.getAsBoolean()) {
+            if ((edges != null && edges.hasPassed() ? testAfterScanFilter : test).getAsBoolean()) {
                 return true;
             }
         }
@@ -152,8 +159,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
         }
         run.tick();
         keysRead++;
-        EdgeKey key = scan.key();
-        output.setEdge(key.source(), key.type(), key.rank(), key.target(), scan.row(), scan.readAt());
+        output.setEdge(scan);
         return true;
     }
 
@@ -185,7 +191,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
             if (!scanned.isEmpty()) {
                 unread.add(
                         kind == ElementKind.EDGE
-                                ? new EdgeScan(run, List.copyOf(scanned))
+                                ? scanEdges(EdgeScan.whole(scanned))
                                 : scan(VertexScan.rangesOf(run.catalog, scanned)));
                 scanned.clear();
             }
@@ -193,6 +199,10 @@ public final class Scan extends Stage implements AccessPath, Divisible {
                 unread.add(Objects.requireNonNull(part.selection));
             }
         }
+    }
+
+    private EdgeScan scanEdges(List<EdgeScan.Part> ranges) {
+        return new EdgeScan(run, ranges, new EdgeFilter(run, lookup.filter()));
     }
 
     private VertexScan scan(List<Ordinals.Range> ranges) {
@@ -203,25 +213,64 @@ public final class Scan extends Stage implements AccessPath, Divisible {
 
     @Override
     public @Nullable List<Ordinals.Range> divide() {
-        if (kind == ElementKind.EDGE || !input.next()) {
+        if (!input.next()) {
             return null;
         }
         plan(true);
-        if (parts.stream().allMatch(part -> part.selection == null)) {
-            List<Ordinals.Range> ranges = VertexScan.rangesOf(
-                    run.catalog, parts.stream().map(Part::label).toList());
-            if (run.tuning.isLarge(Ordinals.size(ranges), WORTH_DIVIDING)) {
-                return ranges;
+        List<Label> labels = parts.stream().map(Part::label).toList();
+        List<Ordinals.Range> ranges = parts.stream().anyMatch(part -> part.selection != null)
+                ? null
+                : kind == ElementKind.EDGE ? divideEdges(labels) : divideVertices(labels);
+        if (ranges == null) {
+            open();
+        }
+        return ranges;
+    }
+
+    private @Nullable List<Ordinals.Range> divideVertices(List<Label> labels) {
+        List<Ordinals.Range> ranges = VertexScan.rangesOf(run.catalog, labels);
+        return run.tuning.isLarge(Ordinals.size(ranges), WORTH_DIVIDING) ? ranges : null;
+    }
+
+    /** One range that counts through the extents, once for each label. The transaction's own edges would be in no part. */
+    private @Nullable List<Ordinals.Range> divideEdges(List<Label> labels) {
+        dividedLabels = labels;
+        extents = run.catalog.ordinals().limit() >> Ordinals.EXTENT_BITS;
+        long end = (long) extents * labels.size();
+        boolean divides =
+                run.tuning.isLarge(labels.stream().mapToLong(this::size).sum(), EDGES_WORTH_DIVIDING)
+                        && !run.transaction.hasWrites()
+                        && run.catalog.keys().partitions() == 1
+                        && end <= Integer.MAX_VALUE;
+        return divides ? List.of(new Ordinals.Range(0, (int) end)) : null;
+    }
+
+    @Override
+    public void follow(Divisible divided) {
+        dividedLabels = ((Scan) divided).dividedLabels;
+        extents = ((Scan) divided).extents;
+    }
+
+    private List<EdgeScan.Part> edgesIn(List<Ordinals.Range> ranges) {
+        List<EdgeScan.Part> found = new ArrayList<>(2);
+        for (Ordinals.Range range : ranges) {
+            for (int at = range.from(); at < range.to(); ) {
+                int first = at % extents;
+                int count = Math.min(extents - first, range.to() - at);
+                found.add(new EdgeScan.Part(
+                        dividedLabels.get(at / extents),
+                        first << Ordinals.EXTENT_BITS,
+                        (first + count) << Ordinals.EXTENT_BITS));
+                at += count;
             }
         }
-        open();
-        return null;
+        return found;
     }
 
     @Override
     public void read(List<Ordinals.Range> part) {
         input.next();
-        unread.add(scan(part));
+        unread.add(kind == ElementKind.EDGE ? scanEdges(edgesIn(part)) : scan(part));
     }
 
     private List<Label> labels() {
@@ -243,7 +292,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
     @Override
     public long count(Bulk bulk) {
         if (!testsOnlyLabels || !unread.isEmpty() || vertices != null || edges != null) {
-            return super.count(bulk);
+            return countRows(bulk);
         }
         long count = 0;
         while (input.next()) {
@@ -253,7 +302,7 @@ public final class Scan extends Stage implements AccessPath, Divisible {
                 if (own.isEmpty()) {
                     plan(true);
                     open();
-                    return Bulk.add(count, super.count(bulk));
+                    return Bulk.add(count, countRows(bulk));
                 }
                 each += own.getAsLong();
             }
@@ -262,8 +311,18 @@ public final class Scan extends Stage implements AccessPath, Divisible {
         return count;
     }
 
+    private long countRows(Bulk bulk) {
+        long count = 0;
+        while (next()) {
+            long rows = edges != null && testsOnlyColumns && edges.hasPassed() ? 1L + edges.skipPassed() : 1;
+            count = Bulk.add(count, rows == 1 ? bulk.value : Bulk.multiply(rows, bulk.value));
+        }
+        return count;
+    }
+
     @Override
     protected void forget() {
+        keysRead += edges == null ? 0 : edges.skipped;
         unread.clear();
         index.open(null, false);
         vertices = null;
@@ -328,6 +387,9 @@ public final class Scan extends Stage implements AccessPath, Divisible {
 
     @Override
     public long keysRead() {
-        return keysRead + (opened ? entriesRead() : 0) + (scanFilter == null ? 0 : scanFilter.dropped());
+        return keysRead
+                + (edges == null ? 0 : edges.skipped)
+                + (opened ? entriesRead() : 0)
+                + (scanFilter == null ? 0 : scanFilter.dropped());
     }
 }

@@ -58,6 +58,7 @@ public abstract class Gather<S> extends Stage {
         IntFunction<Copy> pipelines = workers.each(others);
         workers.run(parts, 1, (worker, part, end) -> {
             Copy copy = pipelines.apply(worker);
+            copy.source.follow(own);
             copy.source.read(slice(ranges, total * part / parts, total * end / parts));
             states.set(part, ((Gather<S>) copy.end).gatherOwn());
         });

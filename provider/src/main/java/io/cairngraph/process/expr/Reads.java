@@ -5,6 +5,8 @@ import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Values;
+import io.cairngraph.engine.cache.EdgeColumn;
+import io.cairngraph.engine.cache.VertexExtent;
 import io.cairngraph.engine.record.EdgeRows;
 import io.cairngraph.engine.record.MultiValue;
 import io.cairngraph.engine.record.VertexRecord;
@@ -58,10 +60,19 @@ public final class Reads {
             ValueReader reader = new ValueReader();
             return () -> reader.read(run.transaction, slot.vertex, key.id());
         }
-        return () -> {
-            byte[] row = slot.presentRow(run.transaction);
-            return row == null ? null : run.transaction.edgeValue(run.catalog.label(slot.type), row, key.id());
-        };
+        return () -> edgeValue(run, slot, key.id());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static @Nullable Object edgeValue(Run run, Slot slot, int keyId) {
+        byte[] row = slot.presentRow(run.transaction);
+        Label label = run.catalog.label(slot.type);
+        if (row == null || !run.transaction.shows(label, keyId)) {
+            return null;
+        }
+        EdgeColumn column = row == slot.row && slot.columns != null ? slot.columns.column(label, keyId) : null;
+        Object value = column == null ? VertexExtent.NOT_SHARED : column.get(slot.position);
+        return value != VertexExtent.NOT_SHARED ? value : EdgeRows.value(label, row, keyId);
     }
 
     /** As {@code by(key)}, which refuses several values, or else the first of them. */

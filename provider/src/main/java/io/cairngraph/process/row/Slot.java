@@ -2,7 +2,9 @@ package io.cairngraph.process.row;
 
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.engine.cache.EdgeExtent;
 import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.EdgeScan;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.CairnEdge;
 import io.cairngraph.structure.CairnVertex;
@@ -35,6 +37,10 @@ public final class Slot {
     public long rank;
     public long readAt;
     public byte[] row = Bytes.EMPTY;
+    /** The cached columns that hold the values of this very row, if any, and its position in them. */
+    public @Nullable EdgeExtent columns;
+
+    public int position;
 
     /** {@link Value#NONE} for a label that the row lacks. */
     public @Nullable Object value;
@@ -60,11 +66,21 @@ public final class Slot {
         rank = edgeRank;
         row = edgeRow;
         readAt = rowReadAt;
+        columns = null;
     }
 
     /** The edge at a position of a cursor that was opened at a vertex. */
     public void setEdge(int from, EdgeCursor cursor, int at) {
         setEdge(from, cursor.signedType(), cursor.ranks[at], cursor.targets[at], cursor.rows[at], cursor.readAt);
+        columns = cursor.columns;
+        position = cursor.columnOffset + at;
+    }
+
+    /** The edge at which a scan stands. */
+    public void setEdge(EdgeScan scan) {
+        setEdge(scan.source, scan.type, scan.rank, scan.target, scan.row, scan.readAt);
+        columns = scan.columns;
+        position = scan.position;
     }
 
     /** False, leaving the slot as it was, if the edge does not exist in the transaction. */
@@ -107,6 +123,8 @@ public final class Slot {
             rank = other.rank;
             readAt = other.readAt;
             row = other.row;
+            columns = other.columns;
+            position = other.position;
         }
     }
 
