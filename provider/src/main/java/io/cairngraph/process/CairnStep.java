@@ -81,7 +81,8 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Travers
         }
         traversal.addStep(position, step);
         if (!binding.opaqueSteps().isEmpty()) {
-            Traversal.Admin<?, ?> own = new DefaultTraversal<>(graph);
+            Traversal.Admin<?, ?> own = new DefaultTraversal<>(traversal.getBytecode());
+            own.setGraph(graph);
             own.setSideEffects(traversal.getSideEffects());
             own.setGValueManager(traversal.getGValueManager());
             own.setParent(step);

@@ -22,6 +22,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.process.traversal.Failure;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Scope;
 import org.apache.tinkerpop.gremlin.process.traversal.TextP;
@@ -306,6 +307,26 @@ class PushdownTest {
                         .limit(1)
                         .toList())
                 .isEmpty();
+    }
+
+    @Test
+    void theProfileOfAFullScanNamesTheIndexThatWouldHelp() {
+        graph.addVertex(T.label, "town", "code", "a");
+        try {
+            Metrics scan = g.V().has("town", "code", "a").profile().next().getMetrics(0);
+
+            assertThat(scan.getAnnotation("access")).isEqualTo("full scan of town; an index on town(code) would help");
+            assertThat(scan.getAnnotation("suggestedIndex")).isEqualTo("town(code)");
+        } finally {
+            graph.tx().rollback();
+        }
+    }
+
+    @Test
+    void aFailureCanPrintItsTraversal() {
+        assertThatThrownBy(() -> g.inject(1).fail("no").next())
+                .isInstanceOfSatisfying(
+                        Failure.class, failure -> assertThat(failure.format()).contains("fail(\"no\")"));
     }
 
     @Test

@@ -9,6 +9,7 @@ import io.cairngraph.concurrent.Workers;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.service.Arguments;
+import io.cairngraph.process.service.Columns;
 import io.cairngraph.process.service.JobServices;
 import io.cairngraph.process.service.StartService;
 import io.cairngraph.structure.BaseGraph;
@@ -66,22 +67,36 @@ final class AlgorithmService implements Service.ServiceFactory<Object, Object> {
 
     @Override
     public Service<Object, Object> createService(boolean isStart, Map params) {
-        return new Service<>() {
-            @Override
-            public Type getType() {
-                return isStart ? Type.Start : Type.Barrier;
-            }
+        return new Instance(isStart);
+    }
 
-            @Override
-            public CloseableIterator<Object> execute(ServiceCallContext context, Map given) {
-                return new Invocation(context, given).run(null);
-            }
+    private final class Instance implements Service<Object, Object>, Columns.Source {
+        private final boolean isStart;
 
-            @Override
-            public CloseableIterator<Object> execute(ServiceCallContext context, TraverserSet<Object> in, Map given) {
-                return new Invocation(context, given).run(in);
-            }
-        };
+        Instance(boolean isStart) {
+            this.isStart = isStart;
+        }
+
+        /** The algorithms that can store their values are those that have one for each row's vertex. */
+        @Override
+        public boolean givesColumns(Map<?, ?> given) {
+            return isStart && parameters.containsKey("write") && given.get("write") == null;
+        }
+
+        @Override
+        public Type getType() {
+            return isStart ? Type.Start : Type.Barrier;
+        }
+
+        @Override
+        public CloseableIterator<Object> execute(ServiceCallContext context, Map given) {
+            return new Invocation(context, given).run(null);
+        }
+
+        @Override
+        public CloseableIterator<Object> execute(ServiceCallContext context, TraverserSet<Object> in, Map given) {
+            return new Invocation(context, given).run(in);
+        }
     }
 
     private final class Invocation {

@@ -1,11 +1,14 @@
 package io.cairngraph.process.bind;
 
+import io.cairngraph.process.logical.Call;
 import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Identifiers;
 import io.cairngraph.process.logical.Lookup;
 import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.service.Columns;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.CallStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.EdgeOtherVertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.EdgeVertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
@@ -14,6 +17,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.PropertyType;
+import org.apache.tinkerpop.gremlin.structure.service.Service;
 import org.apache.tinkerpop.gremlin.structure.util.Attachable;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,7 @@ final class GraphRules {
     static void register(Binder.Rules rules) {
         rules.put(GraphStep.class, GraphRules::scan);
         rules.put(InjectStep.class, GraphRules::inject);
+        rules.put(CallStep.class, GraphRules::call);
         rules.put(VertexStep.class, GraphRules::hop);
         rules.put(EdgeVertexStep.class, GraphRules::end);
         rules.put(EdgeOtherVertexStep.class, GraphRules::otherEnd);
@@ -50,6 +55,19 @@ final class GraphRules {
         binder.binding.sorted = true;
         binder.move(new Node.Inject(binder.binding.parameter(values)), Scope.Kind.ANY);
         return values.length < 2 || binder.add(Node.Barrier.of(Integer.MAX_VALUE));
+    }
+
+    private static boolean call(CallStep<?, ?> step, Binder binder) {
+        if (!binder.isAtStart()
+                || !step.getLocalChildren().isEmpty()
+                || !(step.service() instanceof Columns.Source source && source.givesColumns(step.getMergedParams()))) {
+            return false;
+        }
+        Call.Invocation invocation = new Call.Invocation(step.getServiceName(), () -> (Columns) step.service()
+                .execute(new Service.ServiceCallContext(step.getTraversal(), step), step.getMergedParams()));
+        // The rows have an order, and a limit takes the first.
+        binder.binding.sorted = true;
+        return binder.move(Call.of(binder.binding.parameter(invocation)), Scope.Kind.ANY);
     }
 
     /** A node takes the present object for one of this graph's elements. */

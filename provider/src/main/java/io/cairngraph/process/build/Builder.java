@@ -6,6 +6,7 @@ import io.cairngraph.process.access.Frontier;
 import io.cairngraph.process.access.Scan;
 import io.cairngraph.process.exec.Aggregate;
 import io.cairngraph.process.exec.Barrier;
+import io.cairngraph.process.exec.ColumnScan;
 import io.cairngraph.process.exec.Distinct;
 import io.cairngraph.process.exec.Divisible;
 import io.cairngraph.process.exec.Filter;
@@ -23,6 +24,7 @@ import io.cairngraph.process.exec.Union;
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Branch;
+import io.cairngraph.process.logical.Call;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Repeat;
@@ -106,6 +108,8 @@ final class Builder implements PlanBuilder {
             Loop.append(layout, repeat);
         } else if (node instanceof Node.Opaque opaque) {
             Opaque.append(layout, opaque);
+        } else if (node instanceof Call call) {
+            ColumnScan.append(layout, call);
         } else if (node instanceof Node.Barrier barrier) {
             Barrier.append(layout, barrier);
         } else if (node instanceof Node.Inject inject) {

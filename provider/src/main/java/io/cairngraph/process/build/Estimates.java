@@ -6,6 +6,7 @@ import io.cairngraph.process.access.Expand;
 import io.cairngraph.process.cost.Statistics;
 import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Branch;
+import io.cairngraph.process.logical.Call;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Identifiers;
 import io.cairngraph.process.logical.Node;
@@ -51,6 +52,13 @@ final class Estimates {
             return rows
                     * new Statistics(run.transaction).meanDegree(Expand.hopOf(hop))
                     * share(hop.lookup().filter());
+        }
+        if (node instanceof Call call) {
+            return call.rows() instanceof Call.First first
+                    ? first.count()
+                    : call.rows() instanceof Call.One
+                            ? 1
+                            : run.catalog.ordinals().limit();
         }
         if (node instanceof Node.Filter filter) {
             return filter.criterion().equals(Criterion.NEVER) ? 0 : rows * share(List.of(filter.criterion()));

@@ -2,6 +2,7 @@ package io.cairngraph.process.build;
 
 import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Branch;
+import io.cairngraph.process.logical.Call;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Demand;
 import io.cairngraph.process.logical.Expr;
@@ -100,6 +101,16 @@ final class Printer {
                             ? "." + test(loop.until())
                             : ".until(" + test(loop.until()) + ")";
             return "repeat(...)" + emit + until;
+        }
+        if (node instanceof Call call) {
+            return call(
+                            "call",
+                            List.of(run.parameter(call.parameter(), Call.Invocation.class)
+                                    .name()))
+                    + (call.valueTest().equals(Criterion.ALWAYS) ? "" : ".where(...)")
+                    + (call.output() == Call.Output.VERTEX || call.output() == Call.Output.VALUE
+                            ? "." + call("select", List.of(lowerCase(call.output())))
+                            : "");
         }
         if (node instanceof Node.Opaque opaque) {
             return parameter(opaque.parameter());

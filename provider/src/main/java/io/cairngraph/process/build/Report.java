@@ -138,14 +138,14 @@ final class Report {
     }
 
     private static String adviceFor(AccessPath.Description access) {
-        Map<String, Object> index = access.suggestedIndex();
-        return index == null
+        return access.suggestedIndex() == null
                 ? ""
-                : ((List<?>) Objects.requireNonNull(index.get("keys")))
-                        .stream()
-                                .map(String::valueOf)
-                                .collect(Collectors.joining(
-                                        ",", "; an index on " + index.get("label") + "(", ") would help"));
+                : "; an index on " + nameOf(access.suggestedIndex()) + " would help";
+    }
+
+    private static String nameOf(Map<String, Object> index) {
+        return ((List<?>) Objects.requireNonNull(index.get("keys")))
+                .stream().map(String::valueOf).collect(Collectors.joining(",", index.get("label") + "(", ")"));
     }
 
     List<MutableMetrics> metrics(String path) {
@@ -217,7 +217,7 @@ final class Report {
                                 + adviceFor(description));
         metrics.setAnnotation("keysRead", keys);
         if (description.suggestedIndex() != null) {
-            metrics.setAnnotation("suggestedIndex", description.suggestedIndex());
+            metrics.setAnnotation("suggestedIndex", nameOf(description.suggestedIndex()));
         }
     }
 }

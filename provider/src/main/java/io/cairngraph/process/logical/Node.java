@@ -27,6 +27,7 @@ public sealed interface Node extends Part
                 Node.Opaque,
                 Apply,
                 Branch,
+                Call,
                 Repeat {
     /** Whether it gives each row another object. */
     default boolean moves() {

@@ -20,6 +20,7 @@ public final class Rewrites {
             new PushFilters(),
             new SortOnlyTheFirst(),
             new RankByIndex(),
+            new ReadColumns(),
             new MultiplyBulks(),
             new ShortenLoops(),
             new ReadInAnyOrder(),

@@ -11,6 +11,11 @@ public interface Columns {
     String VERTEX = "vertex";
     String VALUE = "value";
 
+    /** A service that starts a traversal, and may give such a result. */
+    interface Source {
+        boolean givesColumns(Map<?, ?> parameters);
+    }
+
     /** Hears of some of the rows. */
     interface Visitor {
         /** Takes a row that stands for so many. */

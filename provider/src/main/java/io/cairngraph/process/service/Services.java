@@ -45,7 +45,12 @@ public final class Services extends ServiceRegistry {
         return new Checked<>(name == null ? DirectoryService.NAME : name, super.get(name, isStart, params));
     }
 
-    private record Checked<I, R>(String name, Service<I, R> service) implements Service<I, R> {
+    private record Checked<I, R>(String name, Service<I, R> service) implements Service<I, R>, Columns.Source {
+        @Override
+        public boolean givesColumns(Map<?, ?> parameters) {
+            return service instanceof Columns.Source source && source.givesColumns(parameters);
+        }
+
         @Override
         public Type getType() {
             return service.getType();
