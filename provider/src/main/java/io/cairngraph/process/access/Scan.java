@@ -12,6 +12,7 @@ import io.cairngraph.process.cost.Condition;
 import io.cairngraph.process.cost.Planner;
 import io.cairngraph.process.cost.Search;
 import io.cairngraph.process.cost.Selection;
+import io.cairngraph.process.cost.Statistics;
 import io.cairngraph.process.exec.Divisible;
 import io.cairngraph.process.exec.Filter;
 import io.cairngraph.process.expr.Criteria;
@@ -245,12 +246,6 @@ public final class Scan extends Stage implements AccessPath, Divisible {
         return divides ? List.of(new Ordinals.Range(0, (int) end)) : null;
     }
 
-    @Override
-    public void follow(Divisible divided) {
-        dividedLabels = ((Scan) divided).dividedLabels;
-        extents = ((Scan) divided).extents;
-    }
-
     private List<EdgeScan.Part> edgesIn(List<Ordinals.Range> ranges) {
         List<EdgeScan.Part> found = new ArrayList<>(2);
         for (Ordinals.Range range : ranges) {
@@ -268,20 +263,15 @@ public final class Scan extends Stage implements AccessPath, Divisible {
     }
 
     @Override
-    public void read(List<Ordinals.Range> part) {
+    public void read(Divisible first, List<Ordinals.Range> part) {
+        dividedLabels = ((Scan) first).dividedLabels;
+        extents = ((Scan) first).extents;
         input.next();
         unread.add(kind == ElementKind.EDGE ? scanEdges(edgesIn(part)) : scan(part));
     }
 
     private List<Label> labels() {
-        List<Label> labels = new ArrayList<>(2);
-        for (Label label : run.catalog.labels(kind)) {
-            if (Condition.canAllHold(conditions, run.catalog, label)
-                    && run.transaction.access().sees(label)) {
-                labels.add(label);
-            }
-        }
-        return labels;
+        return new Statistics(run.transaction).labels(kind, conditions);
     }
 
     private long size(Label label) {

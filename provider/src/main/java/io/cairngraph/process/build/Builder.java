@@ -26,8 +26,12 @@ import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Branch;
 import io.cairngraph.process.logical.Call;
 import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.PathSearch;
+import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Repeat;
+import io.cairngraph.process.pattern.PatternJoin;
+import io.cairngraph.process.pattern.ShortestPaths;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Operator;
 import io.cairngraph.process.row.PlanBuilder;
@@ -74,6 +78,8 @@ final class Builder implements PlanBuilder {
                 i = end;
             }
         }
+        // What a pattern builds once it runs is part of its own row.
+        report = parent == null || parent.isRoot() ? null : parent;
     }
 
     /** Returns the position of the next node that is left to build. */
@@ -84,6 +90,11 @@ final class Builder implements PlanBuilder {
         } else if (node instanceof Node.Scan scan) {
             Operator found = noteAccess(Scan.append(layout, scan));
             divisible = scan.divisible() && found instanceof Divisible source ? source : divisible;
+        } else if (node instanceof Pattern pattern) {
+            Operator found = noteAccess(PatternJoin.append(layout, pattern));
+            divisible = pattern.divisible() && found instanceof PatternJoin source ? source : divisible;
+        } else if (node instanceof PathSearch search) {
+            ShortestPaths.append(layout, search);
         } else if (node instanceof Node.Filter filter) {
             Filter.append(layout, Criteria.of(filter.criterion(), layout));
         } else if (node instanceof Node.Project project) {
@@ -147,6 +158,11 @@ final class Builder implements PlanBuilder {
         return plan.at(position) instanceof Node.Retain ? skipRetains(plan, position + 1) : position;
     }
 
+    private static boolean isDivisible(@Nullable Node first) {
+        return (first instanceof Node.Scan scan && scan.divisible())
+                || (first instanceof Pattern pattern && pattern.divisible());
+    }
+
     private Operator noteAccess(Operator operator) {
         if (report != null && operator instanceof AccessPath path) {
             report.noteAccess(path);
@@ -156,7 +172,7 @@ final class Builder implements PlanBuilder {
 
     private void divide(Plan plan, int position, Gather<?> gather, Run run) {
         Divisible source = divisible;
-        if (source == null || !(plan.at(skipRetains(plan, 0)) instanceof Node.Scan scan && scan.divisible())) {
+        if (source == null || !isDivisible(plan.at(skipRetains(plan, 0)))) {
             return;
         }
         divisible = null;

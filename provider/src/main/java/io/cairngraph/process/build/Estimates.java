@@ -10,6 +10,7 @@ import io.cairngraph.process.logical.Call;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Identifiers;
 import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.logical.Predicate;
 import io.cairngraph.process.logical.Repeat;
 import io.cairngraph.process.row.Run;
@@ -43,7 +44,7 @@ final class Estimates {
                     : read >= 0 ? read : 1;
             boolean isWholeLabel = read
                     >= new Statistics(run.transaction)
-                            .fewest(
+                            .size(
                                     scan.edges() ? ElementKind.EDGE : ElementKind.VERTEX,
                                     Conditions.of(scan.lookup().filter(), run));
             return rows * found * (isWholeLabel ? share(scan.lookup().filter()) : 1);
@@ -59,6 +60,9 @@ final class Estimates {
                     : call.rows() instanceof Call.One
                             ? 1
                             : run.catalog.ordinals().limit();
+        }
+        if (node instanceof Pattern pattern) {
+            return read >= 0 ? rows * read : after(pattern.written().nodes(), rows, -1);
         }
         if (node instanceof Node.Filter filter) {
             return filter.criterion().equals(Criterion.NEVER) ? 0 : rows * share(List.of(filter.criterion()));

@@ -7,6 +7,8 @@ import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Demand;
 import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.PathSearch;
+import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.logical.Reducer;
 import io.cairngraph.process.logical.Repeat;
 import io.cairngraph.process.logical.SortKey;
@@ -87,6 +89,14 @@ final class Printer {
                 case LOCAL, OPTIONAL -> lowerCase(apply.mode()) + "(...)";
                 case SIDE_EFFECT -> "sideEffect(...)";
             };
+        }
+        if (node instanceof Pattern pattern) {
+            return steps(pattern.written().nodes());
+        }
+        if (node instanceof PathSearch search) {
+            return "shortest paths of "
+                    + other(search.loop()).replace("...", step(search.move().hop()))
+                    + (search.wanted().equals(Criterion.ALWAYS) ? "" : "." + test(search.wanted()));
         }
         if (node instanceof Branch branch) {
             return branch.choice() == null ? "union(...)" : "choose(...)";

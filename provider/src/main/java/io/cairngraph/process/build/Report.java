@@ -44,6 +44,10 @@ final class Report {
         this.previous = previous;
     }
 
+    boolean isRoot() {
+        return parent == null;
+    }
+
     Report addChild(@Nullable Report input) {
         children.add(new Report(this, input));
         return children.get(children.size() - 1);

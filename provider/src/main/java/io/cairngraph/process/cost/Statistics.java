@@ -5,6 +5,7 @@ import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.engine.tx.Transaction;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What the counters say about a graph, at one snapshot and with no pass over it. */
@@ -20,11 +21,23 @@ public final class Statistics {
         return transaction.access().sees(label) ? transaction.stored(Counters.elements(label.id())) : 0;
     }
 
-    /** How many elements the labels have of which some may satisfy conditions. */
-    public long fewest(ElementKind kind, List<Condition> conditions) {
-        long size = 0;
+    /** The labels that the transaction may see, and of whose elements some may satisfy conditions. */
+    public List<Label> labels(ElementKind kind, List<Condition> conditions) {
+        List<Label> labels = new ArrayList<>(2);
         for (Label label : transaction.catalog().labels(kind)) {
-            size += Condition.canAllHold(conditions, transaction.catalog(), label) ? size(label) : 0;
+            if (Condition.canAllHold(conditions, transaction.catalog(), label)
+                    && transaction.access().sees(label)) {
+                labels.add(label);
+            }
+        }
+        return labels;
+    }
+
+    /** How many elements those labels have. */
+    public long size(ElementKind kind, List<Condition> conditions) {
+        long size = 0;
+        for (Label label : labels(kind, conditions)) {
+            size += size(label);
         }
         return size;
     }
@@ -38,6 +51,6 @@ public final class Statistics {
     }
 
     public double meanDegree(Hop hop) {
-        return (double) edges(hop) / Math.max(1, fewest(ElementKind.VERTEX, List.of()));
+        return (double) edges(hop) / Math.max(1, size(ElementKind.VERTEX, List.of()));
     }
 }

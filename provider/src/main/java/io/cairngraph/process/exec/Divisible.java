@@ -10,9 +10,6 @@ public interface Divisible {
     @Nullable
     List<Ordinals.Range> divide();
 
-    /** Before a copy reads a part: takes over what the source that was divided has planned. */
-    default void follow(Divisible divided) {}
-
-    /** Goes on with a part of those vertices, and nothing else. */
-    void read(List<Ordinals.Range> part);
+    /** Goes on with a part of those that the first of the copies has returned, and nothing else. */
+    void read(Divisible first, List<Ordinals.Range> part);
 }

@@ -58,8 +58,7 @@ public abstract class Gather<S> extends Stage {
         IntFunction<Copy> pipelines = workers.each(others);
         workers.run(parts, 1, (worker, part, end) -> {
             Copy copy = pipelines.apply(worker);
-            copy.source.follow(own);
-            copy.source.read(slice(ranges, total * part / parts, total * end / parts));
+            copy.source.read(own, slice(ranges, total * part / parts, total * end / parts));
             states.set(part, ((Gather<S>) copy.end).gatherOwn());
         });
         states.stream().skip(1).forEach(part -> merge(states.get(0), part));

@@ -2,9 +2,13 @@ package io.cairngraph.process.expr;
 
 import io.cairngraph.engine.record.MultiValue;
 import io.cairngraph.process.strategy.InterruptibleRegex;
+import io.cairngraph.structure.CairnVertex;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Date;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.tinkerpop.gremlin.process.traversal.Compare;
 import org.apache.tinkerpop.gremlin.process.traversal.Contains;
@@ -120,6 +124,21 @@ public final class Comparisons {
             return contains == Contains.within ? within : within.negate();
         }
         return InterruptibleRegex.in(plain);
+    }
+
+    /** Whether it equals just what it equals in Java. */
+    public static boolean equalsAsInJava(Object value) {
+        return value instanceof String
+                || value instanceof UUID
+                || value instanceof Boolean
+                || value instanceof OffsetDateTime
+                || value.getClass() == Date.class
+                || value instanceof CairnVertex;
+    }
+
+    /** Numbers that are equal under any of Gremlin's promotions round to one float. */
+    public static Float rounded(Number number) {
+        return (float) number.doubleValue() + 0.0f;
     }
 
     public static boolean isWhole(@Nullable Object value) {

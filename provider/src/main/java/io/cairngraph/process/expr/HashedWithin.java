@@ -1,17 +1,13 @@
 package io.cairngraph.process.expr;
 
 import com.carrotsearch.hppc.LongHashSet;
-import io.cairngraph.structure.CairnVertex;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Date;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import org.apache.tinkerpop.gremlin.process.traversal.Contains;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +17,6 @@ final class HashedWithin implements java.util.function.Predicate<@Nullable Objec
     private final Set<Object> plain = new HashSet<>();
     private final LongHashSet wholes = new LongHashSet();
 
-    /** Numbers that are equal under any of Gremlin's promotions round to one float. */
     private final Map<Float, List<Object>> fractionsByFloat = new HashMap<>();
 
     private final List<@Nullable Object> others = new ArrayList<>();
@@ -31,7 +26,7 @@ final class HashedWithin implements java.util.function.Predicate<@Nullable Objec
     HashedWithin(Collection<?> all) {
         this.all = all;
         for (Object item : all) {
-            if (item != null && isPlain(item)) {
+            if (item != null && Comparisons.equalsAsInJava(item)) {
                 plain.add(item);
             } else if (item instanceof Number number && Comparisons.isWhole(number)) {
                 wholes.add(number.longValue());
@@ -43,27 +38,14 @@ final class HashedWithin implements java.util.function.Predicate<@Nullable Objec
         }
     }
 
-    /** Whether it equals just what it equals in Java. */
-    private static boolean isPlain(Object value) {
-        return value instanceof String
-                || value instanceof UUID
-                || value instanceof Boolean
-                || value instanceof OffsetDateTime
-                || value.getClass() == Date.class
-                || value instanceof CairnVertex;
-    }
-
     private static void put(Map<Float, List<Object>> byFloat, Number number) {
-        byFloat.computeIfAbsent(rounded(number), absent -> new ArrayList<>(1)).add(number);
-    }
-
-    private static Float rounded(Number number) {
-        return (float) number.doubleValue() + 0.0f;
+        byFloat.computeIfAbsent(Comparisons.rounded(number), absent -> new ArrayList<>(1))
+                .add(number);
     }
 
     @Override
     public boolean test(@Nullable Object value) {
-        if (value != null && isPlain(value)) {
+        if (value != null && Comparisons.equalsAsInJava(value)) {
             return plain.contains(value) || (!others.isEmpty() && Contains.within.test(value, others));
         }
         if (!(value instanceof Number number)) {
@@ -74,7 +56,7 @@ final class HashedWithin implements java.util.function.Predicate<@Nullable Objec
     }
 
     private static boolean isIn(Map<Float, List<Object>> byFloat, Number number) {
-        return Contains.within.test(number, byFloat.getOrDefault(rounded(number), List.of()));
+        return Contains.within.test(number, byFloat.getOrDefault(Comparisons.rounded(number), List.of()));
     }
 
     private Map<Float, List<Object>> wholesByFloat() {

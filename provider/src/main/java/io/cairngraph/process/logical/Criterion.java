@@ -101,12 +101,17 @@ public sealed interface Criterion extends Part, CriterionConstants {
 
         @Override
         public Criterion withChildren(Demand context, Children children) {
-            return new Exists(children.replace(child, context.ofChild(false, Demand.Order.NONE, Traits.NONE)));
+            return new Exists(children.replace(child, context.ofTest()));
         }
     }
 
     /** No object stands twice in the path, or, if not {@code simple}, one does. */
     record SimplePath(Expr.PathOf path, boolean simple) implements Criterion {
+        /** As {@code simplePath()} with no modulator. */
+        public boolean isOfWholePath() {
+            return simple && path.isWhole() && path.modulators().isEmpty();
+        }
+
         @Override
         public Traits traits() {
             return path.traits();

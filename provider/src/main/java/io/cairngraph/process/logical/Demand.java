@@ -44,6 +44,16 @@ public record Demand(
         return order == Order.EXACT || bulks;
     }
 
+    /** Whether the first row may be the last that is read, and its copies never are. */
+    public boolean stopsAtFirst() {
+        return !all && repeats == 1;
+    }
+
+    /** Of a test whether there is any row. */
+    public Demand ofTest() {
+        return ofChild(false, Order.NONE, Traits.NONE);
+    }
+
     Demand withOrder(Order other) {
         return new Demand(all, repeats, other, bulks, writes, reads, identity);
     }

@@ -27,8 +27,10 @@ public sealed interface Node extends Part
                 Node.Opaque,
                 Apply,
                 Branch,
-                Call,
-                Repeat {
+Call,
+                Repeat,
+                Pattern,
+                PathSearch {
     /** Whether it gives each row another object. */
     default boolean moves() {
         return false;

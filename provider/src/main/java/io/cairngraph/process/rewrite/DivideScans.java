@@ -3,6 +3,7 @@ package io.cairngraph.process.rewrite;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Demand;
 import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Query;
 import io.cairngraph.process.logical.Reducer;
@@ -20,7 +21,8 @@ final class DivideScans implements Rewrite {
 
     @Override
     public Plan apply(Plan plan, Demand after) {
-        if (!(plan.at(0) instanceof Node.Scan scan) || scan.ids() >= 0 || countersAnswer(scan, plan.at(1))) {
+        Node divisible = divisible(plan.at(0), plan.at(1));
+        if (divisible == null) {
             return plan;
         }
         boolean hasCopies = false;
@@ -35,8 +37,7 @@ final class DivideScans implements Rewrite {
                 Node end = node instanceof Node.Sort sort && !hasCopies
                         ? new Node.Sort(sort.keys(), sort.limit(), false)
                         : node;
-                return plan.splice(i, i + 1, List.of(end))
-                        .splice(0, 1, List.of(new Node.Scan(scan.edges(), -1, false, scan.lookup(), true)));
+                return plan.splice(i, i + 1, List.of(end)).splice(0, 1, List.of(divisible));
             }
             hasCopies |= i > 0 && node.moves();
             if (traits.has(Trait.STREAM)) {
@@ -44,6 +45,13 @@ final class DivideScans implements Rewrite {
             }
         }
         return plan;
+    }
+
+    private static @Nullable Node divisible(@Nullable Node first, @Nullable Node next) {
+        if (first instanceof Node.Scan scan && scan.ids() < 0 && !countersAnswer(scan, next)) {
+            return new Node.Scan(scan.edges(), -1, false, scan.lookup(), true);
+        }
+        return first instanceof Pattern pattern ? pattern.asDivisible() : null;
     }
 
     private static boolean countersAnswer(Node.Scan scan, @Nullable Node next) {

@@ -16,6 +16,8 @@ public final class Rewrites {
             new SkipTieMerging(),
             new UnrollLoops(),
             new DropUnread(),
+            new FindPathSearches(),
+            new FindPatterns(),
             new SkipEdges(),
             new PushFilters(),
             new SortOnlyTheFirst(),

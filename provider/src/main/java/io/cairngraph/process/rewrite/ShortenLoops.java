@@ -29,7 +29,8 @@ final class ShortenLoops implements Rewrite.OfNodes {
                 && loop.onVertices()
                 && !reads.hasAny(Trait.PATH, Trait.SACK)
                 && addsNothingWhenMetAgain(loop);
-        return List.of(loop.with(new Repeat.Shortcuts(together, visitsOnce, !rounds.seesMerging(), rounds.repeats())));
+        return List.of(loop.with(new Repeat.Shortcuts(
+                together, visitsOnce || loop.shortcuts().visitsOnce(), !rounds.seesMerging(), rounds.repeats())));
     }
 
     /** With a bound on the rounds, a vertex was given when it was first met, and had at least as many rounds left. */

@@ -1,0 +1,199 @@
+package io.cairngraph.process.pattern;
+
+import com.carrotsearch.hppc.IntArrayList;
+import io.cairngraph.catalog.ElementKind;
+import io.cairngraph.catalog.Label;
+import io.cairngraph.codec.ValueType;
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
+import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.process.access.Conditions;
+import io.cairngraph.process.access.Expand;
+import io.cairngraph.process.access.Scan;
+import io.cairngraph.process.cost.Statistics;
+import io.cairngraph.process.logical.Criterion;
+import io.cairngraph.process.logical.Demand;
+import io.cairngraph.process.logical.Lookup;
+import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.Pattern;
+import io.cairngraph.process.logical.Predicate;
+import io.cairngraph.process.logical.Traits;
+import io.cairngraph.process.row.Layout;
+import io.cairngraph.process.row.Operator;
+import io.cairngraph.process.row.Run;
+import io.cairngraph.process.row.Slot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A pattern with its order for one execution, and what the threads that run it share. */
+final class JoinPlan {
+    /** Fewer edges than this, as written, are read sooner than an order is chosen. */
+    private static final int WORTH_PLANNING = 20_000;
+
+    private static final int FEW_STARTS = 64;
+
+    final Pattern pattern;
+    final Domains domains;
+    final Estimates estimates;
+    final JoinOrder order;
+
+    private final Map<Object, Object> shared = new HashMap<>();
+    private final AtomicLong room;
+    private final Transaction madeIn;
+
+    private JoinPlan(Run run, Pattern pattern, Domains domains, Estimates estimates, JoinOrder order) {
+        this.pattern = pattern;
+        this.domains = domains;
+        this.estimates = estimates;
+        this.order = order;
+        this.madeIn = run.transaction;
+        this.room = new AtomicLong(run.internals.engine().memory().queryBytes() / 2);
+    }
+
+    /**
+     * Null if the pattern had better run as it was written.
+     *
+     * @param inputs the vertices of the present input row, by variable
+     */
+    static @Nullable JoinPlan choose(Run run, Pattern pattern, int[] inputs) {
+        boolean isForced = run.tuning.joinOrder() >= 0;
+        double work = workAsWritten(run, pattern, inputs);
+        if ((!isForced && !run.tuning.isLarge((long) work, WORTH_PLANNING)) || mayFail(run, pattern)) {
+            return null;
+        }
+        Domains domains = new Domains(run, pattern, Math.max(work, WORTH_PLANNING));
+        Estimates estimates = new Estimates(run, pattern, domains, inputs);
+        JoinPlanner planner = new JoinPlanner(run, pattern, domains, estimates);
+        JoinOrder order = planner.plan();
+        return isForced || order.cost() < planner.costAsWritten()
+                ? new JoinPlan(run, pattern, domains, estimates, order)
+                : null;
+    }
+
+    /** A rough number of edges, from the degrees along one walk. */
+    private static double workAsWritten(Run run, Pattern pattern, int[] inputs) {
+        Statistics statistics = new Statistics(run.transaction);
+        int[] walk = inputs.clone();
+        double rows = 1;
+        double work = 0;
+        for (int variable = 0; variable < walk.length; variable++) {
+            Pattern.Variable own = pattern.variables().get(variable);
+            if (own.origin() == Pattern.Origin.SCAN) {
+                Domain few = Domain.byIndex(run, own.filter(), List.of(), FEW_STARTS);
+                rows *= few != null
+                        ? few.vertices.length
+                        : statistics.size(ElementKind.VERTEX, Conditions.of(own.filter(), run));
+                walk[variable] = few != null && few.vertices.length > 0 ? few.vertices[0] : -1;
+                work += rows;
+            }
+        }
+        for (Pattern.Edge edge : pattern.edges()) {
+            Hop hop = Expand.hopOf(edge.hop());
+            int vertex = walk[edge.from()];
+            double degree = Math.max(1, statistics.meanDegree(hop));
+            if (vertex >= 0) {
+                EdgeCursor cursor = new EdgeCursor(run, false);
+                cursor.open(vertex, hop);
+                int first = cursor.next();
+                walk[edge.to()] = first >= 0 && walk[edge.to()] < 0 ? cursor.targets[first] : walk[edge.to()];
+                degree = Math.max(
+                        cursor.to - cursor.from + 1,
+                        (double) statistics.edges(hop) / Math.max(1, statistics.size(run.transaction.labelOf(vertex))));
+            }
+            work += rows * degree;
+            rows *= edge.to() > edge.from() && edge.role() == Pattern.Role.JOIN ? degree : 1;
+        }
+        for (Pattern.Variable variable : pattern.variables()) {
+            for (Pattern.Reach reach : variable.reaches()) {
+                work += reach.hops().stream()
+                        .mapToDouble(hop -> Math.max(1, statistics.meanDegree(Expand.hopOf(hop.hop()))))
+                        .reduce(rows, (a, b) -> a * b);
+            }
+        }
+        return work;
+    }
+
+    /** Whether a test could throw for an element that the written order never meets. */
+    private static boolean mayFail(Run run, Pattern pattern) {
+        List<Criterion> tests = new ArrayList<>();
+        pattern.variables().forEach(variable -> tests.addAll(variable.filter()));
+        pattern.edges().forEach(edge -> tests.addAll(edge.filter()));
+        List<Label> labels = new ArrayList<>(run.catalog.labels(ElementKind.VERTEX));
+        labels.addAll(run.catalog.labels(ElementKind.EDGE));
+        for (Pattern.Constraint constraint : pattern.constraints()) {
+            if (constraint instanceof Pattern.Test test) {
+                tests.add(test.criterion());
+            } else if (constraint instanceof Pattern.Comparison comparison
+                    && labels.stream()
+                            .anyMatch(label -> label.mayRepeat(
+                                            run.catalog.keyId(comparison.left().key()))
+                                    || label.mayRepeat(
+                                            run.catalog.keyId(comparison.right().key())))) {
+                return true;
+            }
+        }
+        return tests.stream()
+                .anyMatch(test -> test instanceof Criterion.Has has
+                        && has.predicate().form() == Predicate.Form.TEXT
+                        && (has.key().equals(Criterion.Has.ID)
+                                || labels.stream()
+                                        .flatMap(label -> label.columns(run.catalog.keyId(has.key())).stream())
+                                        .anyMatch(column -> column.type() != ValueType.STRING)));
+    }
+
+    /** Whether what it has found and kept is still so. */
+    boolean holdsIn(Transaction transaction) {
+        return transaction == madeIn && !transaction.hasWrites();
+    }
+
+    /** What is kept under a key for all threads; the first to ask makes it. */
+    @SuppressWarnings("unchecked")
+    synchronized <V> V shared(Object key, Supplier<V> make) {
+        Object known = shared.get(key);
+        if (known == null) {
+            known = make.get();
+            shared.put(key, known);
+        }
+        return (V) known;
+    }
+
+    /** Takes room for something that only saves time, and says whether there was any. */
+    boolean reserve(long bytes) {
+        return room.addAndGet(-bytes) > 0;
+    }
+
+    Neighbours.Shelf shelf(Run run, Object key) {
+        return shared(key, () -> new Neighbours.Shelf(run, room));
+    }
+
+    /** Finds the vertices of a variable one by one. */
+    Layout scan(Run run, int variable, Consumer<Operator> found) {
+        Layout layout = new Layout(run, new Slot(Slot.Kind.VALUE));
+        layout.retain(Traits.NONE);
+        Demand demand = pattern.demand();
+        Lookup lookup = new Lookup(pattern.variables().get(variable).tests(), null, demand.all(), demand.isOrdered());
+        found.accept(Scan.append(layout, new Node.Scan(false, -1, false, lookup, false)));
+        return layout;
+    }
+
+    int[] vertices(Run run, int variable) {
+        Domain domain = domains.of(variable);
+        return domain != null ? domain.vertices : shared(variable, () -> drain(run, scan(run, variable, found -> {})));
+    }
+
+    static int[] drain(Run run, Layout scan) {
+        IntArrayList vertices = new IntArrayList();
+        Run.Holding holding = run.new Holding();
+        while (scan.operator.next()) {
+            vertices.add(scan.current.vertex);
+            holding.reach(8L * vertices.size());
+        }
+        return vertices.toArray();
+    }
+}
