@@ -43,6 +43,9 @@ public record Pattern(
     }
 
     /**
+     * A vertex or an edge of the pattern.
+     *
+     * @param label its name, which for one of the input says where it is
      * @param filter depends on the vertex alone
      * @param reaches further such tests, which an index at their far end may answer
      * @param weights each counts how often a match comes for the vertex
@@ -68,7 +71,7 @@ public record Pattern(
         ABSENT
     }
 
-    /** @param variable the edge's own, or -1 */
+    /** A hop between two variables, with the edge's own variable or -1. */
     public record Edge(int from, int to, Node.Expand hop, List<Criterion> filter, int variable, Role role) {}
 
     public sealed interface Constraint {

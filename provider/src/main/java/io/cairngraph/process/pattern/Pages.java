@@ -4,29 +4,28 @@ import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.process.row.Run;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
-import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.jspecify.annotations.Nullable;
 
 /** A map from ordinals that takes room only for the extents in use. Threads may share one, at the price of a lost entry now and then. */
-final class Pages<P> {
+final class Pages<V> {
     static final int SIZE = Ordinals.EXTENT_SIZE;
 
-    private final AtomicReferenceArray<@Nullable P> pages;
-    private final Supplier<P> empty;
+    private final AtomicReferenceArray<@Nullable V> pages;
+    private final Supplier<V> empty;
 
-    Pages(Run run, Supplier<P> empty) {
+    Pages(Run run, Supplier<V> empty) {
         this.pages = new AtomicReferenceArray<>(run.catalog.ordinals().limit() / SIZE + 1);
         this.empty = empty;
     }
 
     /** Null for an ordinal that is newer than this map. */
     @Nullable
-    P of(int vertex) {
+    V of(int vertex) {
         int extent = vertex >>> Ordinals.EXTENT_BITS;
         if (extent >= pages.length()) {
             return null;
         }
-        P page = pages.getPlain(extent);
+        V page = pages.getPlain(extent);
         if (page == null) {
             page = empty.get();
             pages.setRelease(extent, page);
