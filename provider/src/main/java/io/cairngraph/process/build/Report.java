@@ -1,6 +1,7 @@
 package io.cairngraph.process.build;
 
 import io.cairngraph.process.access.AccessPath;
+import io.cairngraph.process.access.Scan;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.row.Bulk;
 import io.cairngraph.process.row.Layout;
@@ -211,7 +212,7 @@ final class Report {
                         .mapToLong(twin -> twin.access == null ? 0 : twin.access.keysRead())
                         .sum();
         AccessPath.Description description = access.describe();
-        boolean counted = keys == 0 && elements > 0;
+        boolean counted = access instanceof Scan && keys == 0 && elements > 0;
         metrics.setAnnotation(
                 "access",
                 counted

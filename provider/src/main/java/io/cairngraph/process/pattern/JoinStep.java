@@ -37,6 +37,9 @@ final class JoinStep {
         final List<Pattern.Operand> operands;
         final @Nullable Object[] values;
 
+        /** Those that its steps read. */
+        final List<Neighbours> lists = new ArrayList<>();
+
         Match(Pattern pattern) {
             this.slots = pattern.variables().stream()
                     .map(variable ->
@@ -153,6 +156,7 @@ final class JoinStep {
                 && run.tuning.isLarge((long) (order.runs() / Math.max(1, plan.estimates.size(near))), 2)) {
             neighbours.keepOn(plan.shelf(run, List.of(order.edge(), order.bound())));
         }
+        match.lists.add(neighbours);
         return neighbours;
     }
 

@@ -330,6 +330,7 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
 
     @Override
     public long keysRead() {
-        return scanOperator instanceof AccessPath path ? path.keysRead() : 0;
+        return (scanOperator instanceof AccessPath path ? path.keysRead() : 0)
+                + match.lists.stream().mapToLong(list -> list.edgesRead).sum();
     }
 }
