@@ -27,7 +27,7 @@ public sealed interface Node extends Part
                 Node.Opaque,
                 Apply,
                 Branch,
-Call,
+                Call,
                 Repeat,
                 Pattern,
                 PathSearch {

@@ -27,7 +27,7 @@ final class Domains {
         this.known = new Domain[pattern.variables().size()];
         for (int variable = 0; variable < known.length; variable++) {
             Pattern.Variable own = pattern.variables().get(variable);
-            long most = (long) Math.min(work / EDGES_TO_AN_ENTRY, population(run, own) / EDGES_TO_AN_ENTRY) + 64;
+            long most = Math.min((long) work, population(run, own)) / EDGES_TO_AN_ENTRY + 64;
             if (!own.tests().isEmpty()) {
                 known[variable] = Domain.byIndex(run, own.tests(), List.of(), most);
             }

@@ -89,7 +89,7 @@ final class Estimates {
         int tried = 0;
         int tries = test == null ? SAMPLE : 4 * SAMPLE;
         for (int i = 0; i < tries && i < total; i++) {
-            int vertex = nth(ranges, total <= tries ? i : Math.floorMod(i * 0x9e3779b97f4a7c15L >>> 1, total));
+            int vertex = nth(ranges, total <= tries ? i : Math.floorMod((i * 0x9e3779b97f4a7c15L) >>> 1, total));
             if (run.transaction.vertex(vertex) != null) {
                 tried++;
                 if (test == null || test.test(vertex)) {

@@ -193,8 +193,8 @@ final class JoinPlanner {
 
     private long partOf(long variables) {
         long part = Long.lowestOneBit(variables);
-        for (long grown = around(part) & variables | part; grown != part; grown = around(part) & variables | part) {
-            part = grown;
+        while ((around(part) & variables & ~part) != 0) {
+            part |= around(part) & variables;
         }
         return part;
     }

@@ -46,6 +46,7 @@ final class Paths {
     }
 
     /** The first of the paths that go on from {@code fork} by none of some hops. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
     private record Candidate(Hop end, Hop fork, LongHashSet excluded, int[] places) {}
 
     /** What is the same for every start. */
