@@ -10,6 +10,6 @@ public interface Divisible {
     @Nullable
     List<Ordinals.Range> divide();
 
-    /** Goes on with a part of those that the first of the copies has returned, and nothing else. */
+    /** Goes on with a part of what the first of the copies has divided, and nothing else. */
     void read(Divisible first, List<Ordinals.Range> part);
 }

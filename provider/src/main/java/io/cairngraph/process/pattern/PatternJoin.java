@@ -294,7 +294,8 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
                     part.isEmpty() ? 0 : part.get(0).from(),
                     part.isEmpty() ? 0 : part.get(0).to());
         } else {
-            ((Divisible) Objects.requireNonNull(scanOperator)).read(owner, part);
+            ((Divisible) Objects.requireNonNull(scanOperator))
+                    .read((Divisible) Objects.requireNonNull(whole.scanOperator), part);
         }
     }
 
