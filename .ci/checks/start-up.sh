@@ -32,7 +32,7 @@ counts_from() {
 median() {
   local TIMEFORMAT=%R cache
   for cache in "$CAIRN_CACHE" off; do
-    printf '%s, cache %s: ' "$1" "${cache##*/}"
+    [[ $cache == off ]] && printf '%s, without the archive: ' "$1" || printf '%s, with the archive: ' "$1"
     for _ in $(seq "$rounds"); do { time CAIRN_CACHE=$cache "${@:2}" >/dev/null 2>&1; } 2>&1; done |
       sort -n | sed -n "$(((rounds + 1) / 2))s/\$/ s/p"
   done
