@@ -61,6 +61,21 @@ class IteratorsTest extends WithGraph {
     }
 
     @Test
+    void anEntryThatMovesToAnotherOfTheValuesSought() {
+        for (int i = 0; i < 200; i++) {
+            graph.addVertex(T.label, "item", "price", 1 + i % 2);
+        }
+        g.tx().commit();
+        List<Vertex> met = new ArrayList<>();
+        g.V().has("item", "price", P.within(1, 2)).forEachRemaining(item -> {
+            met.add(item);
+            item.property("price", 2);
+            g.tx().commit();
+        });
+        assertThat(met).hasSize(200).doesNotHaveDuplicates();
+    }
+
+    @Test
     void entriesThatMoveBehindOrOutOfTheRange() {
         Iterator<Vertex> items = g.V().has("item", "price", P.gte(5));
         List<Vertex> met = new ArrayList<>(List.of(items.next()));

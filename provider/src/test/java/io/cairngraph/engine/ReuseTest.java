@@ -78,6 +78,10 @@ class ReuseTest extends WithGraph {
         assertThat(old.properties()).isExhausted();
         assertThat(old.edges(Direction.BOTH)).isExhausted();
         assertThatThrownBy(() -> old.property("n", 1)).hasMessageContaining("old was removed");
+        assertThat(g.inject(old).both().dedup().toList()).isEmpty();
+        assertThat(g.inject(old, old).dedup().label().toList()).containsExactly("job");
+
+        assertThat(g.V(old).toList()).isEmpty();
         old.remove();
         assertThat(Internals.of(graph).current().vertex(0)).isNotNull();
         assertThat(g.V("old").toList()).isEmpty();

@@ -6,6 +6,7 @@ import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Lifetime;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.catalog.Reserved;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Counters;
@@ -237,6 +238,9 @@ public final class Transaction implements AutoCloseable {
     public Label labelOf(int vertex) {
         Label label = catalog.ordinals().labelOf(vertex);
         catalog.ordinals().checkReadable(number);
+        if (vertex == Ordinals.NONE) {
+            throw new IllegalStateException("The vertex was removed.");
+        }
         if (label == null) {
             throw new StorageException("The graph is damaged: no label owns the vertex with ordinal " + vertex);
         }
