@@ -230,9 +230,10 @@ class DifferentialTest {
                 // Failures are alike if they throw from the same place, or have the same steps after the first.
                 Gremlin gremlin = small.gremlin();
                 Throwable thrown = small.actual().failure();
-                String kind = small.verdict() + " " + (thrown != null
-                        ? Arrays.stream(thrown.getStackTrace()).limit(2).toList()
-                        : new TreeSet<>(gremlin.replace(0, 1, List.of()).stepNames()));
+                String kind = small.verdict() + " "
+                        + (thrown != null
+                                ? Arrays.stream(thrown.getStackTrace()).limit(2).toList()
+                                : new TreeSet<>(gremlin.replace(0, 1, List.of()).stepNames()));
                 String report = "%s%n    seed %d, round %d%s"
                         .formatted(small, seed, round, Internals.of(graph).optimizes() ? "" : ", cairn.optimize=false");
                 if (failures.putIfAbsent(kind, report) == null) {

@@ -265,7 +265,10 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
         if (order == null || first == null || !run.tuning.isLarge((long) order.order.cost(), WORTH_DIVIDING)) {
             return null;
         }
-        holdsRow = false;
+        // A sort asks again once it has given all of its rows.
+        if (!nextInput()) {
+            return null;
+        }
         List<Ordinals.Range> ranges = scanOperator instanceof Divisible source ? source.divide() : null;
         if (ranges != null) {
             return ranges;
