@@ -2,6 +2,7 @@ package io.cairngraph.process.row;
 
 import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.catalog.Catalog;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.concurrent.Workers;
 import io.cairngraph.engine.record.EdgeRows;
 import io.cairngraph.engine.tx.Transaction;
@@ -185,7 +186,9 @@ public final class Run implements Supplier<Transaction> {
 
     /** -1 for anything but a vertex of this graph. */
     public int ordinalOf(@Nullable Object object) {
-        return object instanceof CairnVertex vertex && vertex.graph() == graph ? vertex.ordinal() : -1;
+        return object instanceof CairnVertex vertex && vertex.graph() == graph && vertex.ordinal() != Ordinals.NONE
+                ? vertex.ordinal()
+                : -1;
     }
 
     CairnVertex own(@Nullable Vertex vertex) {
