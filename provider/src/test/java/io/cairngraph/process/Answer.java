@@ -146,7 +146,7 @@ record Answer(List<String> rows, @Nullable Throwable failure) {
     String beside(Answer other) {
         if (failure != null) {
             return "throws " + failure + " at "
-                    + Arrays.stream(failure.getStackTrace()).limit(3).toList();
+                    + Arrays.stream(failure.getStackTrace()).limit(6).toList();
         }
         List<String> shown = new ArrayList<>(rows);
         shown.removeIf(row -> row.startsWith("graph has")

@@ -323,6 +323,16 @@ class PushdownTest {
     }
 
     @Test
+    void nestedLoopsAreLazyUnderALimit() {
+        assertThat(g.V(1).repeat(__.both().simplePath().repeat(__.both()).times(6))
+                        .times(2)
+                        .path()
+                        .limit(3)
+                        .toList())
+                .hasSize(3);
+    }
+
+    @Test
     void aFailureCanPrintItsTraversal() {
         assertThatThrownBy(() -> g.inject(1).fail("no").next())
                 .isInstanceOfSatisfying(

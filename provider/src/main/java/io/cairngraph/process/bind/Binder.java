@@ -23,7 +23,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.Text;
 import org.apache.tinkerpop.gremlin.process.traversal.TextP;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.AbstractLambdaTraversal;
-import org.apache.tinkerpop.gremlin.process.traversal.step.ByModulating;
+import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.util.AndP;
@@ -92,7 +92,7 @@ final class Binder {
         Rule<Step<?, ?>> rule = RULES.byClass.get(step.getClass());
         if (rule == null
                 || !rule.bind(step, this)
-                || (step instanceof ByModulating && binding.holdsAStepTwice(parameters))) {
+                || (step instanceof TraversalParent && binding.holdsAStepTwice(parameters))) {
             scope = before;
             nodes.subList(size, nodes.size()).clear();
             binding.parameters.subList(parameters, binding.parameters.size()).clear();

@@ -25,7 +25,7 @@ final class DivideScans implements Rewrite {
         if (divisible == null) {
             return plan;
         }
-        boolean hasCopies = false;
+        boolean hasCopies = divisible instanceof Pattern;
         for (int i = 0; i < plan.size(); i++) {
             Node node = plan.nodes().get(i);
             Traits traits = node.traits();
@@ -51,7 +51,10 @@ final class DivideScans implements Rewrite {
         if (first instanceof Node.Scan scan && scan.ids() < 0 && !countersAnswer(scan, next)) {
             return new Node.Scan(scan.edges(), -1, false, scan.lookup(), true);
         }
-        return first instanceof Pattern pattern ? pattern.asDivisible() : null;
+        // A worker's copy of the plan has no input.
+        return first instanceof Pattern pattern && pattern.variablesOf(Pattern.Origin.INPUT) == 0
+                ? pattern.asDivisible()
+                : null;
     }
 
     private static boolean countersAnswer(Node.Scan scan, @Nullable Node next) {

@@ -12,6 +12,7 @@ import java.util.List;
 /** A few plain rounds become that many copies of the body, which are lazy in depth and open to the other rewrites. */
 final class UnrollLoops implements Rewrite.OfNodes {
     private static final int MAX_ROUNDS = 8;
+    private static final int MAX_NODES = 200;
 
     @Override
     public List<Node> replace(Plan plan, int position, Demand after) {
@@ -22,14 +23,19 @@ final class UnrollLoops implements Rewrite.OfNodes {
                 && loop.emit().equals(Criterion.NEVER)
                 && !after.seesMerging()
                 && !after.writes()
-                && !plan.writesBefore(position)
-                && loop.body().traits().isPure()
-                && !loop.body().traits().hasAny(Trait.STREAM, Trait.BULK, Trait.LOOPS, Trait.OPAQUE))) {
+                && !plan.writesBefore(position))) {
+            return List.of(node);
+        }
+        // Inner loops first, since each counts its rounds for as long as it is one.
+        Plan body = apply(loop.body(), after);
+        if (!body.traits().isPure()
+                || body.traits().hasAny(Trait.STREAM, Trait.BULK, Trait.LOOPS, Trait.OPAQUE)
+                || body.size() * times.rounds() > MAX_NODES) {
             return List.of(node);
         }
         List<Node> nodes = new ArrayList<>();
         for (long round = Math.max(times.rounds(), loop.untilFirst() ? 0 : 1); round > 0; round--) {
-            nodes.addAll(loop.body().nodes());
+            nodes.addAll(body.nodes());
         }
         return nodes;
     }
