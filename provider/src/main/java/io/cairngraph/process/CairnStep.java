@@ -18,7 +18,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Profiling;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.AbstractStep;
-import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.OptionsStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.util.EmptyTraverser;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversal;
@@ -110,6 +109,15 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Travers
         return true;
     }
 
+    /** Small enough to be inlined, so that the exception at the end is a jump and unwinds no frame. */
+    @Override
+    public Traverser.Admin<E> next() {
+        if (!hasNext()) {
+            throw FastNoSuchElementException.instance();
+        }
+        return super.next();
+    }
+
     @Override
     protected Traverser.Admin<E> processNextStart() {
         Traverser.Admin<E> found = pull();
@@ -174,10 +182,7 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Travers
         if (binding == null) {
             binding = Binding.ofRoot(graph, root, Steps.of(Objects.requireNonNull(written)));
         }
-        Tuning tuning = root.getStrategies()
-                .getStrategy(OptionsStrategy.class)
-                .map(options -> Tuning.of(options.getOptions()))
-                .orElse(Tuning.USUAL);
+        Tuning tuning = CairnStrategies.tuningOf(root.getStrategies());
         return new Pipeline(
                 graph, () -> getTraversal().getSideEffects(), binding.query(), binding.parameters(), tuning, watched);
     }

@@ -4,6 +4,7 @@ import io.cairngraph.process.bind.Binding;
 import io.cairngraph.process.bind.Steps;
 import io.cairngraph.process.build.Pipeline;
 import io.cairngraph.process.rewrite.Rewrites;
+import io.cairngraph.process.row.Tuning;
 import io.cairngraph.process.strategy.StockStrategies;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -14,7 +15,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
-import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.OptionsStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.LazyBarrierStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
@@ -32,6 +32,7 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
     private boolean stock = true;
 
     private boolean keepsSteps;
+    private boolean hasOptions;
 
     private CairnStrategies(Set<TraversalStrategy<?>> strategies) {
         this.traversalStrategies = strategies;
@@ -73,10 +74,26 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
                 .values("b")
                 .count()
                 .asAdmin();
+        ShortcutStrategy.flagsOf(usual);
         Rewrites.apply(
                 Binding.ofRoot(EmptyGraph.instance(), usual, Steps.of(usual)).query(), List.of());
         usual.toList();
         Pipeline.preload();
+    }
+
+    boolean isStock() {
+        return stock;
+    }
+
+    /** Spares most traversals the search for an {@link OptionsStrategy}. */
+    static Tuning tuningOf(TraversalStrategies strategies) {
+        if (strategies instanceof CairnStrategies own && !own.hasOptions) {
+            return Tuning.USUAL;
+        }
+        return strategies
+                .getStrategy(OptionsStrategy.class)
+                .map(options -> Tuning.of(options.getOptions()))
+                .orElse(Tuning.USUAL);
     }
 
     /** Removing lazy barriers is how TinkerPop's users ask to see each of its own steps run. */
@@ -86,6 +103,7 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
 
     @Override
     public TraversalStrategies addStrategies(TraversalStrategy<?>... strategies) {
+        hasOptions |= Arrays.stream(strategies).anyMatch(OptionsStrategy.class::isInstance);
         traversalStrategies = new LinkedHashSet<>(traversalStrategies);
         if (strategies.length == 1 && strategies[0].getClass() == OptionsStrategy.class) {
             // It does nothing, so it needs no place in the order, and sorting costs more than a small query.
@@ -123,7 +141,7 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
 
             @Override
             public boolean hasNext() {
-                return rest == null || (!shortcut.compiled && rest.hasNext());
+                return rest == null || (!shortcut.isDone() && rest.hasNext());
             }
 
             @Override
@@ -142,22 +160,8 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
     public CairnStrategies clone() {
         CairnStrategies clone = new CairnStrategies(traversalStrategies);
         clone.stock = stock;
+        clone.hasOptions = hasOptions;
         clone.keepsSteps = keepsSteps;
         return clone;
-    }
-
-    /** Runs first, and tells whether the others have anything left to do. For a small query they are most of the cost. */
-    private static final class ShortcutStrategy extends AbstractTraversalStrategy<TraversalStrategy.DecorationStrategy>
-            implements TraversalStrategy.DecorationStrategy {
-        private static final long serialVersionUID = 1L;
-
-        boolean compiled;
-
-        @Override
-        public void apply(Traversal.Admin<?, ?> traversal) {
-            if (traversal.isRoot() && traversal.getStrategies() instanceof CairnStrategies all && all.stock) {
-                compiled = CompileStrategy.compileAtOnce(traversal);
-            }
-        }
     }
 }

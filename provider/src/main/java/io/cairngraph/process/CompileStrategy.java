@@ -10,12 +10,9 @@ import org.apache.tinkerpop.gremlin.process.computer.traversal.step.VertexComput
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
-import org.apache.tinkerpop.gremlin.process.traversal.step.GValueHolder;
-import org.apache.tinkerpop.gremlin.process.traversal.step.Generating;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Grouping;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Mutating;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
-import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.ConnectiveStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.DiscardStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.HasStep;
@@ -24,14 +21,12 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.IdStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
-import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.ProfileSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ProfileStep;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.finalization.ProfileStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.StandardVerificationStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalHelper;
-import org.apache.tinkerpop.gremlin.structure.Graph;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,11 +98,11 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
         }
     }
 
-    /** Compiles a traversal that no other strategy would change, and says whether it was one. */
+    /** Compiles a traversal that no other strategy would change, unless TinkerPop's code must run some of its steps. */
     static boolean compileAtOnce(Traversal.Admin<?, ?> root) {
         BaseGraph graph = graphOf(root);
         List<Step<?, ?>> steps = Steps.of(root);
-        if (graph == null || !Binding.canBind(root) || Steps.any(steps, CompileStrategy::needsOtherStrategies)) {
+        if (graph == null || !Binding.canBind(root)) {
             return false;
         }
         Binding binding = Binding.ofRoot(graph, root, steps);
@@ -116,27 +111,6 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
             CairnStep.replace(root, 0, steps.size(), graph, binding);
         }
         return isWhole;
-    }
-
-    private static boolean needsOtherStrategies(Step<?, ?> step) {
-        if (step instanceof VertexStep || step instanceof GraphStep || step instanceof HasStep) {
-            return hasHiddenLabel(step);
-        }
-        return step instanceof GValueHolder
-                || step instanceof Mutating
-                || step instanceof InjectStep
-                || step instanceof ProfileSideEffectStep
-                || (step instanceof ConnectiveStep<?> infix
-                        && infix.getLocalChildren().isEmpty())
-                || (step instanceof RepeatStep<?> loop
-                        && (loop.getRepeatTraversal() == null
-                                || Steps.of(loop.getRepeatTraversal()).stream().anyMatch(Generating.class::isInstance)))
-                || hasHiddenLabel(step);
-    }
-
-    private static boolean hasHiddenLabel(Step<?, ?> step) {
-        Set<String> labels = step.getLabels();
-        return !labels.isEmpty() && labels.stream().anyMatch(Graph.Hidden::isHidden);
     }
 
     /** Steps that only write gain nothing from a plan. */

@@ -86,11 +86,17 @@ public final class Frontier extends Stage {
         starts.elementsCount = 0;
         startBulks.elementsCount = 0;
         reached.clear();
+        if (maxBulk == 1 && input instanceof Frontier before && from == before.output && before.maxBulk == 1) {
+            before.drainInto(starts);
+        }
         while (input.next()) {
             starts.add(from.vertex);
-            startBulks.add(inputBulk.value);
+            if (maxBulk > 1) {
+                startBulks.add(inputBulk.value);
+            }
             holding.reach(16L * starts.buffer.length);
         }
+        holding.reach(4L * starts.buffer.length);
         long size = starts.size();
         if (!run.tuning.isLarge(size, WORTH_DIVIDING) || run.isWorker) {
             reached.expand(0, size);
@@ -106,6 +112,14 @@ public final class Frontier extends Stage {
                             .forEach(reached::absorb);
         }
         return reached.size() > 0;
+    }
+
+    /** Gives all of its next rows at once, where they have no bulk. */
+    private void drainInto(IntArrayList vertices) {
+        if (position < reached.size() || expand()) {
+            vertices.add(reached.order.buffer, position, reached.size() - position);
+            position = reached.size();
+        }
     }
 
     @Override

@@ -38,13 +38,24 @@ public final class VertexSet {
 
     /** Adds part of an array, and appends to a list those that were new. */
     public void addAll(int[] vertices, int from, int to, IntArrayList fresh) {
-        fresh.ensureCapacity(fresh.size() + to - from);
-        int[] list = fresh.buffer;
         int length = fresh.elementsCount;
+        if (fresh.buffer.length < length + to - from) {
+            fresh.buffer = Arrays.copyOf(
+                    fresh.buffer, Math.max(length + to - from, length < 1 << 12 ? 4 * length : length + length / 2));
+        }
+        int[] list = fresh.buffer;
         for (int at = from; at < to; at++) {
+            int vertex = vertices[at];
             // Written whether new or not: whether it is cannot be predicted, so a branch would cost more.
-            list[length] = vertices[at];
-            length += add(vertices[at]) ? 1 : 0;
+            list[length] = vertex;
+            long[] words = bits;
+            if (words != null && vertex >>> 6 < words.length) {
+                long word = words[vertex >>> 6];
+                words[vertex >>> 6] = word | 1L << vertex;
+                length += (int) (~word >>> vertex) & 1;
+            } else {
+                length += add(vertex) ? 1 : 0;
+            }
         }
         fresh.elementsCount = length;
     }
