@@ -14,8 +14,11 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.Mutating;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.ConnectiveStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.CallStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CoalesceStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MergeStepContract;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.ProfileSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ReducingBarrierStep;
@@ -38,8 +41,9 @@ final class ShortcutStrategy extends AbstractTraversalStrategy<TraversalStrategy
     private static final int WRITES = 1 << 2;
     private static final int MAY_UPSERT = 1 << 3;
     private static final int REDUCES = 1 << 4;
+    private static final int FINDS = 1 << 5;
     /** It may be refused or rearranged, so all strategies run. */
-    private static final int UNUSUAL = 1 << 5;
+    private static final int UNUSUAL = 1 << 6;
 
     /** A test for an interface that fails is slow, so each class is asked once. */
     private static final ClassValue<Integer> FLAGS = new ClassValue<>() {
@@ -50,6 +54,7 @@ final class ShortcutStrategy extends AbstractTraversalStrategy<TraversalStrategy
                     | flag(type, WRITES, Mutating.class)
                     | flag(type, MAY_UPSERT, MergeStepContract.class, CoalesceStep.class)
                     | flag(type, REDUCES, ReducingBarrierStep.class, SupplyingBarrierStep.class)
+                    | flag(type, FINDS, GraphStep.class, VertexStep.class, CallStep.class)
                     | flag(type, UNUSUAL, VertexComputing.class, ProfileSideEffectStep.class);
         }
     };
@@ -95,7 +100,10 @@ final class ShortcutStrategy extends AbstractTraversalStrategy<TraversalStrategy
             TraversalHelper.applyTraversalRecursively(GuardedMergeStrategy.instance()::apply, root);
         }
         OverflowStrategy.instance().apply(root);
-        CompileStrategy.instance().apply(root);
+        // Functions of given values alone, some of them TinkerPop's, gain less from a plan than it costs.
+        if ((flags & (FINDS | PLACEHOLDER | WRITES)) != 0) {
+            CompileStrategy.instance().apply(root);
+        }
     }
 
     /** Of all steps at any depth. */
