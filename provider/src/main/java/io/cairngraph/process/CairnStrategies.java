@@ -79,6 +79,7 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
                 Binding.ofRoot(EmptyGraph.instance(), usual, Steps.of(usual)).query(), List.of());
         usual.toList();
         Pipeline.preload();
+        CairnStep.class.getNestMembers();
     }
 
     boolean isStock() {

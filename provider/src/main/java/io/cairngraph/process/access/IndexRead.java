@@ -13,7 +13,6 @@ import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import io.cairngraph.process.row.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -89,7 +88,9 @@ final class IndexRead {
         List<byte[]> entries = new ArrayList<>();
         Ranking ranking = lookup.ranking();
         if (ranking != null && from.isRanked()) {
-            collectBest(from, ranking, entries);
+            if (!collectBest(from, ranking, entries)) {
+                return entries;
+            }
         } else {
             Run.Holding holding = run.new Holding();
             for (byte[] entry = from.next(); entry != null; entry = from.next()) {
@@ -98,6 +99,9 @@ final class IndexRead {
                 holding.reach(entries.size() * (24L + entry.length));
             }
             holding.release();
+        }
+        if (entries.size() < 2) {
+            return entries;
         }
         int type = from.label().id();
         Comparator<EdgeKey> ofEdges = atVertex || output.kind == Slot.Kind.VERTEX
@@ -110,8 +114,9 @@ final class IndexRead {
         return entries;
     }
 
-    /** Of each range, the first few that pass, and all that tie with the last of them unless those are sure to lose. */
-    private void collectBest(Selection from, Ranking ranking, List<byte[]> best) {
+    /** Of each range, the first few that pass, and all that tie with the last of them unless those are sure to lose.
+     * Returns whether some of them may tie, since only then their order shows after they are sorted. */
+    private boolean collectBest(Selection from, Ranking ranking, List<byte[]> best) {
         Layout element = new Layout(run, output);
         Supplier<@Nullable Object> key = Reads.held(run, output, ranking.key());
         Value[] others = Expressions.all(ranking.tieBreakers(), element);
@@ -121,8 +126,10 @@ final class IndexRead {
         int firstTie = 0;
         boolean ascending = false;
         Object last = null;
+        boolean mayTie = false;
         for (byte[] entry = from.next(); entry != null; entry = from.next()) {
             if (from.range() != range) {
+                mayTie |= !best.isEmpty();
                 range = from.range();
                 wanted = ranking.limit();
                 ascending = !ranking.descending();
@@ -135,7 +142,8 @@ final class IndexRead {
             boolean ties = last != null && Comparisons.order(value, last) == 0;
             if (wanted <= 0 && !ties) {
                 from.skipRange();
-            } else if (test.getAsBoolean() && Arrays.stream(others).allMatch(other -> other.get() != Value.NONE)) {
+            } else if (test.getAsBoolean() && allExist(others)) {
+                mayTie |= ties;
                 firstTie = ties ? firstTie : best.size();
                 last = value;
                 best.add(entry);
@@ -154,5 +162,15 @@ final class IndexRead {
                 }
             }
         }
+        return mayTie || ranking.oneClass();
+    }
+
+    private static boolean allExist(Value[] values) {
+        for (Value value : values) {
+            if (value.get() == Value.NONE) {
+                return false;
+            }
+        }
+        return true;
     }
 }

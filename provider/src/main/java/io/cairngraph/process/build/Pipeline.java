@@ -1,8 +1,12 @@
 package io.cairngraph.process.build;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.LongArrayList;
+import io.cairngraph.engine.cache.Adjacency;
+import io.cairngraph.engine.record.Occurrences;
 import io.cairngraph.engine.record.VertexRecord;
+import io.cairngraph.engine.tx.Access;
 import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.engine.tx.Transaction;
@@ -10,13 +14,21 @@ import io.cairngraph.process.access.ById;
 import io.cairngraph.process.access.Expand;
 import io.cairngraph.process.access.Frontier;
 import io.cairngraph.process.access.Scan;
+import io.cairngraph.process.exec.Accumulators;
 import io.cairngraph.process.exec.Aggregate;
 import io.cairngraph.process.exec.Filter;
 import io.cairngraph.process.exec.FlatMap;
+import io.cairngraph.process.exec.Limit;
+import io.cairngraph.process.exec.Sort;
+import io.cairngraph.process.expr.Comparisons;
 import io.cairngraph.process.expr.Criteria;
+import io.cairngraph.process.expr.Expressions;
 import io.cairngraph.process.expr.Reads;
+import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Query;
+import io.cairngraph.process.logical.Reducer;
 import io.cairngraph.process.rewrite.Rewrites;
+import io.cairngraph.process.row.Bulk;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
@@ -73,9 +85,24 @@ public final class Pipeline {
                     Hop.class,
                     EdgeCursor.class,
                     VertexRecord.class,
+                    Occurrences.class,
+                    Adjacency.class,
+                    Access.class,
+                    Tuning.class,
+                    Node.class,
+                    Reducer.class,
+                    Bulk.class,
+                    Accumulators.class,
+                    Sort.class,
+                    Limit.class,
+                    Expressions.class,
+                    Comparisons.class,
+                    IntLongHashMap.class,
                     IntArrayList.class,
                     LongArrayList.class)) {
                 java.lang.invoke.MethodHandles.lookup().ensureInitialized(type);
+                // Loads the classes that are nested in it.
+                type.getNestMembers();
             }
         } catch (IllegalAccessException e) {
             throw new LinkageError(e.getMessage(), e);

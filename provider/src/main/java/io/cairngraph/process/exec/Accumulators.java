@@ -21,7 +21,7 @@ import org.apache.tinkerpop.gremlin.util.NumberHelper;
 import org.jspecify.annotations.Nullable;
 
 /** {@code count()}, {@code sum()}, {@code min()}, {@code max()}, {@code mean()}, {@code fold()} and {@code tree()}. */
-final class Accumulators {
+public final class Accumulators {
     private Accumulators() {}
 
     /** Makes accumulators for the rows of a layout. */

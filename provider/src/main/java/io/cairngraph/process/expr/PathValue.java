@@ -30,6 +30,8 @@ final class PathValue implements Value {
     private final List<Start> starts = new ArrayList<>();
 
     private @Nullable Transaction startsReadIn;
+    /** A start for whose last object a modulator gave nothing. */
+    private @Nullable Trail unproductive;
 
     PathValue(Expr.PathOf wanted, Layout layout) {
         this.run = layout.run;
@@ -48,13 +50,16 @@ final class PathValue implements Value {
         if (wanted.modulators().isEmpty()) {
             return shown.toPath(run).subPath(wanted.from(), wanted.to());
         }
+        boolean isCurrent = startsReadIn == run.transaction && !run.transaction.hasWrites();
+        if (isCurrent && unproductive != null && shown.startsWith(unproductive)) {
+            return NONE;
+        }
+        unproductive = null;
         Trail[] steps = (wanted.isWhole()
                         ? shown
                         : Trail.of(shown.toPath(run).subPath(wanted.from(), wanted.to()), run))
                 .steps();
-        int shared = startsReadIn != run.transaction || run.transaction.hasWrites()
-                ? 0
-                : Math.min(steps.length, starts.size());
+        int shared = isCurrent ? Math.min(steps.length, starts.size()) : 0;
         while (shared > 0 && starts.get(shared - 1).trail() != steps[shared - 1]) {
             shared--;
         }
@@ -65,6 +70,7 @@ final class PathValue implements Value {
         for (int i = shared; i < steps.length; i++) {
             Object object = modulators.apply(steps[i], i);
             if (object == NONE) {
+                unproductive = onlyReads && steps[i].vertex >= 0 ? steps[i] : null;
                 return NONE;
             }
             result = result.extend(object, steps[i].labels);

@@ -89,6 +89,16 @@ public final class Trail {
         return new Trail(previous(), vertex, object, all);
     }
 
+    /** Whether it was made by extending that very trail. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean startsWith(Trail start) {
+        Trail step = this;
+        while (step.length > start.length) {
+            step = step.previous();
+        }
+        return step == start;
+    }
+
     /** Oldest first. */
     public Trail[] steps() {
         Trail[] steps = new Trail[length];
