@@ -79,7 +79,7 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
                 Binding.ofRoot(EmptyGraph.instance(), usual, Steps.of(usual)).query(), List.of());
         usual.toList();
         Pipeline.preload();
-        CairnStep.class.getNestMembers();
+        Class<?>[] unused = CairnStep.class.getNestMembers();
     }
 
     boolean isStock() {

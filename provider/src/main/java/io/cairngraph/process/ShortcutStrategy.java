@@ -14,6 +14,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.Mutating;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.ConnectiveStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.HasStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CallStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CoalesceStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
@@ -50,7 +51,8 @@ final class ShortcutStrategy extends AbstractTraversalStrategy<TraversalStrategy
         @Override
         protected Integer computeValue(Class<?> type) {
             return flag(type, PARENT, TraversalParent.class)
-                    | flag(type, PLACEHOLDER, GValueHolder.class)
+                    // A has() keeps its variables in its predicates, which give their values.
+                    | (type == HasStep.class ? 0 : flag(type, PLACEHOLDER, GValueHolder.class))
                     | flag(type, WRITES, Mutating.class)
                     | flag(type, MAY_UPSERT, MergeStepContract.class, CoalesceStep.class)
                     | flag(type, REDUCES, ReducingBarrierStep.class, SupplyingBarrierStep.class)

@@ -82,6 +82,11 @@ final class Builder implements PlanBuilder {
         report = parent == null || parent.isRoot() ? null : parent;
     }
 
+    @Override
+    public boolean isWatched() {
+        return report != null;
+    }
+
     /** Returns the position of the next node that is left to build. */
     private int append(Plan plan, int position, Layout layout) {
         Node node = plan.nodes().get(position);

@@ -102,7 +102,7 @@ public final class Pipeline {
                     LongArrayList.class)) {
                 java.lang.invoke.MethodHandles.lookup().ensureInitialized(type);
                 // Loads the classes that are nested in it.
-                type.getNestMembers();
+                Class<?>[] unused = type.getNestMembers();
             }
         } catch (IllegalAccessException e) {
             throw new LinkageError(e.getMessage(), e);

@@ -1,5 +1,7 @@
 package io.cairngraph.process.expr;
 
+import io.cairngraph.engine.tx.EdgeCursor;
+import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
@@ -143,6 +145,10 @@ public final class Expressions {
     private static Value first(Plan plan, Layout layout) {
         int last = plan.size() - 1;
         if (plan.at(last) instanceof Node.Aggregate count && count.reducer() == Reducer.Simple.COUNT) {
+            Value degree = layout.run.isWatched() ? null : degree(plan.nodes().subList(0, last), layout);
+            if (degree != null) {
+                return degree;
+            }
             Layout counted = layout.child().append(new Plan(plan.nodes().subList(0, last)));
             Operator rows = counted.operator;
             return () -> {
@@ -155,6 +161,31 @@ public final class Expressions {
         return () -> {
             rows.reset();
             return rows.next() ? child.current.object(child.run) : Value.NONE;
+        };
+    }
+
+    /** The count of a lone hop from a vertex, which needs no operators. Null for other nodes. */
+    private static @Nullable Value degree(List<Node> nodes, Layout layout) {
+        Node.Expand hop = null;
+        for (Node node : nodes) {
+            if (hop == null
+                    && node instanceof Node.Expand first
+                    && first.lookup().filter().isEmpty()) {
+                hop = first;
+            } else if (!(node instanceof Node.Retain)) {
+                return null;
+            }
+        }
+        Slot from = layout.current;
+        if (hop == null || from.kind != Slot.Kind.VERTEX) {
+            return null;
+        }
+        Run run = layout.run;
+        Hop along = new Hop(hop.direction(), hop.labels().toArray(new String[0]));
+        EdgeCursor cursor = new EdgeCursor(run, false);
+        return () -> {
+            run.tick();
+            return cursor.count(from.vertex, along);
         };
     }
 

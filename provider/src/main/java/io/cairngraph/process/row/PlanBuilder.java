@@ -6,4 +6,7 @@ import io.cairngraph.process.logical.Plan;
 public interface PlanBuilder {
     /** Appends a plan's operators to a layout, which is then that of the plan's results. */
     void build(Plan plan, Layout layout);
+
+    /** Whether its operators are listed or counted, so that each node needs one. */
+    boolean isWatched();
 }

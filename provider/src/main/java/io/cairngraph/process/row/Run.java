@@ -127,6 +127,10 @@ public final class Run implements Supplier<Transaction> {
         return forWorker(builder);
     }
 
+    public boolean isWatched() {
+        return builder.isWatched();
+    }
+
     /** Gives back the memory of a worker that has finished. */
     public void release() {
         heldBytes.addAndGet(-ownBytes);
