@@ -324,7 +324,7 @@ class PushdownTest {
 
     @Test
     void nestedLoopsAreLazyUnderALimit() {
-        assertThat(g.V(1).repeat(__.both().simplePath().repeat(__.both()).times(6))
+        assertThat(g.V(1).repeat(__.both().repeat(__.both()).times(6))
                         .times(2)
                         .path()
                         .limit(3)
