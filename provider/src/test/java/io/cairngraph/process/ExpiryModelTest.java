@@ -119,6 +119,9 @@ class ExpiryModelTest {
             case 1, 2 -> Internals.of(graph).engine().sweeper().sweepNow();
             case 3 -> {
                 graph.close();
+                // As a real one does. Within one run the engine's own clock keeps events apart.
+                clock.advance(Duration.ofSeconds(1));
+                expire();
                 open(seed, !data.oneIn(3));
             }
             default -> {}
