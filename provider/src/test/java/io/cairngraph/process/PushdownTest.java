@@ -117,6 +117,20 @@ class PushdownTest {
     }
 
     @Test
+    void aTestOfSeveralHopsIsRememberedOnlyUntilTheGraphChanges() {
+        Function<GraphTraversalSource, GraphTraversal<?, Object>> query = s -> s.V(1, 2, 1, 2, 1)
+                .flatMap(__.identity().not(__.out("follows").out("knows").has("n", 3)))
+                .id();
+        assertThat(query.apply(g).toList())
+                .isEqualTo(query.apply(plain).toList())
+                .hasSize(5);
+        GraphTraversal<?, Object> underWay = query.apply(g);
+        assertThat(underWay.next(3)).containsExactly(1, 2, 1);
+        g.V(HUB).addE("knows").to(__.V(3)).iterate();
+        assertThat(underWay.toList()).isEmpty();
+    }
+
+    @Test
     void predicatesBecomeIndexRanges() {
         reads("person(name)", 1, s -> s.V().has("person", "name", "p5"));
         reads("person(name)", 11, s -> s.V().has("person", "name", TextP.startingWith("p1199")));

@@ -37,10 +37,10 @@ public final class Criteria {
         }
         if (criterion instanceof Criterion.Exists exists) {
             Operator rows = layout.child().append(exists.child()).operator;
-            return () -> {
+            return OncePerVertex.of(exists.child(), layout, () -> {
                 rows.reset();
                 return rows.next();
-            };
+            });
         }
         if (criterion instanceof Criterion.And all) {
             return join(each(all.parts(), layout), true);
