@@ -167,6 +167,11 @@ public final class EdgeCursor {
         return nextType < types.length && openNextType(transactions.get());
     }
 
+    /** False if the present run is surely the last. */
+    public boolean mayHaveMore() {
+        return unread != null || adding != null || unfiltered != null || nextType < types.length;
+    }
+
     /** Takes one edge, from the next run if need be, and returns its position; -1 at the end. */
     public int next() {
         while (from == to) {
@@ -185,6 +190,25 @@ public final class EdgeCursor {
             count += to - from;
         }
         return count;
+    }
+
+    /** The lists of a vertex's whole extent, if the cache holds them packed and nothing lies over them; otherwise null. */
+    public AdjacencyTable.@Nullable SparseRows packed(int owner, Hop along) {
+        Transaction transaction = transactions.get();
+        int[] all = along.types(transaction.catalog());
+        if (all.length != 1
+                || !along.follows(all[0])
+                || transaction.buffer() != null
+                || transaction.lookahead != null
+                || transaction.filters(Math.abs(all[0]))) {
+            return null;
+        }
+        Block<Adjacency> block = transaction.cache.adjacency(all[0], false).blockOf(owner);
+        return block != null
+                        && block.dense instanceof AdjacencyTable.SparseRows dense
+                        && block.isAllDense(transaction.number)
+                ? dense
+                : null;
     }
 
     /** The type of the present run: positive if its edges start at the vertex. */

@@ -74,6 +74,11 @@ public record Pattern(
     /** A hop between two variables, with the edge's own variable or -1. */
     public record Edge(int from, int to, Node.Expand hop, List<Criterion> filter, int variable, Role role) {}
 
+    /** Whether a filter tests more than a label. */
+    public static boolean isSelective(Criterion criterion) {
+        return criterion instanceof Criterion.Has has && !has.key().equals(Criterion.Has.LABEL);
+    }
+
     public sealed interface Constraint {
         /** A bit for each variable that it reads. */
         long variables();

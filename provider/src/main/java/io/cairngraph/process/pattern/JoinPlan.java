@@ -38,6 +38,11 @@ final class JoinPlan {
 
     private static final int FEW_STARTS = 64;
 
+    private static final int WORTH_SHELVING = 1024;
+
+    /** Testing a vertex takes as long as reading so many edges. */
+    private static final int EDGES_TO_A_TEST = 6;
+
     final Pattern pattern;
     final Domains domains;
     final Estimates estimates;
@@ -106,7 +111,9 @@ final class JoinPlan {
                         cursor.to - cursor.from + 1,
                         (double) statistics.edges(hop) / Math.max(1, statistics.size(run.transaction.labelOf(vertex))));
             }
-            work += rows * degree;
+            boolean isTested =
+                    pattern.variables().get(edge.to()).filter().stream().anyMatch(Pattern::isSelective);
+            work += rows * degree * (isTested ? EDGES_TO_A_TEST : 1);
             rows *= edge.to() > edge.from() && edge.role() == Pattern.Role.JOIN ? degree : 1;
         }
         for (Pattern.Variable variable : pattern.variables()) {
@@ -168,8 +175,21 @@ final class JoinPlan {
         return room.addAndGet(-bytes) > 0;
     }
 
-    Neighbours.Shelf shelf(Run run, Object key) {
-        return shared(key, () -> new Neighbours.Shelf(run, room));
+    /**
+     * Lets the threads share a list by extents: the cache's own where it is plain, and copies if each start is expected several times.
+     *
+     * @param near the variable from which it is read
+     * @param name tells it from the other lists of the pattern
+     */
+    void shelve(Run run, Neighbours list, int near, double runs, int codedColumn, Object name) {
+        boolean copies = run.tuning.isLarge((long) (runs / Math.max(1, estimates.size(near))), 2);
+        if (copies || (list.isPlain() && run.tuning.isLarge((long) runs, WORTH_SHELVING))) {
+            list.keepOn(
+                    shared(name, () -> new Shelf(run, room, copies, codedColumn)),
+                    copies && pattern.variables().get(near).origin() != Pattern.Origin.INPUT
+                            ? domains.test(run, near)
+                            : null);
+        }
     }
 
     /** Finds the vertices of a variable one by one. */

@@ -18,6 +18,8 @@ final class JoinPlanner {
     private static final double READING_AN_EDGE = 14;
     private static final double GIVING_A_ROW = 16;
     private static final double REMEMBERING = 4;
+    private static final double MERGING_A_ROW = 10;
+    private static final int MANY_LISTS = 500_000;
 
     /** Graphs have far more short cycles than chance would give them. */
     private static final double CLUSTERING = 8;
@@ -120,7 +122,10 @@ final class JoinPlanner {
     private JoinOrder continued(Option option, long left, boolean listed, double runs) {
         long rest = left & ~option.binds;
         double rows = runs * option.rows;
-        double cost = option.setUp + runs * (OPENING_A_LIST + option.reads * option.perEntry);
+        double cost = option.setUp
+                + runs
+                        * ((option.edge < 0 ? OPENING_A_LIST : opening(startOf(option), runs))
+                                + option.reads * option.perEntry);
         for (int i = 0; i < pattern.edges().size(); i++) {
             Pattern.Edge edge = pattern.edges().get(i);
             if (i != option.edge && edge.variable() < 0 && isCompleted(variablesOf(edge), option.binds, rest)) {
@@ -176,6 +181,14 @@ final class JoinPlanner {
                 runs * option.reads,
                 next == null ? rows : next.rows(),
                 cost);
+    }
+
+    /** Lists that are opened once each are opened in their order in memory. Among many, any other list misses the processor's caches. */
+    private double opening(int variable, double runs) {
+        return OPENING_A_LIST
+                * (Math.abs(runs / estimates.size(variable) - 1) < 0.01
+                        ? 0.3
+                        : estimates.population(variable) > MANY_LISTS ? 3 : 1);
     }
 
     private double chanceOf(Estimates.Fanout fanout, int far) {
@@ -325,7 +338,7 @@ final class JoinPlanner {
             }
             rows = Math.min(rows, estimates.size(last));
             Option hop = follow(i, true, 1L << edge.to(), rows);
-            cost += rows * (OPENING_A_LIST + hop.reads * 4) + hop.setUp;
+            cost += rows * (OPENING_A_LIST + hop.reads * MERGING_A_ROW) + hop.setUp;
             rows *= hop.rows;
             last = edge.to();
         }

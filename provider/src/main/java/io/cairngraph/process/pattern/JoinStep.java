@@ -1,5 +1,6 @@
 package io.cairngraph.process.pattern;
 
+import com.carrotsearch.hppc.IntArrayList;
 import io.cairngraph.process.expr.Comparisons;
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.expr.Reads;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class JoinStep {
     private static final int[] NO_MARKS = {};
+    private static final int PREFETCHED = 16;
+    private static final int LONG_LIST = 256;
 
     /** The elements and compared values of the match that is being made. */
     static final class Match {
@@ -58,7 +61,21 @@ final class JoinStep {
     /** An edge between this step's vertex and one that is bound. */
     private record Closing(Marks marks, Slot marked, Slot probing, Pattern.Role role) {}
 
-    private record Compared(int left, Compare test, boolean negated, int right) {}
+    private record Compared(int left, Compare test, boolean negated, int right) {
+        Compared reversed() {
+            return new Compared(
+                    right,
+                    switch (test) {
+                        case lt -> Compare.gt;
+                        case lte -> Compare.gte;
+                        case gt -> Compare.lt;
+                        case gte -> Compare.lte;
+                        case eq, neq -> test;
+                    },
+                    negated,
+                    left);
+        }
+    }
 
     final @Nullable JoinStep next;
 
@@ -75,6 +92,8 @@ final class JoinStep {
     private final Slot vertex;
     private final @Nullable Slot edge;
     private final @Nullable Neighbours list;
+    private final @Nullable IntPredicate farTest;
+    private final Codes.Range range = new Codes.Range();
     private final Slot start;
     private final @Nullable Slot mustReach;
     private final int[] valuesRead;
@@ -85,6 +104,18 @@ final class JoinStep {
     private final BooleanSupplier[] tests;
     private final LongSupplier[] factors;
     private final boolean takesAll;
+
+    /** The next list, if it starts at this step's vertex and nearly every candidate will open it. */
+    private @Nullable Neighbours ahead;
+
+    /** The list that this step follows, read from its far end. */
+    private final @Nullable Neighbours backward;
+
+    /** A comparison of one of this step's values with one that is bound, which codes can answer. */
+    private final @Nullable Compared sieve;
+
+    /** The count without the inequalities and absent edges, if it is quicker to take those off afterwards. */
+    private final @Nullable LongSupplier total;
 
     private int[] candidates = {};
 
@@ -106,19 +137,6 @@ final class JoinStep {
         this.valuesRead = IntStream.range(0, match.operands.size())
                 .filter(i -> order.binds(match.operands.get(i).variable()))
                 .toArray();
-        this.list = along == null ? null : listOf(along);
-        for (int i = 0; list == null && i < valuesRead.length; i++) {
-            Pattern.Operand operand = match.operands.get(valuesRead[i]);
-            ownValues.add(Reads.held(run, match.slots[operand.variable()], operand.key()));
-        }
-        this.closings = IntStream.range(0, pattern.edges().size())
-                .filter(i -> i != order.edge()
-                        && pattern.edges().get(i).variable() < 0
-                        && order.completes(
-                                JoinPlanner.variablesOf(pattern.edges().get(i))))
-                .mapToObj(this::closing)
-                .sorted(Comparator.comparing(Closing::role))
-                .toArray(Closing[]::new);
         List<Slot> others = new ArrayList<>();
         List<Compared> compared = new ArrayList<>();
         List<BooleanSupplier> rest = new ArrayList<>();
@@ -128,10 +146,75 @@ final class JoinStep {
         this.different = others.toArray(new Slot[0]);
         this.comparisons = compared.toArray(new Compared[0]);
         this.tests = rest.toArray(new BooleanSupplier[0]);
+        this.sieve = compared.stream()
+                .map(each -> columnOf(each.left) >= 0 ? each : each.reversed())
+                .filter(each -> !each.negated
+                        && each.test != Compare.neq
+                        && columnOf(each.left) >= 0
+                        && columnOf(each.right) < 0)
+                .min(Comparator.comparing(each -> each.test != Compare.eq))
+                .orElse(null);
+        this.farTest = along == null || order.vertex() < 0 ? null : plan.domains.test(run, order.vertex());
+        this.list = along == null ? null : listOf(along);
+        for (int i = 0; list == null && i < valuesRead.length; i++) {
+            Pattern.Operand operand = match.operands.get(valuesRead[i]);
+            ownValues.add(Reads.held(run, match.slots[operand.variable()], operand.key()));
+        }
+        this.closings = IntStream.range(0, pattern.edges().size())
+                .filter(i -> i != order.edge()
+                        && order.completes(1L << pattern.edges().get(i).from()
+                                | 1L << pattern.edges().get(i).to()))
+                .mapToObj(this::closing)
+                .sorted(Comparator.comparing(Closing::role))
+                .toArray(Closing[]::new);
         this.factors = factors();
         this.takesAll = mustReach == null
                 && closings.length + comparisons.length + tests.length + factors.length + valuesRead.length == 0;
+        this.backward = along != null && list != null && edge == null && valuesRead.length == 0 && isProbed()
+                ? new Neighbours(run, along, !order.forward(), null)
+                : null;
+        this.total = along == null ? null : total(order.forward() ? along.from() : along.to());
         this.next = order.next() == null ? null : new JoinStep(run, plan, order.next(), match);
+    }
+
+    private int columnOf(int operand) {
+        return Arrays.binarySearch(valuesRead, operand);
+    }
+
+    /** Whether a candidate must be among the marks of the first closing edge. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isProbed() {
+        return closings.length > 0 && closings[0].role != Pattern.Role.ABSENT && closings[0].marked != vertex;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable LongSupplier total(int near) {
+        Neighbours own = list;
+        if (own == null
+                || mustReach != null
+                || edge != null
+                || valuesRead.length + comparisons.length + tests.length > 0
+                || different.length + closings.length == 0
+                || different.length > 1
+                || closings.length > 1
+                || (closings.length == 1 && (closings[0].role != Pattern.Role.ABSENT || closings[0].marked == vertex))
+                || order.counted().stream().anyMatch(part -> (part.boundary() & ~(1L << order.vertex())) != 0)) {
+            return null;
+        }
+        if (factors.length == 0) {
+            return () -> (long) own.to - own.from;
+        }
+        LongSupplier sum = () -> {
+            long all = 0;
+            for (int at = own.from; at < own.to; at++) {
+                all = Bulk.add(all, factorsOf(own.targets[at]), Demand.ANY_NUMBER);
+            }
+            return all;
+        };
+        return maxWeight == Demand.ANY_NUMBER
+                        && run.tuning.isLarge((long) (order.runs() / Math.max(1, plan.estimates.size(near))), 2)
+                ? new RememberedCount(run, plan, new JoinOrder.Part(order, 1L << near, near), "total", match, sum)
+                : null;
     }
 
     /** Whether anything needs an edge itself, and not only its values. */
@@ -148,29 +231,44 @@ final class JoinStep {
                 .mapToObj(match.operands::get)
                 .map(operand -> new Neighbours.Column(operand.variable() == along.variable(), operand.key()))
                 .toList();
-        IntPredicate test = order.vertex() < 0 ? null : plan.domains.test(run, order.vertex());
         Neighbours neighbours =
-                new Neighbours(run, along.hop(), order.forward(), along.filter(), test, columns, edge != null);
-        int near = order.forward() ? along.from() : along.to();
-        if (!neighbours.isPlain()
-                && run.tuning.isLarge((long) (order.runs() / Math.max(1, plan.estimates.size(near))), 2)) {
-            neighbours.keepOn(plan.shelf(run, List.of(order.edge(), order.bound())));
-        }
+                new Neighbours(run, along.hop(), order.forward(), along.filter(), farTest, columns, edge != null);
+        plan.shelve(
+                run,
+                neighbours,
+                order.forward() ? along.from() : along.to(),
+                order.runs(),
+                sieve == null ? -1 : columnOf(sieve.left),
+                List.of(order.edge(), order.bound()));
         match.lists.add(neighbours);
         return neighbours;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private Closing closing(int number) {
         Pattern.Edge closed = plan.pattern.edges().get(number);
         boolean forward = order.binds(closed.to());
         boolean byOrdinal = order.reads() * 16 > run.catalog.ordinals().limit()
                 && plan.reserve(4L * run.catalog.ordinals().limit());
-        Marks marks = new Marks(run, new Neighbours(run, closed, forward, null), byOrdinal);
+        int marked = forward ? closed.from() : closed.to();
+        int probing = forward ? closed.to() : closed.from();
+        Neighbours there = new Neighbours(run, closed, forward, null);
+        Neighbours back = new Neighbours(run, closed, !forward, null);
+        boolean isOuter = order.edge() >= 0 && match.slots[marked] != start;
+        plan.shelve(
+                run,
+                there,
+                marked,
+                isOuter ? Math.min(order.runs(), plan.estimates.size(marked)) : order.runs(),
+                -1,
+                List.of(number, order.bound()));
+        match.lists.add(there);
+        // An edge that has a variable is listed by a later step, which can be spared where there is none.
         return new Closing(
-                marks,
-                match.slots[forward ? closed.from() : closed.to()],
-                match.slots[forward ? closed.to() : closed.from()],
-                closed.role());
+                new Marks(run, there, back, byOrdinal),
+                match.slots[marked],
+                match.slots[probing],
+                closed.variable() < 0 ? closed.role() : Pattern.Role.EXISTS);
     }
 
     private void add(
@@ -196,6 +294,7 @@ final class JoinStep {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private LongSupplier[] factors() {
         List<LongSupplier> all = new ArrayList<>();
         for (int variable = 0; variable < match.slots.length; variable++) {
@@ -211,7 +310,10 @@ final class JoinStep {
         }
         for (JoinOrder.Part part : order.counted()) {
             JoinStep first = new JoinStep(run, plan, part.first(), match);
-            all.add(part.key() < 0 ? first::count : new RememberedCount(run, plan, part, match, first::count));
+            all.add(part.key() < 0 ? first::count : new RememberedCount(run, plan, part, "part", match, first::count));
+            ahead = ahead == null && part.key() < 0 && first.start == vertex && closings.length == 0
+                    ? first.list
+                    : ahead;
         }
         return all.toArray(new LongSupplier[0]);
     }
@@ -236,7 +338,7 @@ final class JoinStep {
         end = to;
         for (int i = 0; i < closings.length && from < to; i++) {
             if (closings[i].marked != vertex) {
-                closings[i].marks.mark(closings[i].marked.vertex);
+                closings[i].marks.mark(closings[i].marked.vertex, to - from);
             }
         }
     }
@@ -262,20 +364,123 @@ final class JoinStep {
             return list.count(start.vertex);
         }
         open();
+        if (backward != null && run.tuning.isLarge((long) end - position, LONG_LIST) && openFromMarks(backward)) {
+            return countEach();
+        }
+        if (position == end) {
+            return 0;
+        }
+        if (total != null) {
+            return Math.min(maxWeight, total.getAsLong() - excluded());
+        }
+        Codes codes = list == null || list.page == null ? null : list.page.codes();
+        Object bound = sieve == null ? null : match.values[sieve.right];
+        if (codes != null && sieve != null && bound != null && range.set(codes, sieve.test, bound)) {
+            return countWithin(codes.values());
+        }
+        return isProbed() && closings[0].marks.isMarked() ? countMarked(closings[0].marks.counts) : countEach();
+    }
+
+    private long countEach() {
         int[] vertices = candidates;
+        int only = mustReach == null ? -1 : mustReach.vertex;
         long count = 0;
-        // Most candidates of a cycle fail its first probe, which is therefore made here.
-        boolean probes = closings.length > 0
-                && closings[0].role != Pattern.Role.ABSENT
-                && closings[0].marked != vertex
-                && closings[0].probing == vertex;
-        int[] marks = probes ? closings[0].marks.counts : NO_MARKS;
         for (int at = position, to = end; at < to && count < maxWeight; at++) {
-            if (vertices[at] >= marks.length || marks[vertices[at]] != 0) {
+            if (ahead != null && (at - position) % PREFETCHED == 0) {
+                ahead.prefetch(vertices, at, Math.min(to, at + PREFETCHED));
+            }
+            if (only < 0 || vertices[at] == only) {
                 count = Bulk.add(count, weigh(at), maxWeight);
             }
         }
         return count;
+    }
+
+    /** Most candidates of a cycle fail its first probe, which is therefore made here. */
+    private long countMarked(int[] marks) {
+        int[] vertices = candidates;
+        long count = 0;
+        for (int at = position, to = end; at < to; at++) {
+            if (vertices[at] >= marks.length || marks[vertices[at]] != 0) {
+                count = Bulk.add(count, weigh(at), maxWeight);
+                if (count >= maxWeight) {
+                    break;
+                }
+            }
+        }
+        return count;
+    }
+
+    private long countWithin(long[] codes) {
+        long least = range.least;
+        long most = range.most;
+        long count = 0;
+        if (range.isExact
+                && mustReach == null
+                && comparisons.length == 1
+                && different.length + closings.length + tests.length + factors.length == 0) {
+            for (int at = position, to = end; at < to; at++) {
+                count += codes[at] >= least & codes[at] <= most ? 1 : 0;
+            }
+            return Math.min(count, maxWeight);
+        }
+        int[] marks = isProbed() && closings[0].marks.isMarked() ? closings[0].marks.counts : NO_MARKS;
+        for (int at = position, to = end; at < to && count < maxWeight; at++) {
+            if ((candidates[at] >= marks.length || marks[candidates[at]] != 0)
+                    && codes[at] >= least
+                    && codes[at] <= most) {
+                count = Bulk.add(count, weigh(at), maxWeight);
+            }
+        }
+        return count;
+    }
+
+    /** The matches of the candidates that equal the vertex that they must differ from, or have the edge that must be absent. */
+    private long excluded() {
+        int[] vertices = candidates;
+        int other = different.length == 0 ? -1 : different[0].vertex;
+        Marks absent = closings.length == 0 ? null : closings[0].marks;
+        long count = 0;
+        for (int at = position, to = end; at < to; at++) {
+            if (vertices[at] == other || (absent != null && absent.edgesTo(vertices[at]) != 0)) {
+                count += factorsOf(vertices[at]);
+            }
+        }
+        return count;
+    }
+
+    /** At a hub, takes the candidates from the other list of the intersection if that is far shorter. */
+    private boolean openFromMarks(Neighbours back) {
+        Closing closing = closings[0];
+        int[] few = closing.marks.neighboursUpTo(
+                closing.marked.vertex, (end - position) / run.tuning.threshold(Marks.EDGES_TO_A_LIST));
+        if (few == null) {
+            return false;
+        }
+        IntPredicate test = farTest;
+        IntArrayList found = new IntArrayList();
+        for (int candidate : few) {
+            for (int edges = test == null || test.test(candidate) ? back.count(candidate, start.vertex) : 0;
+                    edges > 0;
+                    edges--) {
+                found.add(candidate);
+            }
+        }
+        open(found.buffer, 0, found.size());
+        return true;
+    }
+
+    private long factorsOf(int candidate) {
+        vertex.vertex = candidate;
+        return timesFactors(1);
+    }
+
+    private long timesFactors(long first) {
+        long weight = first;
+        for (int i = 0; i < factors.length && weight > 0; i++) {
+            weight = times(weight, factors[i].getAsLong());
+        }
+        return weight;
     }
 
     /** Binds a candidate, and returns how many matches of the counted parts it has; 0 if it fails a test. */
@@ -300,7 +505,7 @@ final class JoinStep {
         long weight = 1;
         for (Closing closing : closings) {
             if (closing.marked == vertex) {
-                closing.marks.mark(candidate);
+                closing.marks.mark(candidate, 1);
             }
             int edges = closing.marks.edgesTo(closing.probing.vertex);
             if ((edges == 0) != (closing.role == Pattern.Role.ABSENT)) {
@@ -316,10 +521,7 @@ final class JoinStep {
                 return 0;
             }
         }
-        for (int i = 0; i < factors.length && weight > 0; i++) {
-            weight = times(weight, factors[i].getAsLong());
-        }
-        return weight;
+        return timesFactors(weight);
     }
 
     private boolean comparisonsHold(int at) {

@@ -1,5 +1,6 @@
 package io.cairngraph.process.pattern;
 
+import io.cairngraph.engine.cache.AdjacencyTable;
 import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.process.access.Expand;
@@ -14,7 +15,6 @@ import io.cairngraph.process.row.Slot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -26,21 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Neighbours {
     private static final int[] NONE = {};
-
-    /** A list that was worked out once. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Kept(int[] targets, Object[] values, Slot[] edges) {}
-
-    /** Lists that the threads of one query share, for as long as there is room. */
-    static final class Shelf {
-        final Pages<@Nullable Kept[]> lists;
-        final AtomicLong room;
-
-        Shelf(Run run, AtomicLong room) {
-            this.lists = new Pages<>(run, () -> new Kept[Pages.SIZE]);
-            this.room = room;
-        }
-    }
+    private static final Object[] NO_VALUES = {};
+    private static final Slot[] NO_EDGES = {};
 
     /** A value to read for each entry: of the edge, or else of its far end. */
     record Column(boolean ofEdge, String key) {}
@@ -57,6 +44,9 @@ final class Neighbours {
     /** Only if edges are kept. */
     Slot[] edges = {};
 
+    /** The page that holds the present list, if one does. */
+    Shelf.@Nullable Page page;
+
     long edgesRead;
 
     private final Run run;
@@ -70,10 +60,16 @@ final class Neighbours {
     private final List<Supplier<@Nullable Object>> columns = new ArrayList<>(0);
     private final boolean keepsEdges;
     private final boolean readsEdges;
+    private final boolean isPlain;
     private final Run.Holding holding;
 
     private @Nullable Shelf shelf;
+    private @Nullable IntPredicate wanted;
     private @Nullable EdgeCursor bare;
+
+    @SuppressWarnings("UnusedVariable") // Written so that the reads of prefetch() are not optimised away.
+    private int prefetched;
+
     private int[] ownTargets = NONE;
     private Object[] ownValues = {};
     private Slot[] ownEdges = {};
@@ -85,7 +81,7 @@ final class Neighbours {
             boolean forward,
             List<Criterion> edgeFilter,
             @Nullable IntPredicate farTest,
-            List<Column> wanted,
+            List<Column> read,
             boolean keepsEdges) {
         List<Criterion> tests = VertexTest.conjuncts(edgeFilter);
         this.run = run;
@@ -94,10 +90,11 @@ final class Neighbours {
         this.edgeTest = tests.isEmpty() ? null : Criteria.join(Criteria.each(tests, new Layout(run, edge)), true);
         this.farTest = farTest;
         this.keepsEdges = keepsEdges;
-        this.readsEdges = keepsEdges || edgeTest != null || wanted.stream().anyMatch(Column::ofEdge);
+        this.readsEdges = keepsEdges || edgeTest != null || read.stream().anyMatch(Column::ofEdge);
+        this.isPlain = !readsEdges && farTest == null && read.isEmpty();
         this.cursor = new EdgeCursor(run, readsEdges);
         this.holding = run.new Holding();
-        wanted.forEach(column -> columns.add(Reads.held(run, column.ofEdge ? edge : far, column.key)));
+        read.forEach(column -> columns.add(Reads.held(run, column.ofEdge ? edge : far, column.key)));
     }
 
     Neighbours(Run run, Pattern.Edge along, boolean forward, @Nullable IntPredicate farTest) {
@@ -105,25 +102,60 @@ final class Neighbours {
     }
 
     boolean isPlain() {
-        return !readsEdges && farTest == null && columns.isEmpty();
+        return isPlain;
     }
 
-    void keepOn(Shelf shared) {
+    /** @param starts the vertices whose lists may be read; null for all */
+    void keepOn(Shelf shared, @Nullable IntPredicate starts) {
         shelf = shared;
+        wanted = starts;
     }
 
     /** The number of entries. */
     long count(int vertex) {
+        Shelf.Page own = pageOf(vertex);
+        run.tick();
+        if (own != null) {
+            return (long) own.offsets()[Pages.slot(vertex) + 1] - own.offsets()[Pages.slot(vertex)];
+        }
         if (isPlain()) {
-            run.tick();
             return cursor.count(vertex, hop);
         }
-        read(vertex);
+        read(vertex, Integer.MAX_VALUE);
         return (long) to - from;
+    }
+
+    /** How many entries of a vertex's list are another vertex. */
+    int count(int vertex, int other) {
+        read(vertex);
+        int[] all = targets;
+        int count = 0;
+        for (int at = from, end = to; at < end; at++) {
+            count += all[at] == other ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** Touches the lists of some vertices, so that the processor waits for all of them at once and not for each in turn. */
+    void prefetch(int[] vertices, int first, int end) {
+        Shelf own = shelf;
+        int sum = 0;
+        for (int i = first; i < end && own != null; i++) {
+            Shelf.Page each = own.get(vertices[i]);
+            sum += each == null ? 0 : each.touch(Pages.slot(vertices[i]));
+        }
+        prefetched = sum;
     }
 
     /** The number of edges before any test; it may stop counting once it is past a number. */
     long degreeUpTo(int vertex, long most) {
+        if (shelf != null && isPlain() && pageOf(vertex) != null) {
+            return count(vertex);
+        }
+        return bareDegreeUpTo(vertex, most);
+    }
+
+    private long bareDegreeUpTo(int vertex, long most) {
         if (bare == null) {
             bare = readsEdges ? new EdgeCursor(run, false) : cursor;
         }
@@ -135,57 +167,105 @@ final class Neighbours {
         return degree;
     }
 
+    @SuppressWarnings("ReferenceEquality") // Skips stores, which cost more than comparisons.
     void read(int vertex) {
         run.tick();
-        @Nullable Kept[] page = shelf == null ? null : shelf.lists.of(vertex);
-        Kept kept = page == null ? null : page[Pages.slot(vertex)];
-        if (kept != null) {
-            targets = kept.targets;
-            values = kept.values;
-            edges = kept.edges;
-            from = 0;
-            to = kept.targets.length;
+        Shelf.Page own = pageOf(vertex);
+        if (own == null) {
+            read(vertex, Integer.MAX_VALUE);
             return;
         }
-        read(vertex, Integer.MAX_VALUE);
-        if (page != null && shelf != null && shelf.room.get() > 0) {
-            shelf.room.addAndGet(-96 - (to - from) * (4L + 28L * columns.size() + (keepsEdges ? Slot.BYTES : 0)));
-            page[Pages.slot(vertex)] = new Kept(
-                    Arrays.copyOfRange(targets, from, to),
-                    columns.isEmpty() ? values : Arrays.copyOf(values, to * columns.size()),
-                    keepsEdges ? Arrays.copyOf(edges, to) : edges);
+        if (own != page) {
+            page = own;
+            targets = own.targets();
+            if (values != own.values()) {
+                values = own.values();
+            }
+            if (edges != own.edges()) {
+                edges = own.edges();
+            }
         }
+        from = own.offsets()[Pages.slot(vertex)];
+        to = own.offsets()[Pages.slot(vertex) + 1];
+        edgesRead += to - from;
     }
 
-    /** Looks at no more than so many edges, and returns their number. */
+    private Shelf.@Nullable Page pageOf(int vertex) {
+        Shelf own = shelf;
+        Shelf.Page known = own == null ? null : own.get(vertex);
+        return known != null || own == null || own.isRefused(vertex) ? known : own.put(vertex, makePage(own, vertex));
+    }
+
+    private Shelf.@Nullable Page makePage(Shelf own, int vertex) {
+        AdjacencyTable.SparseRows packed = isPlain() ? cursor.packed(vertex, hop) : null;
+        if (packed != null) {
+            return new Shelf.Page(packed.offsets, packed.targets, NO_VALUES, NO_EDGES, null);
+        }
+        if (!own.copies) {
+            return null;
+        }
+        int[] offsets = new int[Pages.SIZE + 1];
+        for (int slot = 0, each = vertex - Pages.slot(vertex); slot < Pages.SIZE; slot++, each++) {
+            offsets[slot + 1] = offsets[slot];
+            if (wanted == null || (run.transaction.vertex(each) != null && wanted.test(each))) {
+                long degree = bareDegreeUpTo(each, Shelf.LARGEST_PAGE);
+                if (offsets[slot] + degree > Shelf.LARGEST_PAGE) {
+                    return null;
+                }
+                cursor.open(each, hop);
+                offsets[slot + 1] = gather(each, Integer.MAX_VALUE, offsets[slot]);
+            }
+        }
+        int size = offsets[Pages.SIZE];
+        if (!own.reserve(4L * offsets.length + size * entryBytes())) {
+            return null;
+        }
+        Object[] kept = columns.isEmpty() ? NO_VALUES : Arrays.copyOf(ownValues, size * columns.size());
+        return new Shelf.Page(
+                offsets,
+                Arrays.copyOf(ownTargets, size),
+                kept,
+                keepsEdges ? Arrays.copyOf(ownEdges, size) : NO_EDGES,
+                own.codedColumn < 0 ? null : Codes.of(kept, own.codedColumn, columns.size()));
+    }
+
+    private long entryBytes() {
+        return 4L + 36L * columns.size() + (keepsEdges ? Slot.BYTES : 0);
+    }
+
+    /** Looks at no more than so many edges, spread over the list if they have tests, and returns their number. */
     int read(int vertex, int most) {
+        long before = edgesRead;
+        page = null;
         cursor.open(vertex, hop);
-        int seen = Math.min(most, cursor.to - cursor.from);
-        int size = 0;
-        if (isPlain()) {
+        if (isPlain() && !cursor.mayHaveMore()) {
             targets = cursor.targets;
             from = cursor.from;
-            to = from + seen;
-            if (!cursor.advance()) {
-                edgesRead += seen;
-                return seen;
-            }
-            size = append(targets, from, seen, 0);
+            to = from + Math.min(most, cursor.to - from);
+            edgesRead += to - from;
         } else {
-            seen = 0;
+            from = 0;
+            to = gather(vertex, most, 0);
+            targets = ownTargets;
+            values = ownValues;
+            edges = ownEdges;
         }
+        return (int) (edgesRead - before);
+    }
+
+    /** Appends the entries of the open cursor at a position, and returns where they end. */
+    private int gather(int vertex, int most, int first) {
+        int size = first;
+        int seen = 0;
         do {
             int count = Math.min(most - seen, cursor.to - cursor.from);
-            size = isPlain() ? append(cursor.targets, cursor.from, count, size) : appendPassing(vertex, count, size);
+            size = isPlain()
+                    ? append(cursor.targets, cursor.from, count, size)
+                    : appendPassing(vertex, count, count == 0 ? 1 : (cursor.to - cursor.from) / count, size);
             seen += count;
         } while (seen < most && cursor.advance());
-        targets = ownTargets;
-        values = ownValues;
-        edges = ownEdges;
-        from = 0;
-        to = size;
         edgesRead += seen;
-        return seen;
+        return size;
     }
 
     private int append(int[] run, int first, int count, int size) {
@@ -194,10 +274,10 @@ final class Neighbours {
         return size + count;
     }
 
-    private int appendPassing(int vertex, int count, int first) {
+    private int appendPassing(int vertex, int count, int stride, int first) {
         reserve(first + count);
         int size = first;
-        for (int at = cursor.from, end = at + count; at < end; at++) {
+        for (int at = cursor.from, end = at + count * stride; at < end; at += stride) {
             far.vertex = cursor.targets[at];
             if (readsEdges) {
                 edge.setEdge(vertex, cursor, at);
@@ -230,7 +310,7 @@ final class Neighbours {
     private void reserve(int size) {
         if (size > ownTargets.length) {
             int capacity = Math.max(size, 2 * ownTargets.length + 16);
-            holding.reach(capacity * (4L + 28L * columns.size() + (keepsEdges ? Slot.BYTES : 0)));
+            holding.reach(capacity * entryBytes());
             ownTargets = Arrays.copyOf(ownTargets, capacity);
             ownValues = Arrays.copyOf(ownValues, capacity * columns.size());
             ownEdges = keepsEdges ? Arrays.copyOf(ownEdges, capacity) : ownEdges;

@@ -25,7 +25,9 @@ final class RememberedCount implements LongSupplier {
     /** Each count plus one. Threads share them unless they depend on the input, and a thread that misses one works it out again. */
     private @Nullable Pages<AtomicLongArray> counts;
 
-    RememberedCount(Run run, JoinPlan plan, JoinOrder.Part part, JoinStep.Match match, LongSupplier count) {
+    /** @param name tells it from the other counts of the pattern */
+    RememberedCount(
+            Run run, JoinPlan plan, JoinOrder.Part part, Object name, JoinStep.Match match, LongSupplier count) {
         long inputs = part.boundary() & plan.pattern.variablesOf(Pattern.Origin.INPUT);
         this.run = run;
         this.key = match.slots[part.key()];
@@ -37,7 +39,7 @@ final class RememberedCount implements LongSupplier {
         this.othersWere = new int[others.length];
         Arrays.fill(othersWere, -1);
         this.counts = plan.shared(
-                        List.of(part.first().binds(), part.first().bound(), part.key()),
+                        List.of(name, part.first().binds(), part.first().bound(), part.key()),
                         () -> plan.reserve(8L * run.catalog.ordinals().limit())
                                 ? Optional.of(empty())
                                 : Optional.<Pages<AtomicLongArray>>empty())

@@ -72,7 +72,7 @@ final class FindPatterns implements Rewrite {
                         .sum();
         boolean anchored = first.origin() == Pattern.Origin.INPUT
                 || first.filter().stream()
-                        .anyMatch(each -> isSelective(each)
+                        .anyMatch(each -> Pattern.isSelective(each)
                                 && ((Criterion.Has) each).predicate().form() == Predicate.Form.EQUALITY);
         if (variables.stream().skip(1).anyMatch(each -> each.origin() == Pattern.Origin.SCAN)) {
             return !pattern.constraints().isEmpty() || !pattern.edges().isEmpty();
@@ -89,7 +89,7 @@ final class FindPatterns implements Rewrite {
         boolean endsSelective = variables.stream()
                         .skip(1)
                         .flatMap(each -> each.filter().stream())
-                        .anyMatch(FindPatterns::isSelective)
+                        .anyMatch(Pattern::isSelective)
                 || variables.stream().anyMatch(each -> !each.reaches().isEmpty());
         boolean isCounted = pattern.current() < last
                 && !pattern.outputs().containsValue(last)
@@ -100,9 +100,5 @@ final class FindPatterns implements Rewrite {
                 || (isCounted
                         && edges > 1
                         && (!anchored || !pattern.constraints().isEmpty()));
-    }
-
-    static boolean isSelective(Criterion criterion) {
-        return criterion instanceof Criterion.Has has && !has.key().equals(Criterion.Has.LABEL);
     }
 }

@@ -396,7 +396,7 @@ final class PatternReader {
             last = edge.to();
         }
         return chain.variables().get(0).weights().isEmpty()
-                        && filters.get(filters.size() - 1).stream().anyMatch(FindPatterns::isSelective)
+                        && filters.get(filters.size() - 1).stream().anyMatch(Pattern::isSelective)
                 ? new Pattern.Reach(exists, chain.edges(), filters)
                 : null;
     }

@@ -22,6 +22,10 @@ public record Tuning(Collection<?> rewritesOff, int grain, int joinOrder) {
     }
 
     public boolean isLarge(long size, int usually) {
-        return size >= (grain > 0 ? grain : usually);
+        return size >= threshold(usually);
+    }
+
+    public int threshold(int usually) {
+        return grain > 0 ? grain : usually;
     }
 }
