@@ -41,6 +41,12 @@ final class Estimates {
     private final int[][] samples;
     private final double[] populations;
     private final double[] sizes;
+
+    /** What a scan would read and give, before the labels that hops reach have narrowed the others. */
+    private final double[] scanned;
+
+    private final double[] scanSizes;
+
     private final @Nullable Fanout[] fanouts;
 
     /** @param inputs the vertices of the first input row, by variable */
@@ -65,6 +71,8 @@ final class Estimates {
                 case EDGE, UNUSED -> {}
             }
         }
+        this.scanned = populations.clone();
+        this.scanSizes = sizes.clone();
         for (int edge = 0; edge < pattern.edges().size(); edge++) {
             fanout(edge, true);
         }
@@ -116,7 +124,7 @@ final class Estimates {
         return sample;
     }
 
-    /** How many vertices have a label that the variable allows. */
+    /** How many vertices have a label that the variable allows, and that its hop was seen to reach. */
     double population(int variable) {
         return populations[variable];
     }
@@ -124,6 +132,14 @@ final class Estimates {
     /** How many of them pass its tests. */
     double size(int variable) {
         return sizes[variable];
+    }
+
+    double scanned(int variable) {
+        return scanned[variable];
+    }
+
+    double scanSize(int variable) {
+        return scanSizes[variable];
     }
 
     Fanout fanout(int edge, boolean forward) {
@@ -155,6 +171,13 @@ final class Estimates {
                 && domains.of(far) == null
                 && !reached.isEmpty()) {
             samples[far] = spread(reached.buffer, reached.size());
+            double population = Arrays.stream(reached.buffer, 0, reached.size())
+                    .mapToObj(run.transaction::labelOf)
+                    .distinct()
+                    .mapToLong(statistics::size)
+                    .sum();
+            sizes[far] = Math.min(sizes[far], Math.max(1, population));
+            populations[far] = Math.min(populations[far], Math.max(1, population));
         }
         // A sample that misses the few hubs of a label says too little, and the counters know better.
         boolean isWhole = samples[near].length >= sizes[near]

@@ -1,5 +1,7 @@
 package io.cairngraph.process.pattern;
 
+import io.cairngraph.catalog.Ordinals;
+
 import com.carrotsearch.hppc.IntArrayList;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
@@ -7,6 +9,7 @@ import io.cairngraph.codec.ValueType;
 import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.engine.tx.Transaction;
+import io.cairngraph.engine.tx.VertexScan;
 import io.cairngraph.process.access.Conditions;
 import io.cairngraph.process.access.Expand;
 import io.cairngraph.process.access.Scan;
@@ -91,10 +94,13 @@ final class JoinPlan {
             Pattern.Variable own = pattern.variables().get(variable);
             if (own.origin() == Pattern.Origin.SCAN) {
                 Domain few = Domain.byIndex(run, own.filter(), List.of(), FEW_STARTS);
+                List<Label> labels = statistics.labels(ElementKind.VERTEX, Conditions.of(own.filter(), run));
                 rows *= few != null
                         ? few.vertices.length
-                        : statistics.size(ElementKind.VERTEX, Conditions.of(own.filter(), run));
-                walk[variable] = few != null && few.vertices.length > 0 ? few.vertices[0] : -1;
+                        : labels.stream().mapToLong(statistics::size).sum();
+                walk[variable] = few == null
+                        ? anyOf(run, labels)
+                        : few.vertices.length > 0 ? few.vertices[0] : -1;
                 work += rows;
             }
         }
@@ -126,7 +132,12 @@ final class JoinPlan {
         return work;
     }
 
-    /** Whether a test could throw for an element that the written order never meets. */
+    private static int anyOf(Run run, List<Label> labels) {
+  return VertexScan.rangesOf(run.catalog, labels).stream().limit(FEW_STARTS).mapToInt(Ordinals.Range::from)
+     .filter(vertex -> run.transaction.vertex(vertex) != null).findFirst().orElse(-1);
+}
+
+/** Whether a test could throw for an element that the written order never meets. */
     private static boolean mayFail(Run run, Pattern pattern) {
         List<Criterion> tests = new ArrayList<>();
         pattern.variables().forEach(variable -> tests.addAll(variable.filter()));

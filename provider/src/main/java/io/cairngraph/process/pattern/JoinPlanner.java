@@ -298,10 +298,10 @@ final class JoinPlanner {
     }
 
     private void addVertices(int variable, long left, boolean allOfThem, List<Option> options) {
-        double size = estimates.size(variable);
+        double size = estimates.scanSize(variable);
         double setUp = domains.of(variable) != null
                 ? 0
-                : estimates.population(variable)
+                : estimates.scanned(variable)
                         * (pattern.variables().get(variable).reaches().isEmpty() ? 3 : 8 * OPENING_A_LIST);
         for (Pattern.Constraint constraint : pattern.constraints()) {
             if (constraint instanceof Pattern.Comparison equal

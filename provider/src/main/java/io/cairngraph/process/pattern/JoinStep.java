@@ -1,5 +1,9 @@
 package io.cairngraph.process.pattern;
 
+import io.cairngraph.process.logical.Apply;
+import io.cairngraph.process.logical.Criterion;
+import io.cairngraph.process.logical.Node;
+
 import com.carrotsearch.hppc.IntArrayList;
 import io.cairngraph.process.expr.Comparisons;
 import io.cairngraph.process.expr.Criteria;
@@ -29,11 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one step of a join: it goes through the candidates for its variables, and weighs each by how many matches it stands
  * for. For one thread.
  */
-final class JoinStep {
-    private static final int[] NO_MARKS = {};
-    private static final int PREFETCHED = 16;
-    private static final int LONG_LIST = 256;
-
+class JoinStep {
     /** The elements and compared values of the match that is being made. */
     static final class Match {
         final Slot[] slots;
@@ -59,9 +59,9 @@ final class JoinStep {
     }
 
     /** An edge between this step's vertex and one that is bound. */
-    private record Closing(Marks marks, Slot marked, Slot probing, Pattern.Role role) {}
+    record Closing(Marks marks, Slot marked, Slot probing, Pattern.Role role) {}
 
-    private record Compared(int left, Compare test, boolean negated, int right) {
+    record Compared(int left, Compare test, boolean negated, int right) {
         Compared reversed() {
             return new Compared(
                     right,
@@ -84,40 +84,33 @@ final class JoinStep {
 
     int end;
 
-    private final Run run;
-    private final JoinPlan plan;
-    private final JoinOrder order;
-    private final Match match;
-    private final long maxWeight;
-    private final Slot vertex;
-    private final @Nullable Slot edge;
-    private final @Nullable Neighbours list;
-    private final @Nullable IntPredicate farTest;
-    private final Codes.Range range = new Codes.Range();
-    private final Slot start;
-    private final @Nullable Slot mustReach;
-    private final int[] valuesRead;
+    final Run run;
+    final JoinPlan plan;
+    final JoinOrder order;
+    final Match match;
+    final long maxWeight;
+    final Slot vertex;
+    final @Nullable Slot edge;
+    final @Nullable Neighbours list;
+    final @Nullable IntPredicate farTest;
+    final Slot start;
+    final @Nullable Slot mustReach;
+    final int[] valuesRead;
     private final List<Supplier<@Nullable Object>> ownValues = new ArrayList<>();
-    private final Closing[] closings;
-    private final Slot[] different;
-    private final Compared[] comparisons;
-    private final BooleanSupplier[] tests;
-    private final LongSupplier[] factors;
-    private final boolean takesAll;
+    final Closing[] closings;
+    final Slot[] different;
+    final Compared[] comparisons;
+    final BooleanSupplier[] tests;
+    final LongSupplier[] factors;
+    final boolean takesAll;
 
     /** The next list, if it starts at this step's vertex and nearly every candidate will open it. */
-    private @Nullable Neighbours ahead;
-
-    /** The list that this step follows, read from its far end. */
-    private final @Nullable Neighbours backward;
+    @Nullable Neighbours ahead;
 
     /** A comparison of one of this step's values with one that is bound, which codes can answer. */
-    private final @Nullable Compared sieve;
+    final @Nullable Compared sieve;
 
-    /** The count without the inequalities and absent edges, if it is quicker to take those off afterwards. */
-    private final @Nullable LongSupplier total;
-
-    private int[] candidates = {};
+    int[] candidates = {};
 
     JoinStep(Run run, JoinPlan plan, JoinOrder order, Match match) {
         Pattern pattern = plan.pattern;
@@ -170,51 +163,11 @@ final class JoinStep {
         this.factors = factors();
         this.takesAll = mustReach == null
                 && closings.length + comparisons.length + tests.length + factors.length + valuesRead.length == 0;
-        this.backward = along != null && list != null && edge == null && valuesRead.length == 0 && isProbed()
-                ? new Neighbours(run, along, !order.forward(), null)
-                : null;
-        this.total = along == null ? null : total(order.forward() ? along.from() : along.to());
         this.next = order.next() == null ? null : new JoinStep(run, plan, order.next(), match);
     }
 
     private int columnOf(int operand) {
         return Arrays.binarySearch(valuesRead, operand);
-    }
-
-    /** Whether a candidate must be among the marks of the first closing edge. */
-    @SuppressWarnings("ReferenceEquality")
-    private boolean isProbed() {
-        return closings.length > 0 && closings[0].role != Pattern.Role.ABSENT && closings[0].marked != vertex;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private @Nullable LongSupplier total(int near) {
-        Neighbours own = list;
-        if (own == null
-                || mustReach != null
-                || edge != null
-                || valuesRead.length + comparisons.length + tests.length > 0
-                || different.length + closings.length == 0
-                || different.length > 1
-                || closings.length > 1
-                || (closings.length == 1 && (closings[0].role != Pattern.Role.ABSENT || closings[0].marked == vertex))
-                || order.counted().stream().anyMatch(part -> (part.boundary() & ~(1L << order.vertex())) != 0)) {
-            return null;
-        }
-        if (factors.length == 0) {
-            return () -> (long) own.to - own.from;
-        }
-        LongSupplier sum = () -> {
-            long all = 0;
-            for (int at = own.from; at < own.to; at++) {
-                all = Bulk.add(all, factorsOf(own.targets[at]), Demand.ANY_NUMBER);
-            }
-            return all;
-        };
-        return maxWeight == Demand.ANY_NUMBER
-                        && run.tuning.isLarge((long) (order.runs() / Math.max(1, plan.estimates.size(near))), 2)
-                ? new RememberedCount(run, plan, new JoinOrder.Part(order, 1L << near, near), "total", match, sum)
-                : null;
     }
 
     /** Whether anything needs an edge itself, and not only its values. */
@@ -301,15 +254,11 @@ final class JoinStep {
             for (Plan weight : order.binds(variable)
                     ? plan.pattern.variables().get(variable).weights()
                     : List.<Plan>of()) {
-                Layout rows = new Layout(run, match.slots[variable]).append(weight);
-                all.add(() -> {
-                    rows.operator.reset();
-                    return rows.operator.count(rows.bulk);
-                });
+                all.add(rowsOf(weight, variable));
             }
         }
         for (JoinOrder.Part part : order.counted()) {
-            JoinStep first = new JoinStep(run, plan, part.first(), match);
+            CountingStep first = new CountingStep(run, plan, part.first(), match);
             all.add(part.key() < 0 ? first::count : new RememberedCount(run, plan, part, "part", match, first::count));
             ahead = ahead == null && part.key() < 0 && first.start == vertex && closings.length == 0
                     ? first.list
@@ -318,7 +267,21 @@ final class JoinStep {
         return all.toArray(new LongSupplier[0]);
     }
 
-    /** Finds the candidates for the variables that are bound now. */
+    /** Counts the rows that a plan gives for a variable. */
+private LongSupplier rowsOf(Plan weight, int variable) {
+  Slot slot = match.slots[variable];
+  if (slot.kind == Slot.Kind.VERTEX && weight.at(0) instanceof Apply apply && apply.mode() == Apply.Mode.OPTIONAL
+      && apply.children().get(0).size() == 1 && apply.children().get(0).at(0) instanceof Node.Expand hop) {
+    List<Criterion> filter = hop.lookup().filter();
+    Neighbours optional = new Neighbours(run, hop, true, hop.edges() ? filter : List.of(), hop.edges() ? null : VertexTest.of(run, filter), List.of(), false);
+    plan.shelve(run, optional, variable, order.reads(), -1, List.of(weight, variable));
+    return () -> Math.max(1, optional.count(slot.vertex));
+  }
+  Layout rows = new Layout(run, slot).append(weight);
+  return () -> { rows.operator.reset(); return rows.operator.count(rows.bulk); };
+}
+
+/** Finds the candidates for the variables that are bound now. */
     void open() {
         if (list != null) {
             list.read(start.vertex);
@@ -358,124 +321,7 @@ final class JoinStep {
                 run, Objects.requireNonNull(match.values[match.operands.indexOf(isLeft ? join.right() : join.left())]));
     }
 
-    /** How many matches there are for the variables that are bound now, up to the most that matter. */
-    long count() {
-        if (takesAll && different.length == 0 && list != null) {
-            return list.count(start.vertex);
-        }
-        open();
-        if (backward != null && run.tuning.isLarge((long) end - position, LONG_LIST) && openFromMarks(backward)) {
-            return countEach();
-        }
-        if (position == end) {
-            return 0;
-        }
-        if (total != null) {
-            return Math.min(maxWeight, total.getAsLong() - excluded());
-        }
-        Codes codes = list == null || list.page == null ? null : list.page.codes();
-        Object bound = sieve == null ? null : match.values[sieve.right];
-        if (codes != null && sieve != null && bound != null && range.set(codes, sieve.test, bound)) {
-            return countWithin(codes.values());
-        }
-        return isProbed() && closings[0].marks.isMarked() ? countMarked(closings[0].marks.counts) : countEach();
-    }
-
-    private long countEach() {
-        int[] vertices = candidates;
-        int only = mustReach == null ? -1 : mustReach.vertex;
-        long count = 0;
-        for (int at = position, to = end; at < to && count < maxWeight; at++) {
-            if (ahead != null && (at - position) % PREFETCHED == 0) {
-                ahead.prefetch(vertices, at, Math.min(to, at + PREFETCHED));
-            }
-            if (only < 0 || vertices[at] == only) {
-                count = Bulk.add(count, weigh(at), maxWeight);
-            }
-        }
-        return count;
-    }
-
-    /** Most candidates of a cycle fail its first probe, which is therefore made here. */
-    private long countMarked(int[] marks) {
-        int[] vertices = candidates;
-        long count = 0;
-        for (int at = position, to = end; at < to; at++) {
-            if (vertices[at] >= marks.length || marks[vertices[at]] != 0) {
-                count = Bulk.add(count, weigh(at), maxWeight);
-                if (count >= maxWeight) {
-                    break;
-                }
-            }
-        }
-        return count;
-    }
-
-    private long countWithin(long[] codes) {
-        long least = range.least;
-        long most = range.most;
-        long count = 0;
-        if (range.isExact
-                && mustReach == null
-                && comparisons.length == 1
-                && different.length + closings.length + tests.length + factors.length == 0) {
-            for (int at = position, to = end; at < to; at++) {
-                count += codes[at] >= least & codes[at] <= most ? 1 : 0;
-            }
-            return Math.min(count, maxWeight);
-        }
-        int[] marks = isProbed() && closings[0].marks.isMarked() ? closings[0].marks.counts : NO_MARKS;
-        for (int at = position, to = end; at < to && count < maxWeight; at++) {
-            if ((candidates[at] >= marks.length || marks[candidates[at]] != 0)
-                    && codes[at] >= least
-                    && codes[at] <= most) {
-                count = Bulk.add(count, weigh(at), maxWeight);
-            }
-        }
-        return count;
-    }
-
-    /** The matches of the candidates that equal the vertex that they must differ from, or have the edge that must be absent. */
-    private long excluded() {
-        int[] vertices = candidates;
-        int other = different.length == 0 ? -1 : different[0].vertex;
-        Marks absent = closings.length == 0 ? null : closings[0].marks;
-        long count = 0;
-        for (int at = position, to = end; at < to; at++) {
-            if (vertices[at] == other || (absent != null && absent.edgesTo(vertices[at]) != 0)) {
-                count += factorsOf(vertices[at]);
-            }
-        }
-        return count;
-    }
-
-    /** At a hub, takes the candidates from the other list of the intersection if that is far shorter. */
-    private boolean openFromMarks(Neighbours back) {
-        Closing closing = closings[0];
-        int[] few = closing.marks.neighboursUpTo(
-                closing.marked.vertex, (end - position) / run.tuning.threshold(Marks.EDGES_TO_A_LIST));
-        if (few == null) {
-            return false;
-        }
-        IntPredicate test = farTest;
-        IntArrayList found = new IntArrayList();
-        for (int candidate : few) {
-            for (int edges = test == null || test.test(candidate) ? back.count(candidate, start.vertex) : 0;
-                    edges > 0;
-                    edges--) {
-                found.add(candidate);
-            }
-        }
-        open(found.buffer, 0, found.size());
-        return true;
-    }
-
-    private long factorsOf(int candidate) {
-        vertex.vertex = candidate;
-        return timesFactors(1);
-    }
-
-    private long timesFactors(long first) {
+    final long timesFactors(long first) {
         long weight = first;
         for (int i = 0; i < factors.length && weight > 0; i++) {
             weight = times(weight, factors[i].getAsLong());
