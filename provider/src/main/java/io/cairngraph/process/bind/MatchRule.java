@@ -131,8 +131,10 @@ final class MatchRule {
 
     private static boolean clause(Traversal.Admin<?, ?> clause, Binder binder) {
         List<Step<?, ?>> steps = Steps.of(clause);
-        List<Step<?, ?>> inner = steps.subList(1, steps.size() - 1);
-        Set<String> end = ((Scoping) clause.getEndStep()).getScopeKeys();
+        // TinkerPop gives a clause that starts with not() a second end, which does nothing.
+        int last = steps.size() - (steps.get(steps.size() - 2) instanceof MatchStep.MatchEndStep ? 2 : 1);
+        List<Step<?, ?>> inner = steps.subList(1, last);
+        Set<String> end = ((Scoping) steps.get(last)).getScopeKeys();
         if (steps.get(0) instanceof MatchStep<?, ?> nested) {
             return inner.isEmpty() && end.isEmpty() && clauses(nested, binder);
         }

@@ -48,7 +48,8 @@ final class CountingStep extends JoinStep {
                 || different.length + closings.length == 0
                 || different.length > 1
                 || closings.length > 1
-                || (closings.length == 1 && (closings[0].role() != Pattern.Role.ABSENT || closings[0].marked() == vertex))
+                || (closings.length == 1
+                        && (closings[0].role() != Pattern.Role.ABSENT || closings[0].marked() == vertex))
                 || order.counted().stream().anyMatch(part -> (part.boundary() & ~(1L << order.vertex())) != 0)) {
             return null;
         }
@@ -162,8 +163,9 @@ final class CountingStep extends JoinStep {
     /** At a hub, takes the candidates from the other list of the intersection if that is far shorter. */
     private boolean openFromMarks(Neighbours back) {
         Closing closing = closings[0];
-        int[] few = closing.marks().neighboursUpTo(
-                closing.marked().vertex, (end - position) / run.tuning.threshold(Marks.EDGES_TO_A_LIST));
+        int[] few = closing.marks()
+                .neighboursUpTo(
+                        closing.marked().vertex, (end - position) / run.tuning.threshold(Marks.EDGES_TO_A_LIST));
         if (few == null) {
             return false;
         }

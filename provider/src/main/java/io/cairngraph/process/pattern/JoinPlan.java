@@ -1,10 +1,9 @@
 package io.cairngraph.process.pattern;
 
-import io.cairngraph.catalog.Ordinals;
-
 import com.carrotsearch.hppc.IntArrayList;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.catalog.Label;
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.ValueType;
 import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.Hop;
@@ -98,9 +97,7 @@ final class JoinPlan {
                 rows *= few != null
                         ? few.vertices.length
                         : labels.stream().mapToLong(statistics::size).sum();
-                walk[variable] = few == null
-                        ? anyOf(run, labels)
-                        : few.vertices.length > 0 ? few.vertices[0] : -1;
+                walk[variable] = few == null ? anyOf(run, labels) : few.vertices.length > 0 ? few.vertices[0] : -1;
                 work += rows;
             }
         }
@@ -133,11 +130,15 @@ final class JoinPlan {
     }
 
     private static int anyOf(Run run, List<Label> labels) {
-  return VertexScan.rangesOf(run.catalog, labels).stream().limit(FEW_STARTS).mapToInt(Ordinals.Range::from)
-     .filter(vertex -> run.transaction.vertex(vertex) != null).findFirst().orElse(-1);
-}
+        return VertexScan.rangesOf(run.catalog, labels).stream()
+                .limit(FEW_STARTS)
+                .mapToInt(Ordinals.Range::from)
+                .filter(vertex -> run.transaction.vertex(vertex) != null)
+                .findFirst()
+                .orElse(-1);
+    }
 
-/** Whether a test could throw for an element that the written order never meets. */
+    /** Whether a test could throw for an element that the written order never meets. */
     private static boolean mayFail(Run run, Pattern pattern) {
         List<Criterion> tests = new ArrayList<>();
         pattern.variables().forEach(variable -> tests.addAll(variable.filter()));

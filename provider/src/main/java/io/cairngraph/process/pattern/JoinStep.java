@@ -1,14 +1,12 @@
 package io.cairngraph.process.pattern;
 
-import io.cairngraph.process.logical.Apply;
-import io.cairngraph.process.logical.Criterion;
-import io.cairngraph.process.logical.Node;
-
-import com.carrotsearch.hppc.IntArrayList;
 import io.cairngraph.process.expr.Comparisons;
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.expr.Reads;
+import io.cairngraph.process.logical.Apply;
+import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Demand;
+import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.row.Bulk;
@@ -105,7 +103,8 @@ class JoinStep {
     final boolean takesAll;
 
     /** The next list, if it starts at this step's vertex and nearly every candidate will open it. */
-    @Nullable Neighbours ahead;
+    @Nullable
+    Neighbours ahead;
 
     /** A comparison of one of this step's values with one that is bound, which codes can answer. */
     final @Nullable Compared sieve;
@@ -268,20 +267,39 @@ class JoinStep {
     }
 
     /** Counts the rows that a plan gives for a variable. */
-private LongSupplier rowsOf(Plan weight, int variable) {
-  Slot slot = match.slots[variable];
-  if (slot.kind == Slot.Kind.VERTEX && weight.at(0) instanceof Apply apply && apply.mode() == Apply.Mode.OPTIONAL
-      && apply.children().get(0).size() == 1 && apply.children().get(0).at(0) instanceof Node.Expand hop) {
-    List<Criterion> filter = hop.lookup().filter();
-    Neighbours optional = new Neighbours(run, hop, true, hop.edges() ? filter : List.of(), hop.edges() ? null : VertexTest.of(run, filter), List.of(), false);
-    plan.shelve(run, optional, variable, order.reads(), -1, List.of(weight, variable));
-    return () -> Math.max(1, optional.count(slot.vertex));
-  }
-  Layout rows = new Layout(run, slot).append(weight);
-  return () -> { rows.operator.reset(); return rows.operator.count(rows.bulk); };
-}
+    private LongSupplier rowsOf(Plan weight, int variable) {
+        Slot slot = match.slots[variable];
+        if (slot.kind == Slot.Kind.VERTEX
+                && onlyNodeOf(weight) instanceof Apply apply
+                && apply.mode() == Apply.Mode.OPTIONAL
+                && onlyNodeOf(apply.children().get(0)) instanceof Node.Expand hop) {
+            List<Criterion> filter = hop.lookup().filter();
+            Neighbours optional = new Neighbours(
+                    run,
+                    hop,
+                    true,
+                    hop.edges() ? filter : List.of(),
+                    hop.edges() ? null : VertexTest.of(run, filter),
+                    List.of(),
+                    false);
+            plan.shelve(run, optional, variable, order.reads(), -1, List.of(weight, variable));
+            return () -> Math.max(1, optional.count(slot.vertex));
+        }
+        Layout rows = new Layout(run, slot).append(weight);
+        return () -> {
+            rows.operator.reset();
+            return rows.operator.count(rows.bulk);
+        };
+    }
 
-/** Finds the candidates for the variables that are bound now. */
+    private static @Nullable Node onlyNodeOf(Plan plan) {
+        List<Node> nodes = plan.nodes().stream()
+                .filter(node -> !(node instanceof Node.Retain))
+                .toList();
+        return nodes.size() == 1 ? nodes.get(0) : null;
+    }
+
+    /** Finds the candidates for the variables that are bound now. */
     void open() {
         if (list != null) {
             list.read(start.vertex);

@@ -1,7 +1,5 @@
 package io.cairngraph.process.pattern;
 
-import io.cairngraph.engine.tx.Hop;
-
 import com.carrotsearch.hppc.IntHashSet;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.expr.Criteria;

@@ -1,7 +1,5 @@
 package io.cairngraph.process.rewrite;
 
-import org.apache.tinkerpop.gremlin.structure.Edge;
-
 import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Branch;
 import io.cairngraph.process.logical.Criterion;
