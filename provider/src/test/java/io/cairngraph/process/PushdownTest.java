@@ -131,6 +131,12 @@ class PushdownTest {
     }
 
     @Test
+    void manyEdgesHaveTheirOwnEnds() {
+        assertThat(g.E().hasLabel("knows").toList().toString())
+                .isEqualTo(plain.E().hasLabel("knows").toList().toString());
+    }
+
+    @Test
     void predicatesBecomeIndexRanges() {
         reads("person(name)", 1, s -> s.V().has("person", "name", "p5"));
         reads("person(name)", 11, s -> s.V().has("person", "name", TextP.startingWith("p1199")));

@@ -50,6 +50,7 @@ public final class Run implements Supplier<Transaction> {
     private final AtomicLong heldBytes;
 
     private @Nullable Transaction first;
+    private @Nullable VertexHandles handles;
     private long ownBytes;
     private int ticks;
 
@@ -181,7 +182,10 @@ public final class Run implements Supplier<Transaction> {
     }
 
     public CairnVertex vertex(int ordinal) {
-        return internals.vertex(transaction, ordinal);
+        if (handles == null) {
+            handles = new VertexHandles(internals);
+        }
+        return handles.of(transaction, ordinal);
     }
 
     public Object edgeId(Slot edge) {
