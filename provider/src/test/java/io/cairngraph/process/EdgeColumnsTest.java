@@ -187,6 +187,22 @@ class EdgeColumnsTest {
     }
 
     @Test
+    void anEdgeFoundByItsIdHasTheRowOfItsSnapshot() {
+        Edge edge = g.E().hasLabel("knows").next();
+        int before = edge.value("int");
+        CairnGraph older = graph.tx().createThreadedTx();
+        assertThat(older.traversal().E(edge.id()).values("int").toList()).containsExactly(before);
+        edge.property("int", -1);
+        graph.tx().commit();
+        assertThat(g.E(edge.id()).values("int").toList()).containsExactly(-1);
+        edge.remove();
+        graph.tx().commit();
+        assertThat(g.E(edge.id()).toList()).isEmpty();
+        assertThat(older.traversal().E(edge.id()).values("int").toList()).containsExactly(before);
+        older.tx().rollback();
+    }
+
+    @Test
     void rolesHideKeysAndEndsThatAreInTheColumns() {
         g.E().has("int", P.gt(1)).iterate();
         graph.tx().rollback();

@@ -3,6 +3,7 @@ package io.cairngraph.engine.cache;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
+import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
@@ -69,6 +70,15 @@ public final class GraphCache {
     public AdjacencyTable adjacency(int signedType, boolean withRows) {
         AdjacencyTable table = existingAdjacency(signedType, withRows);
         return table != null ? table : createAdjacency(signedType, withRows);
+    }
+
+    /** The row of an edge at a commit, if the list of its source is at hand and has it. */
+    public byte @Nullable [] edgeRow(EdgeKey edge, long snapshot) {
+        AdjacencyTable table = edge.type() > 0 && edge.source() >= 0 ? existingAdjacency(edge.type(), true) : null;
+        Block<Adjacency> block = table == null ? null : table.blockOf(edge.source());
+        Adjacency list = block == null ? null : block.at(edge.source() & Block.SLOT_MASK, snapshot);
+        int at = list == null ? -1 : Arrays.binarySearch(list.ranks, 0, list.size, edge.rank());
+        return list != null && at >= 0 && list.targets[at] == edge.target() ? list.rows[at] : null;
     }
 
     private static int position(int signedType, boolean withRows) {

@@ -291,7 +291,8 @@ public final class Transaction implements AutoCloseable {
                 return change.after;
             }
         }
-        return readAt == number ? known : snapshot.get(catalog.keys().outCopy(edge));
+        byte[] row = readAt == number ? known : cache.edgeRow(edge, number);
+        return row != null ? row : snapshot.get(catalog.keys().outCopy(edge));
     }
 
     public @Nullable Object edgeValue(Label label, byte[] row, int keyId) {
