@@ -137,7 +137,7 @@ final class BranchRules {
     /** TinkerPop asks the child before it has a start, and one that can give anything then does. */
     private static boolean optional(OptionalStep<?> step, Binder binder) {
         Scope before = binder.scope;
-        if (givesWithoutStart(step.getLocalChildren().get(0))) {
+        if (givesWithoutStart(Steps.of(step.getLocalChildren().get(0)))) {
             return false;
         }
         boolean bound = goOn(step, Apply.Mode.OPTIONAL, binder);
@@ -145,11 +145,12 @@ final class BranchRules {
         return bound;
     }
 
-    private static boolean givesWithoutStart(Traversal.Admin<?, ?> child) {
-        return Steps.of(child).stream()
+    static boolean givesWithoutStart(List<Step<?, ?>> steps) {
+        return steps.stream()
                 .anyMatch(step -> Steps.generates(step)
                         || (step instanceof OptionalStep<?> inner
-                                && givesWithoutStart(inner.getLocalChildren().get(0))));
+                                && givesWithoutStart(
+                                        Steps.of(inner.getLocalChildren().get(0)))));
     }
 
     private static boolean local(LocalStep<?, ?> step, Binder binder) {

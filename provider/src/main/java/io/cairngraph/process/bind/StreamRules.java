@@ -24,6 +24,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalSte
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.SampleGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.TailGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CountGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.ElementStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.FoldStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GroupCountStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GroupStep;
@@ -111,7 +112,10 @@ final class StreamRules {
     private static boolean order(OrderGlobalStep<?, ?> step, Binder binder) {
         binder.binding.sorted = true;
         List<SortKey> keys = sortKeys(step, binder, binder.scope);
-        return keys != null && binder.add(new Node.Sort(keys, Demand.ANY_NUMBER, true));
+        // Equal properties of different edges merge before the sort, and only element() gives them different keys.
+        return keys != null
+                && !Steps.any(List.of(step), ElementStep.class::isInstance)
+                && binder.add(new Node.Sort(keys, Demand.ANY_NUMBER, true));
     }
 
     @SuppressWarnings("rawtypes") // As TinkerPop declares the comparators.
@@ -203,7 +207,10 @@ final class StreamRules {
         while (cut < steps.size() && (!(steps.get(cut) instanceof Barrier) || steps.get(cut) instanceof LocalBarrier)) {
             cut++;
         }
-        if (key == null || steps.isEmpty() || steps.get(0) instanceof InjectStep) {
+        if (key == null
+                || steps.isEmpty()
+                || steps.get(0) instanceof InjectStep
+                || BranchRules.givesWithoutStart(steps.subList(0, cut))) {
             return null;
         }
         Binder members = binder.child(steps.subList(0, cut), binder.scope.perRow());

@@ -2,7 +2,6 @@ package io.cairngraph.process.exec;
 
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.logical.Repeat;
-import io.cairngraph.process.logical.Trait;
 import io.cairngraph.process.row.Bulk;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Operator;
@@ -45,9 +44,6 @@ public final class Loop extends Stage {
     private final BooleanSupplier emit;
     private final @Nullable VertexSet visited;
 
-    /** Whether a vertex may be given at the last round while it still waits to be emitted for an earlier one. */
-    private final boolean overtakes;
-
     private boolean admitting = true;
     private boolean admitted;
 
@@ -56,8 +52,7 @@ public final class Loop extends Stage {
         Repeat.Shortcuts shortcuts = node.shortcuts();
         this.node = node;
         this.together = node.eager() || shortcuts.startsTogether();
-        this.overtakes =
-                node.emitFirst() && !node.untilFirst() && node.until().traits().has(Trait.LOOPS);
+
         this.row = rowAfter(layout);
         this.fromInput = new Copy(layout, row);
 
@@ -174,8 +169,7 @@ public final class Loop extends Stage {
     /** Whether the row that the body gave is a result. */
     private boolean finishesRound() {
         fromBody.run();
-        boolean metBefore = visited != null && !visited.add(row.current.vertex);
-        if (metBefore && !overtakes) {
+        if (visited != null && !visited.add(row.current.vertex)) {
             return false;
         }
         int round = (Integer) Objects.requireNonNull(bodyRounds.value) + 1;
@@ -185,9 +179,7 @@ public final class Loop extends Stage {
         if (!node.untilFirst() && until.getAsBoolean()) {
             return true;
         }
-        if (metBefore) {
-            return false;
-        }
+
         (node.untilFirst() || node.emitFirst() ? forEntry : forBody).add(round);
         return !node.emitFirst() && emit.getAsBoolean();
     }

@@ -36,6 +36,11 @@ public record Repeat(
         return new Repeat(body, until, untilFirst, emit, emitFirst, eager, onVertices, bound, others);
     }
 
+    /** Whether the last round may give a vertex that still waits to be emitted for an earlier one, and so by a longer way. */
+    public boolean lastRoundOvertakes() {
+        return emitFirst && !untilFirst && until.traits().has(Trait.LOOPS);
+    }
+
     /** Of the body and its tests, which may read the count of this very loop. */
     public Traits inner() {
         return body.traitsAsValue().and(until.traits()).and(emit.traits());

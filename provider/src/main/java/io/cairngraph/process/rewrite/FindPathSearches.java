@@ -64,6 +64,7 @@ final class FindPathSearches implements Rewrite {
         }
         if (!round.distinct
                 && readsOnlyFirstOfEach(plan, end)
+                && !(loop.lastRoundOvertakes() && demand.isOrdered())
                 && (lasts.isEmpty() || loop.emit().equals(Criterion.ALWAYS))) {
             Repeat.Shortcuts old = loop.shortcuts();
             return loop.eager()

@@ -28,6 +28,7 @@ final class ShortenLoops implements Rewrite.OfNodes {
                 && rounds.repeats() == 1
                 && loop.onVertices()
                 && !reads.hasAny(Trait.PATH, Trait.SACK)
+                && !(loop.lastRoundOvertakes() && after.isOrdered())
                 && addsNothingWhenMetAgain(loop);
         return List.of(loop.with(new Repeat.Shortcuts(
                 together, visitsOnce || loop.shortcuts().visitsOnce(), !rounds.seesMerging(), rounds.repeats())));
