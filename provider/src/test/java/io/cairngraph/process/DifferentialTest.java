@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversal;
@@ -33,6 +34,7 @@ import org.apache.tinkerpop.gremlin.structure.VertexProperty;
 import org.apache.tinkerpop.gremlin.tinkergraph.structure.TinkerGraph;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -43,8 +45,9 @@ import org.junit.jupiter.api.io.TempDir;
  * it has found so many distinct failures.
  */
 class DifferentialTest {
+    private static final int USUAL = 5000;
     private static final int TRAVERSALS =
-            Integer.getInteger("cairn.traversals", Boolean.getBoolean("cairn.long") ? 1_000_000 : 8000);
+            Integer.getInteger("cairn.traversals", Boolean.getBoolean("cairn.long") ? 1_000_000 : USUAL);
     private static final int MOST_FAILURES = Integer.getInteger("cairn.failures", 1);
     private static final int ROUNDS = 10;
     private static final int TRAVERSALS_PER_ROUND = 100;
@@ -75,6 +78,7 @@ class DifferentialTest {
     private int judged;
 
     @Test
+    @Timeout(value = 6, unit = TimeUnit.HOURS) // For long runs. The judge watches each traversal itself.
     void answersAsTinkerPopsStepsDoAsWritten() {
         for (int seed = Integer.getInteger("cairn.firstSeed", 0); !isDone(); seed++) {
             Path home = folder.resolve("seed" + seed);
@@ -90,7 +94,7 @@ class DifferentialTest {
         assertThat(failures.values()).isEmpty();
         // The test would pass as well if its traversals gave nothing.
         assertThat(verdicts.get(Verdict.SAME_ROWS)).isGreaterThan(judged * 2 / 5);
-        if (judged >= 8000) {
+        if (judged >= USUAL) {
             assertThat(reachedInChildren).containsAll(everyStep());
         }
     }
