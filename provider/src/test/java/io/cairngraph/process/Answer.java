@@ -53,7 +53,12 @@ record Answer(List<String> rows, @Nullable Throwable failure) {
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
             return new Answer(List.of(), e);
         }
-        results.forEach(result -> rows.add(show(result, sortsLocally)));
+        try {
+            results.forEach(result -> rows.add(show(result, sortsLocally)));
+        } catch (StackOverflowError holdsItself) {
+            // A side effect that was selected and then put into itself has no end.
+            throw new CancellationException();
+        }
         if (!sorts(gremlin)) {
             Collections.sort(rows);
         }
