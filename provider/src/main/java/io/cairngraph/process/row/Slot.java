@@ -7,7 +7,6 @@ import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.EdgeScan;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.structure.CairnEdge;
-import io.cairngraph.structure.CairnVertex;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
@@ -44,9 +43,6 @@ public final class Slot {
 
     /** {@link Value#NONE} for a label that the row lacks. */
     public @Nullable Object value;
-
-    /** The last edge's source, which the next edge mostly shares. */
-    private @Nullable CairnVertex source;
 
     public Slot(Kind kind) {
         this.kind = kind;
@@ -175,14 +171,7 @@ public final class Slot {
     public @Nullable Object object(Run run) {
         return switch (kind) {
             case VERTEX -> run.vertex(vertex);
-            case EDGE -> {
-                CairnVertex from = source;
-                if (from == null || from.ordinal() != vertex) {
-                    from = run.vertex(vertex);
-                    source = from;
-                }
-                yield from.edgeTo(run.vertex(target), edgeKey(), row, readAt);
-            }
+            case EDGE -> run.vertex(vertex).edgeTo(run.vertex(target), edgeKey(), row, readAt);
             case VALUE -> value;
         };
     }

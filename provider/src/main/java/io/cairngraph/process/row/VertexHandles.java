@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * or in paths, so it keeps the latest, and spares finding their ids. For one thread.
  */
 final class VertexHandles {
-    private static final int WORTH_KEEPING = 512;
+    private static final int WORTH_KEEPING = 256;
     private static final int CAPACITY = 4096;
     private static final CairnVertex[] NO_HANDLES = {};
 
