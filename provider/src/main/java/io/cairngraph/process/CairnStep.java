@@ -99,9 +99,7 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Travers
     @Override
     public boolean hasNext() {
         if (nextEnd == EmptyTraverser.instance()) {
-            if (Thread.interrupted()) {
-                throw new TraversalInterruptedException();
-            }
+
             Traverser.Admin<E> found = pull();
             nextEnd = found == null ? nextEnd : found;
             return found != null;
@@ -112,10 +110,14 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Travers
     /** Small enough to be inlined, so that the exception at the end is a jump and unwinds no frame. */
     @Override
     public Traverser.Admin<E> next() {
-        if (!hasNext()) {
+        if (nextEnd != EmptyTraverser.instance()) {
+            return super.next();
+        }
+        Traverser.Admin<E> found = pull();
+        if (found == null) {
             throw FastNoSuchElementException.instance();
         }
-        return super.next();
+        return prepareTraversalForNextStep(found);
     }
 
     @Override
@@ -128,6 +130,9 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Travers
     }
 
     private Traverser.@Nullable Admin<E> pull() {
+        if (Thread.interrupted()) {
+            throw new TraversalInterruptedException();
+        }
         if (pipeline == null) {
             pipeline = build(profileKey != null || metrics != null);
         }
