@@ -53,6 +53,32 @@ class PatternTest extends WithGraph {
                     .by("n"),
             s -> s.V().match(pays("a", "b"), pays("a", "c"), pays("a", "d"), where("b", neq("c")))
                     .count(),
+            s -> s.V().as("a")
+                    .both("pays")
+                    .both("pays")
+                    .where(neq("a"))
+                    .out("uses")
+                    .count(),
+            s -> s.V().as("a")
+                    .both("pays")
+                    .both("pays")
+                    .where(neq("a"))
+                    .where(not(__.both("pays").as("a")))
+                    .out("uses")
+                    .count(),
+            s -> s.V().as("a").out("pays").out("pays").where(eq("a")).by("city").count(),
+            s -> s.V().as("a")
+                    .outE("pays")
+                    .has("time", gt(20))
+                    .as("e")
+                    .inV()
+                    .outE("pays")
+                    .has("time", lt(80))
+                    .where(gt("e"))
+                    .by("time")
+                    .count(),
+            s -> s.V().match(pays("a", "b"), pays("a", "c"), pays("b", "d"), pays("c", "d"), __.where("b", neq("c")))
+                    .count(),
             s -> s.V().match(pays("a", "b"), pays("b", "c"), not(pays("c", "a")), as("c").has("n", lt(9)))
                     .select("a")
                     .dedup()

@@ -16,7 +16,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.util.AndP;
 import org.jspecify.annotations.Nullable;
 
 /** As {@link ScanFilter}, for the edges of a scan, and with the same tests. */
-final class EdgeFilter implements EdgeScan.BatchFilter {
+public final class EdgeFilter implements EdgeScan.BatchFilter {
     /** The whole numbers that pass a predicate, both ends included. */
     private record Interval(long least, long most) {
         private static final Interval EMPTY = new Interval(1, 0);
@@ -59,7 +59,7 @@ final class EdgeFilter implements EdgeScan.BatchFilter {
     private final Run run;
     private final List<Test> tests = new ArrayList<>(1);
 
-    EdgeFilter(Run run, List<Criterion> criteria) {
+    public EdgeFilter(Run run, List<Criterion> criteria) {
         this.run = run;
         for (Criterion criterion : criteria) {
             if (ScanFilter.takes(criterion) && criterion instanceof Criterion.Has has) {

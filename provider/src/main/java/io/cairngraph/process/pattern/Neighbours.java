@@ -1,8 +1,10 @@
 package io.cairngraph.process.pattern;
 
 import io.cairngraph.engine.cache.AdjacencyTable;
+import io.cairngraph.engine.cache.EdgeExtent;
 import io.cairngraph.engine.tx.EdgeCursor;
 import io.cairngraph.engine.tx.Hop;
+import io.cairngraph.process.access.EdgeFilter;
 import io.cairngraph.process.access.Expand;
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.expr.Reads;
@@ -14,10 +16,12 @@ import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * that are compared. A list that has no tests comes straight from the cache. For one thread.
  */
 final class Neighbours {
+    private static final int STREAK_FOR_A_BATCH = 4;
     private static final int[] NONE = {};
     private static final Object[] NO_VALUES = {};
     private static final Slot[] NO_EDGES = {};
@@ -56,6 +61,7 @@ final class Neighbours {
     private final Slot edge = new Slot(Slot.Kind.EDGE);
     private final Slot far = new Slot(Slot.Kind.VERTEX);
     private final @Nullable BooleanSupplier edgeTest;
+    private final @Nullable EdgeFilter batchTest;
     private final @Nullable IntPredicate farTest;
     private final List<Supplier<@Nullable Object>> columns = new ArrayList<>(0);
     private final boolean keepsEdges;
@@ -69,6 +75,12 @@ final class Neighbours {
 
     @SuppressWarnings("UnusedVariable") // Written so that the reads of prefetch() are not optimised away.
     private int prefetched;
+
+    /** The extent of the last lists, how many of them came in a row, and its positions that may pass, once that pays. */
+    private @Nullable EdgeExtent extent;
+
+    private int streak;
+    private @Nullable BitSet mayPass;
 
     private int[] ownTargets = NONE;
     private Object[] ownValues = {};
@@ -88,6 +100,7 @@ final class Neighbours {
         this.hop = forward ? Expand.hopOf(along) : Expand.hopOf(along).reversed();
         this.forward = forward;
         this.edgeTest = tests.isEmpty() ? null : Criteria.join(Criteria.each(tests, new Layout(run, edge)), true);
+        this.batchTest = tests.isEmpty() ? null : new EdgeFilter(run, tests);
         this.farTest = farTest;
         this.keepsEdges = keepsEdges;
         this.readsEdges = keepsEdges || edgeTest != null || read.stream().anyMatch(Column::ofEdge);
@@ -277,7 +290,11 @@ final class Neighbours {
     private int appendPassing(int vertex, int count, int stride, int first) {
         reserve(first + count);
         int size = first;
+        BitSet candidates = batchTest == null ? null : mayPass(batchTest);
         for (int at = cursor.from, end = at + count * stride; at < end; at += stride) {
+            if (candidates != null && !candidates.get(cursor.columnOffset + at)) {
+                continue;
+            }
             far.vertex = cursor.targets[at];
             if (readsEdges) {
                 edge.setEdge(vertex, cursor, at);
@@ -293,6 +310,28 @@ final class Neighbours {
             }
         }
         return size;
+    }
+
+    /** Null unless the lists of one extent are being read in turn, and its columns can be tested at once. */
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable BitSet mayPass(EdgeFilter filter) {
+        EdgeExtent present = cursor.columns;
+        if (present != extent) {
+            extent = present;
+            streak = 0;
+            mayPass = null;
+        }
+        if (present != null && ++streak == run.tuning.threshold(STREAK_FOR_A_BATCH)) {
+            int[] positions = IntStream.range(0, present.offsets[Pages.SIZE]).toArray();
+            int kept = filter.retain(
+                    run.catalog.label(Math.abs(cursor.signedType())), present, positions, positions.length);
+            BitSet passing = new BitSet(positions.length);
+            for (int i = 0; i < kept; i++) {
+                passing.set(positions[i]);
+            }
+            mayPass = kept < 0 ? null : passing;
+        }
+        return mayPass;
     }
 
     /** False if a value is missing, which fails every comparison. */
