@@ -100,7 +100,7 @@ class JobsTest {
         assertThat(build.status().done()).isStrictlyBetween(0L, build.status().total());
         assertThat(g.call("cairn.index.list").select("state").next()).isEqualTo("building");
         assertThat(g.V().has("item", "tag", P.gte(0)).count().next()).isEqualTo(ITEMS);
-        assertThat(plan()).doesNotContain("item(tag)");
+        assertThat(plan()).contains("full scan of item").doesNotContain("index item(tag)");
         g.V().has("code", P.between(1, 1000))
                 .property(Cardinality.single, "tag", -1)
                 .iterate();
@@ -111,7 +111,7 @@ class JobsTest {
         assertThat(build.await().result()).containsEntry("name", "item(tag)");
         assertThat(idle.V().has("item", "tag", 10).id().toList()).containsExactly(1);
         idle.tx().commit();
-        assertThat(plan()).contains("item(tag)");
+        assertThat(plan()).contains("index item(tag)");
         assertThat(g.V().has("item", "tag", -1).count().next()).isEqualTo(1000);
     }
 
@@ -136,7 +136,7 @@ class JobsTest {
 
         assertThatThrownBy(build::await).isInstanceOf(CancellationException.class);
         again.await();
-        assertThat(plan()).contains("item(tag)");
+        assertThat(plan()).contains("index item(tag)");
     }
 
     @Test
@@ -207,7 +207,7 @@ class JobsTest {
 
         assertThat(resumed.await().description()).isEqualTo("Create the index item(tag)");
         assertThat(store.entriesWritten()).isEqualTo(10 * (ITEMS - done));
-        assertThat(plan()).contains("item(tag)");
+        assertThat(plan()).contains("index item(tag)");
     }
 
     @Test
