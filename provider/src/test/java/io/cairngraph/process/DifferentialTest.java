@@ -88,6 +88,9 @@ class DifferentialTest {
                 }
             }
             TestGraphs.delete(home);
+            if (seed % 10 == 9) {
+                System.out.println("up to seed " + seed + ": " + verdicts);
+            }
         }
         System.out.println(judged + " traversals: " + verdicts);
 

@@ -2,6 +2,7 @@ package io.cairngraph.process;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -15,11 +16,14 @@ import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
+import org.apache.tinkerpop.gremlin.process.traversal.step.SideEffectCapable;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.LocalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
@@ -49,6 +53,8 @@ import org.jspecify.annotations.Nullable;
 final class Oracle {
     /** Unoptimised steps walk every path, so the few traversals with more than this many are given up. */
     private static final int BUDGET = 2000;
+
+    private static final int DEEPEST = 100;
 
     private final TinkerGraph model;
     private final Graph cairn;
@@ -156,6 +162,7 @@ final class Oracle {
             implements TraversalStrategy.FinalizationStrategy {
         private final @Nullable Graph order;
         private long left = BUDGET;
+        private long room = 200L * BUDGET;
 
         Metered(@Nullable Graph order) {
             this.order = order;
@@ -173,6 +180,13 @@ final class Oracle {
                     traversal.removeStep(i);
                     traversal.addStep(i, ordered);
                 }
+                if (step instanceof TreeStep || step instanceof PathStep || step instanceof SideEffectCapable) {
+                    // Trees of paths of trees double with each round, and hashing one cannot be interrupted.
+                    traversal.addStep(i, new LambdaSideEffectStep<>(traversal, traverser -> {
+                        weigh(Arrays.asList(traverser.get(), traverser.path()), 0);
+                    }));
+                    continue;
+                }
                 boolean endsLoop = step instanceof RepeatStep.RepeatEndStep;
                 if (endsLoop || step instanceof GraphStep || step instanceof FlatMapStep) {
                     traversal.addStep(endsLoop ? i : i + 1, new LambdaSideEffectStep<>(traversal, this::charge));
@@ -182,8 +196,22 @@ final class Oracle {
 
         private void charge(Traverser<?> traverser) {
             left -= traverser.bulk() + traverser.path().size() / 16;
+            weigh(traverser.get(), 0);
             if (left < 0 || (traverser.get() instanceof String text && text.length() > BUDGET)) {
                 throw new CancellationException();
+            }
+        }
+
+        private void weigh(@Nullable Object object, int depth) {
+            if (--room < 0 || depth > DEEPEST) {
+                throw new CancellationException();
+            }
+            if (object instanceof Map<?, ?> map) {
+                weigh(map.entrySet(), depth + 1);
+            } else if (object instanceof Map.Entry<?, ?> entry) {
+                weigh(Arrays.asList(entry.getKey(), entry.getValue()), depth + 1);
+            } else if (object instanceof Iterable<?> items) {
+                items.forEach(item -> weigh(item, depth + 1));
             }
         }
 

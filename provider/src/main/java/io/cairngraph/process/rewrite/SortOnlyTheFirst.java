@@ -12,6 +12,10 @@ final class SortOnlyTheFirst implements Rewrite.OfNodes {
     @Override
     public List<Node> replace(Plan plan, int position, Demand after) {
         Node node = plan.nodes().get(position);
+        // The later keys of a row that cannot be among the first are not computed.
+        if (!node.traits().isPure()) {
+            return List.of(node);
+        }
         if (node instanceof Node.Sort sort) {
             return List.of(new Node.Sort(sort.keys(), limitFrom(plan, position + 1), sort.merges()));
         }

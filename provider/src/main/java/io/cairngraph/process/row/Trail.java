@@ -147,7 +147,7 @@ public final class Trail {
         // Only the part that has not been found simple yet is checked, so each hop costs one pass and not a square.
         for (Trail step = this; !step.knownSimple; step = step.previous()) {
             for (Trail earlier = step.previous(); earlier.length > 0; earlier = earlier.previous()) {
-                if (step.endsAs(earlier)) {
+                if (earlier.endsAs(step)) {
                     return false;
                 }
             }
