@@ -291,7 +291,7 @@ public sealed interface Node extends Part
 
         @Override
         public Demand before(Demand after) {
-            Demand.Order order = after.reads().equals(Traits.NONE) && !after.bulks()
+            Demand.Order order = after.reads().equals(Traits.NONE) && !after.seesMerging()
                     ? Demand.Order.NONE
                     : anyRows ? Demand.Order.STABLE : high == 1 ? Demand.Order.FIRST : Demand.Order.EXACT;
             boolean endless = high == Demand.ANY_NUMBER;

@@ -52,9 +52,10 @@ final class FindPatterns implements Rewrite {
     private static @Nullable Pattern longest(Plan plan, int from, List<Demand> demands) {
         for (int to = from + PatternReader.readable(plan.slice(from, plan.size())); to > from + 1; to--) {
             Demand demand = demands.get(to);
-            Pattern pattern = demand.writes() || demand.reads().hasAny(Trait.PATH, Trait.SACK)
-                    ? null
-                    : PatternReader.read(plan.slice(from, to), demand);
+            Pattern pattern =
+                    demand.writes() || demand.bulks() || demand.reads().hasAny(Trait.PATH, Trait.SACK)
+                            ? null
+                            : PatternReader.read(plan.slice(from, to), demand);
             if (pattern != null) {
                 return isWorthPlanning(pattern) ? pattern : null;
             }
