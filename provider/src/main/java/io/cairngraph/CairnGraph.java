@@ -10,7 +10,7 @@ import io.cairngraph.maintenance.Verification;
 import io.cairngraph.process.CairnStrategies;
 import io.cairngraph.process.computer.CairnGraphComputer;
 import io.cairngraph.process.service.Services;
-import io.cairngraph.store.NativeLibrary;
+import io.cairngraph.store.rocks.NativeLibrary;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Internals;
 import java.nio.file.Path;

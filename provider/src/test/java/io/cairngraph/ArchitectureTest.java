@@ -54,10 +54,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void noPackageOfTheEngineOrOfQueriesHasMoreThanThirtyFiles() {
+    void noPackageOfTheStoreTheEngineOrQueriesHasMoreThanThirtyFiles() {
         Map<String, Long> files = PRODUCT.stream()
-                .filter(type -> (type.getPackageName().startsWith(ROOT + ".engine")
-                                || type.getPackageName().startsWith(ROOT + ".process"))
+                .filter(type -> resideInAnyPackage(ROOT + ".store..", ROOT + ".engine..", ROOT + ".process..")
+                                .test(type)
                         && type.isTopLevelClass()
                         && !type.getSimpleName().equals("package-info"))
                 .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
@@ -96,10 +96,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheStoreTouchesRocksDb() {
+    void onlyTheStoreInAFolderTouchesRocksDb() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(ROOT + ".store..")
+                .resideOutsideOfPackage(ROOT + ".store.rocks")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.rocksdb..")

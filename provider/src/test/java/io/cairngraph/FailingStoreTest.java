@@ -8,7 +8,7 @@ import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.bulk.BulkLoad;
 import io.cairngraph.engine.bulk.OnExisting;
 import io.cairngraph.engine.cache.Memory;
-import io.cairngraph.store.RocksStore;
+import io.cairngraph.store.rocks.RocksStore;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import io.cairngraph.JobStatus;
 import io.cairngraph.cli.output.Output;
 import io.cairngraph.server.query.Queries;
 import io.cairngraph.server.query.Query;
-import io.cairngraph.store.NativeLibrary;
+import io.cairngraph.store.rocks.NativeLibrary;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

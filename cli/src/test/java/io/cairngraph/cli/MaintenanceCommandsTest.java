@@ -7,7 +7,7 @@ import io.cairngraph.codec.Keys;
 import io.cairngraph.maintenance.Archive;
 import io.cairngraph.server.CairnServer;
 import io.cairngraph.store.Commit;
-import io.cairngraph.store.Watermark;
+import io.cairngraph.store.rocks.Watermark;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -4,12 +4,12 @@ import io.cairngraph.StorageException;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.engine.cache.Memory;
-import io.cairngraph.store.CommitStream;
 import io.cairngraph.store.FolderLock;
 import io.cairngraph.store.Folders;
-import io.cairngraph.store.RocksCopies;
-import io.cairngraph.store.RocksStore;
-import io.cairngraph.store.RocksStore.Opening;
+import io.cairngraph.store.rocks.CommitStream;
+import io.cairngraph.store.rocks.RocksCopies;
+import io.cairngraph.store.rocks.RocksStore;
+import io.cairngraph.store.rocks.RocksStore.Opening;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
@@ -145,7 +145,7 @@ public final class DataFolder implements SpaceHome {
                 Folders.syncEntries(root.resolve(SPACES));
                 Folders.syncEntries(root);
             }
-            CommitStream stream = store.stream().orElseThrow();
+            CommitStream stream = CommitStream.of(store);
             standbyRefusal(root).ifPresent(stream::becomeStandby);
             SpaceHeader header = SpaceHeader.read(store, directory);
             header.checkPartitions(partitions, name);

@@ -6,10 +6,11 @@ import io.cairngraph.engine.NewEpoch;
 import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.ArchiveRun.Base;
 import io.cairngraph.store.Frame;
-import io.cairngraph.store.Replayer;
-import io.cairngraph.store.RocksCopies;
-import io.cairngraph.store.RocksStore;
-import io.cairngraph.store.Watermark.Level;
+import io.cairngraph.store.rocks.CommitStream;
+import io.cairngraph.store.rocks.Replayer;
+import io.cairngraph.store.rocks.RocksCopies;
+import io.cairngraph.store.rocks.RocksStore;
+import io.cairngraph.store.rocks.Watermark.Level;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -149,7 +150,7 @@ public final class Archive {
     }
 
     private Level replay(Plan plan, RestorePoint point, RocksStore store) throws IOException {
-        try (Replayer replayer = store.stream().orElseThrow().replayer()) {
+        try (Replayer replayer = CommitStream.of(store).replayer()) {
             if (replayer.last() != plan.base().commit()) {
                 throw Manifest.damaged(plan.run().fileOf(plan.base()));
             }

@@ -4,8 +4,9 @@ import io.cairngraph.engine.Engine;
 import io.cairngraph.maintenance.ArchiveRun.Base;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Frame;
-import io.cairngraph.store.RocksCopies;
-import io.cairngraph.store.Watermark;
+import io.cairngraph.store.rocks.CommitStream;
+import io.cairngraph.store.rocks.RocksCopies;
+import io.cairngraph.store.rocks.Watermark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +73,7 @@ final class ArchiveBases {
             long time = Frame.micros(Instant.now());
             long commit = RocksCopies.lastCommit(checkpoint);
             // The checkpoint may hold commits that a power cut could still take from the store.
-            engine.store().stream().orElseThrow().syncAll();
+            CommitStream.of(engine.store()).syncAll();
             Files.createFile(run.fileOf(new Base(archive.backups.add(checkpoint).number(), commit, time)));
             Folders.syncEntries(run.folder());
         } finally {

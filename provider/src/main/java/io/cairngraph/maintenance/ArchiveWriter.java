@@ -2,8 +2,8 @@ package io.cairngraph.maintenance;
 
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Frame;
-import io.cairngraph.store.StreamReader;
-import io.cairngraph.store.Watermark;
+import io.cairngraph.store.rocks.StreamReader;
+import io.cairngraph.store.rocks.Watermark;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.FileOutputStream;

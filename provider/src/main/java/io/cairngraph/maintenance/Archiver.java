@@ -2,12 +2,12 @@ package io.cairngraph.maintenance;
 
 import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.store.CommitStream;
 import io.cairngraph.store.Epochs;
 import io.cairngraph.store.FolderLock;
 import io.cairngraph.store.Frame;
 import io.cairngraph.store.Snapshot;
-import io.cairngraph.store.StreamReader;
+import io.cairngraph.store.rocks.CommitStream;
+import io.cairngraph.store.rocks.StreamReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ public final class Archiver implements AutoCloseable {
     private Archiver(Engine engine, Maintenance maintenance, Path folder, Duration keep) {
         this.archive = new Archive(folder.toAbsolutePath(), maintenance.space());
         this.engine = engine;
-        this.stream = engine.store().stream().orElseThrow();
+        this.stream = CommitStream.of(engine.store());
         this.bases = new ArchiveBases(archive, engine, maintenance, keep);
     }
 

@@ -29,7 +29,7 @@ public final class ChangeLog {
      *
      * @param maxBytes its limit, given what the others hold
      */
-    ChangeLog(AtomicLong bytesOfAll, LongUnaryOperator maxBytes) {
+    public ChangeLog(AtomicLong bytesOfAll, LongUnaryOperator maxBytes) {
         this.bytesOfAll = bytesOfAll;
         this.maxBytes = maxBytes;
     }
@@ -40,7 +40,7 @@ public final class ChangeLog {
         trim(oldestSnapshot);
     }
 
-    synchronized void trim(long oldestSnapshot) {
+    public synchronized void trim(long oldestSnapshot) {
         while (!changes.isEmpty()
                 && (bytes > maxBytes.applyAsLong(bytesOfAll.get() - bytes)
                         || changes.size() > MAX_COMMITS

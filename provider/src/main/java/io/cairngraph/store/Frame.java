@@ -10,7 +10,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One piece of a {@link CommitStream}. An archive stores these bytes, and a standby receives them.
+ * One piece of a store's stream of commits. An archive stores these bytes, and a standby receives them.
  *
  * @param number the commit that it belongs to
  * @param time when that commit was made, in microseconds since the epoch

@@ -5,7 +5,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 
 /** Lets the commits that wait at the same time share one sync: one of their threads does it for all. */
-final class GroupSync {
+public final class GroupSync {
     private final LongSupplier published;
     private final Runnable syncAndPublish;
     private final ReentrantLock lock = new ReentrantLock();
@@ -13,13 +13,13 @@ final class GroupSync {
     private boolean syncing;
 
     /** @param syncAndPublish publishes all that was written before it began, or throws */
-    GroupSync(LongSupplier published, Runnable syncAndPublish) {
+    public GroupSync(LongSupplier published, Runnable syncAndPublish) {
         this.published = published;
         this.syncAndPublish = syncAndPublish;
     }
 
     /** For a commit that is written. */
-    void await(long number) {
+    public void await(long number) {
         lock.lock();
         try {
             while (syncing && published.getAsLong() < number) {

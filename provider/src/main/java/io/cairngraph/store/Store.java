@@ -2,7 +2,6 @@ package io.cairngraph.store;
 
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -76,11 +75,6 @@ public interface Store extends AutoCloseable {
     /** It is cheap, waits for nothing and never fails. */
     default Health health() {
         return Health.GOOD;
-    }
-
-    /** Empty for a store that cannot ship its commits. */
-    default Optional<CommitStream> stream() {
-        return Optional.empty();
     }
 
     /** Whether it takes its commits from another store's stream, and refuses all others. */

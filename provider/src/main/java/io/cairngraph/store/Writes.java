@@ -113,19 +113,19 @@ public final class Writes {
         return Arrays.equals(packed.array(), from, from + prefix.length, prefix, 0, prefix.length);
     }
 
-    int keyLength(int position) {
+    public int keyLength(int position) {
         return KeySort.keyLength(packed.array(), offsets[position]);
     }
 
-    int valueLength(int position) {
+    public int valueLength(int position) {
         return Bytes.intLittle(packed.array(), offsets[position] + 4);
     }
 
-    void copyKey(int position, Bytes out) {
+    public void copyKey(int position, Bytes out) {
         out.put(packed.array(), keyStart(position), keyLength(position));
     }
 
-    void copyValue(int position, Bytes out) {
+    public void copyValue(int position, Bytes out) {
         out.put(packed.array(), keyEnd(position), valueLength(position));
     }
 

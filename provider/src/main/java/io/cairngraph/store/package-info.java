@@ -1,6 +1,6 @@
 /**
- * An ordered key/value contract with snapshots and guarded commits, and RocksDB behind it. It knows nothing of graphs,
- * and is the only package that touches {@code org.rocksdb}.
+ * An ordered key/value contract with snapshots and guarded commits, and the parts that every kind of store shares. It
+ * knows nothing of graphs.
  */
 @NullMarked
 package io.cairngraph.store;

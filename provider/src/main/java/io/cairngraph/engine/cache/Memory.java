@@ -5,7 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
 import io.cairngraph.catalog.Ids;
 import io.cairngraph.engine.record.VertexRecord;
-import io.cairngraph.store.NativeMemory;
+import io.cairngraph.store.rocks.NativeMemory;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -3,6 +3,7 @@ package io.cairngraph.server.standby;
 import io.cairngraph.store.Epochs;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
+import io.cairngraph.store.rocks.CommitStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ final class Protocol {
         static SpaceState of(Store store) {
             try (Snapshot snapshot = store.snapshot()) {
                 return new SpaceState(
-                        Epochs.of(snapshot), store.stream().orElseThrow().durable());
+                        Epochs.of(snapshot), CommitStream.of(store).durable());
             }
         }
 

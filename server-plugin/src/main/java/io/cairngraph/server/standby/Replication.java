@@ -11,9 +11,9 @@ import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.settings.ServerSettings;
 import io.cairngraph.server.settings.StandbySettings;
 import io.cairngraph.server.standby.Protocol.SpaceState;
-import io.cairngraph.store.CommitStream;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Store;
+import io.cairngraph.store.rocks.CommitStream;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -86,7 +86,7 @@ public final class Replication implements AutoCloseable {
         StandbyServices.all(this::status).forEach(graph.getServiceRegistry()::registerService);
         Store store = Internals.of(graph).engine().store();
         if (settings.standby().waitForStandby() && !store.isStandby()) {
-            store.stream().orElseThrow().requireStandby(settings.standby().timeout());
+            CommitStream.of(store).requireStandby(settings.standby().timeout());
         }
     }
 
@@ -152,7 +152,7 @@ public final class Replication implements AutoCloseable {
                 String refusal =
                         DataFolder.standbyRefusal(graphSettings.directory()).orElseThrow();
                 for (Store store : stores().values()) {
-                    CommitStream stream = store.stream().orElseThrow();
+                    CommitStream stream = CommitStream.of(store);
                     stream.becomeStandby(refusal);
                     stream.syncAll();
                 }
@@ -180,7 +180,7 @@ public final class Replication implements AutoCloseable {
             Map<String, Long> commits = new TreeMap<>();
             served().whileClosed(names, () -> {
                 names.forEach(name -> commits.put(name, folder.withStore(name, store -> {
-                    CommitStream stream = store.stream().orElseThrow();
+                    CommitStream stream = CommitStream.of(store);
                     long last = stream.durable();
                     if (demoted != null) {
                         // So that it can follow without a new copy.

@@ -5,13 +5,13 @@ import io.cairngraph.Spaces;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.standby.Protocol.Series;
-import io.cairngraph.store.CommitStream;
 import io.cairngraph.store.Epochs;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Frame;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
-import io.cairngraph.store.StreamReader;
+import io.cairngraph.store.rocks.CommitStream;
+import io.cairngraph.store.rocks.StreamReader;
 import io.cairngraph.structure.Internals;
 import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
@@ -120,7 +120,7 @@ final class Shipper implements AutoCloseable {
             this.hold = holdOf(series.standby());
             this.graph = graph;
             this.store = Internals.of(graph).engine().store();
-            this.stream = store.stream().orElseThrow();
+            this.stream = CommitStream.of(store);
         }
 
         synchronized byte[] commits(Protocol.Commits request) throws IOException, InterruptedException {

@@ -4,9 +4,9 @@ import io.cairngraph.CairnGraph;
 import io.cairngraph.Spaces;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.engine.Engine;
-import io.cairngraph.store.CommitStream;
 import io.cairngraph.store.Frame;
-import io.cairngraph.store.Replayer;
+import io.cairngraph.store.rocks.CommitStream;
+import io.cairngraph.store.rocks.Replayer;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.InputStream;
@@ -89,7 +89,7 @@ final class SpaceFollower {
                     CairnGraph graph = spaces.get(space);
                     if (graph != null) {
                         Engine engine = Internals.of(graph).engine();
-                        stream = engine.store().stream().orElseThrow();
+                        stream = CommitStream.of(engine.store());
                         follow(engine, stream);
                     }
                     if (!stopping) {

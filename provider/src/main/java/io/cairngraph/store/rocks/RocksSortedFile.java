@@ -1,6 +1,8 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.StorageException;
+import io.cairngraph.store.Store;
+import io.cairngraph.store.Writes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

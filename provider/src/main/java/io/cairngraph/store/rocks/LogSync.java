@@ -1,4 +1,4 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import java.io.Closeable;
 import java.io.IOException;

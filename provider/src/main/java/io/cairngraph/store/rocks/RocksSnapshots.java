@@ -1,6 +1,8 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
-import io.cairngraph.store.RocksCursor.Style;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.rocks.RocksCursor.Style;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,9 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Writes;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.store.Frame;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,5 +1,6 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
+import io.cairngraph.store.Frame;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;

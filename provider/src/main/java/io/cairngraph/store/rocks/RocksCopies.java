@@ -1,6 +1,10 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.codec.Counters;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.Folders;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store.SortedFile;
 import java.io.IOException;
 import java.nio.file.Path;

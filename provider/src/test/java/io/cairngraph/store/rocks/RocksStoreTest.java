@@ -1,4 +1,4 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +7,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.cairngraph.CairnGraph;
 import io.cairngraph.OutcomeUnknownException;
 import io.cairngraph.Scratch;
+import io.cairngraph.store.ChangeLog;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.Folders;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Health;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
+import io.cairngraph.store.StoreContract;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

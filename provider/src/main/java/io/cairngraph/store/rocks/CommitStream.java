@@ -1,7 +1,11 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.StorageException;
 import io.cairngraph.concurrent.Daemons;
+import io.cairngraph.store.Folders;
+import io.cairngraph.store.Frame;
+import io.cairngraph.store.Health;
+import io.cairngraph.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,6 +64,14 @@ public final class CommitStream {
                 holds.put(name.substring(0, name.length() - HOLD.length()), new Hold(0, false));
             }
         }
+    }
+
+    /** Throws {@link IllegalArgumentException} for a store that is not in a folder. */
+    public static CommitStream of(Store store) {
+        if (store instanceof RocksStore embedded) {
+            return embedded.stream();
+        }
+        throw new IllegalArgumentException("Only a graph in a folder can ship its commits.");
     }
 
     /** Keeps the commits after a number for a consumer, whose name must suit a file. Call it again as that moves on. */

@@ -1,4 +1,4 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.codec.Keys;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,9 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Snapshot.Visitor;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,10 +1,17 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cairngraph.Scratch;
 import io.cairngraph.Threads;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.Frame;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
+import io.cairngraph.store.Writes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,8 +40,8 @@ class CommitStreamTest {
     void openStores() {
         source = RocksStore.open(root.resolve("source"), memory, false, RocksStore.Opening.CREATE);
         copy = RocksStore.open(root.resolve("copy"), memory, false, RocksStore.Opening.CREATE);
-        copy.stream().orElseThrow().becomeStandby("It only reads");
-        stream = source.stream().orElseThrow();
+        copy.stream().becomeStandby("It only reads");
+        stream = source.stream();
     }
 
     @AfterEach
@@ -116,7 +123,7 @@ class CommitStreamTest {
     }
 
     private void ship() throws IOException {
-        try (Replayer replayer = copy.stream().orElseThrow().replayer();
+        try (Replayer replayer = copy.stream().replayer();
                 StreamReader reader = stream.read(replayer.last())) {
             long newest = stream.durable();
             for (Frame frame = reader.next(newest); frame != null; frame = reader.next(newest)) {

@@ -1,6 +1,10 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.codec.Keys;
+import io.cairngraph.store.ChangeLog;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Store;
+import io.cairngraph.store.Writes;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,5 +1,8 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Upkeep;
+import io.cairngraph.store.Writes;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import io.cairngraph.StorageException;
+import io.cairngraph.store.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
+import io.cairngraph.store.ChangeLog;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;

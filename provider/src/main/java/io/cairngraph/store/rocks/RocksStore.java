@@ -1,4 +1,4 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.cursors.LongLongCursor;
@@ -6,12 +6,22 @@ import io.cairngraph.StorageException;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.concurrent.Daemons;
+import io.cairngraph.store.ChangeLog;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.Frame;
+import io.cairngraph.store.GroupSync;
+import io.cairngraph.store.GuardTable;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Health;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
+import io.cairngraph.store.Upkeep;
+import io.cairngraph.store.Writes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -135,9 +145,8 @@ public final class RocksStore implements Store {
         return upkeep;
     }
 
-    @Override
-    public Optional<CommitStream> stream() {
-        return Optional.of(stream);
+    CommitStream stream() {
+        return stream;
     }
 
     @Override

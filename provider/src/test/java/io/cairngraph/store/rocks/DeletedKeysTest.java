@@ -1,9 +1,14 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
+import io.cairngraph.store.Commit;
+import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.KeyRange;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;

@@ -1,5 +1,6 @@
-package io.cairngraph.store;
+package io.cairngraph.store.rocks;
 
+import io.cairngraph.store.Folders;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
