@@ -30,13 +30,19 @@ public final class ChurnCommand implements Callable<Integer> {
     private static final int LENGTH = 100;
     private static final int FEW = 20_000;
     private static final int TIMED = 5000;
-    private static final int READINGS = 10;
+    /** Many, since the log grows and is flushed by turns. */
+    private static final int READINGS = 200;
+
+    private static final int BETWEEN_SWEEPS = 1000;
+    private static final Duration LIFE = Duration.ofDays(1);
 
     /** How the head is found. */
     enum Head {
         LABEL,
         HUB,
-        INDEX_UNDER_TTL
+        INDEX_UNDER_TTL,
+        /** By label, in a queue whose elements leave by expiring, and are swept. */
+        EXPIRY
     }
 
     @Mixin
@@ -57,17 +63,18 @@ public final class ChurnCommand implements Callable<Integer> {
                 new Table(List.of("Head by", "Passed", "µs a turn", "Heap MB", "Disk MB", "Closed, MB", "ms to open"));
         for (Head head : heads) {
             // The first only warms the code.
-            for (int passed : List.of(5 * FEW, FEW, elements)) {
-                try (Scratch folder = Scratch.in(options)) {
-                    List<String> row = measure(head, passed, folder.path().resolve("graph"));
-                    if (passed != 5 * FEW || passed == elements) {
-                        table.add(row);
-                    }
-                }
-            }
+            measure(head, 5 * FEW);
+            table.add(measure(head, FEW));
+            table.add(measure(head, elements));
         }
         System.out.println(table);
         return 0;
+    }
+
+    private List<String> measure(Head head, int passed) throws IOException {
+        try (Scratch folder = Scratch.in(options)) {
+            return measure(head, passed, folder.path().resolve("graph"));
+        }
     }
 
     private List<String> measure(Head head, int passed, Path folder) {
@@ -122,7 +129,9 @@ public final class ChurnCommand implements Callable<Integer> {
             this.head = head;
             if (head == Head.INDEX_UNDER_TTL) {
                 graph.schema().createIndex(Index.onVertices("job", "turn"));
-                graph.schema().vertexLabel("job").setTtl(Ttl.afterLastWrite(Duration.ofDays(1)));
+                graph.schema().vertexLabel("job").setTtl(Ttl.afterLastWrite(LIFE));
+            } else if (head == Head.EXPIRY) {
+                graph.schema().vertexLabel("job").setTtl(Ttl.after("done", LIFE));
             }
             this.hub = graph.addVertex("queue");
             push(LENGTH);
@@ -131,17 +140,24 @@ public final class ChurnCommand implements Callable<Integer> {
         /** Pops some and pushes as many, in one transaction. */
         void turn(int count) {
             GraphTraversal<Vertex, Vertex> oldest = switch (head) {
-                case LABEL -> g.V().hasLabel("job");
+                case LABEL, EXPIRY -> g.V().hasLabel("job");
                 case HUB -> g.V(hub).out("holds");
                 case INDEX_UNDER_TTL ->
                     g.V().has("job", "turn", P.gte(0L)).order().by("turn");
             };
             for (Vertex job : oldest.limit(count).toList()) {
                 Gauges.expect(job.value("turn"), popped++);
-                job.remove();
+                if (head == Head.EXPIRY) {
+                    job.property("done", 1L);
+                } else {
+                    job.remove();
+                }
             }
             Gauges.expect(pushed - popped, (long) LENGTH - count);
             push(count);
+            if (head == Head.EXPIRY && popped % BETWEEN_SWEEPS == 0) {
+                graph.jobs().startSweeping().await();
+            }
         }
 
         private void push(int count) {

@@ -2,9 +2,12 @@ package io.cairngraph.benchmarks.growth;
 
 import io.cairngraph.Settings;
 import java.io.File;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
 
@@ -22,6 +25,16 @@ final class Gauges {
     static double heapMegabytes() {
         ManagementFactory.getMemoryMXBean().gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
+    }
+
+    /** All that the process holds, so also what leaks outside the heap and the budget. It is 0 except on Linux. */
+    static double residentMegabytes() throws IOException {
+        Path status = Path.of("/proc/self/status");
+        return (Files.exists(status) ? Files.readAllLines(status) : List.<String>of())
+                .stream()
+                        .filter(line -> line.startsWith("VmRSS"))
+                        .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6)
+                        .sum();
     }
 
     /** A file that is deleted meanwhile counts as empty. */

@@ -15,6 +15,7 @@ import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -63,6 +64,9 @@ public final class SoakCommand implements Callable<Integer> {
     private int rate = 2000;
 
     private final Recorder latencies = new Recorder(2);
+    /** On a busy machine, only these tell the engine's work from the others'. */
+    private final Recorder processorTimes = new Recorder(2);
+
     private final AtomicLong conflicts = new AtomicLong();
     private volatile boolean ended;
 
@@ -81,10 +85,12 @@ public final class SoakCommand implements Callable<Integer> {
                     "A second",
                     "p50 µs",
                     "p99 µs",
+                    "p99 CPU µs",
                     "Conflicts",
                     "Heap MB",
                     "Native MB",
-                    "Disk MB",
+                    "Resident MB",
+                    "Mean disk MB",
                     "Stored vertices"));
             try {
                 long start = System.nanoTime();
@@ -93,9 +99,12 @@ public final class SoakCommand implements Callable<Integer> {
                     Path backups = scratch.path().resolve("backups");
                     graph.maintenance().backUp(backups);
                     FileUtils.deleteDirectory(backups.toFile());
-                    TimeUnit.NANOSECONDS.sleep(start + (long) (minutes * 60e9 * sample / SAMPLES) - System.nanoTime());
-                    table.add(sample(
-                            graph, minutes * sample / SAMPLES, scratch.path().resolve("graph")));
+                    double disk = meanDiskUntil(
+                            start + (long) (minutes * 60e9 * sample / SAMPLES),
+                            scratch.path().resolve("graph"));
+                    List<String> row = sample(graph, minutes * sample / SAMPLES, disk);
+                    System.err.println(String.join("  ", row));
+                    table.add(row);
                 }
             } finally {
                 ended = true;
@@ -114,7 +123,17 @@ public final class SoakCommand implements Callable<Integer> {
         return 0;
     }
 
-    private List<String> sample(CairnGraph graph, double minute, Path folder) {
+    /** One reading would say only how lately the log was flushed. */
+    private static double meanDiskUntil(long end, Path folder) throws InterruptedException {
+        DoubleSummaryStatistics readings = new DoubleSummaryStatistics();
+        do {
+            TimeUnit.NANOSECONDS.sleep(Math.min(end - System.nanoTime(), TimeUnit.SECONDS.toNanos(1)));
+            readings.accept(Gauges.diskMegabytes(folder));
+        } while (end - System.nanoTime() > 0);
+        return readings.getAverage();
+    }
+
+    private List<String> sample(CairnGraph graph, double minute, double disk) throws IOException {
         Histogram interval = latencies.getIntervalHistogram();
         EngineCore engine = Internals.of(graph).engine();
         long stored;
@@ -128,10 +147,12 @@ public final class SoakCommand implements Callable<Integer> {
                         interval.getTotalCount() / (minutes * 60 / SAMPLES),
                         interval.getValueAtPercentile(50) / 1e3,
                         interval.getValueAtPercentile(99) / 1e3,
+                        processorTimes.getIntervalHistogram().getValueAtPercentile(99) / 1e3,
                         (double) conflicts.getAndSet(0),
                         Gauges.heapMegabytes(),
                         engine.memory().nativeMemory().used() / 1e6,
-                        Gauges.diskMegabytes(folder),
+                        Gauges.residentMegabytes(),
+                        disk,
                         (double) stored)
                 .map(Table::figure)
                 .toList();
@@ -158,12 +179,14 @@ public final class SoakCommand implements Callable<Integer> {
         for (long due = System.nanoTime(); !ended; due += interval) {
             LockSupport.parkNanos(due - System.nanoTime());
             long start = System.nanoTime();
+            long processor = Gauges.cpuNanos();
             try {
                 transact(graph, g, random);
                 g.tx().commit();
             } catch (ConflictException lost) {
                 conflicts.incrementAndGet();
             }
+            processorTimes.recordValue(Gauges.cpuNanos() - processor);
             latencies.recordValue(System.nanoTime() - start);
         }
     }

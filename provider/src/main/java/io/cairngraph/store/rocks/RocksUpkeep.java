@@ -3,6 +3,7 @@ package io.cairngraph.store.rocks;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Upkeep;
 import io.cairngraph.store.Writes;
+import io.cairngraph.concurrent.Daemons;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -34,6 +36,8 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
     private static final long CANCEL_CHECK_MILLIS = 20;
 
     private static final long FEWEST_DELETES_TO_FLUSH = 1 << 13;
+
+    private static final Executor CHURN = Daemons.scheduler("cairn-churn-flusher", 1);
 
     private interface Call<R> {
         R run() throws RocksDBException;
@@ -221,7 +225,12 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
         if (total / FEWEST_DELETES_TO_FLUSH > Math.max(0, total - count) / FEWEST_DELETES_TO_FLUSH
                 && total * 32 > forAnother(() -> database.getLongProperty("rocksdb.live-sst-files-size"))) {
             deletes.set(0);
-            startFlush();
+            // The log goes at once: under quick churn, those of a whole second would outweigh all else.
+            CHURN.execute(() -> forAnother(() -> {
+                flush(true);
+                trimLogs();
+                return 0L;
+            }));
         }
     }
 
