@@ -6,6 +6,7 @@ import io.cairngraph.process.build.Pipeline;
 import io.cairngraph.process.rewrite.Rewrites;
 import io.cairngraph.process.row.Tuning;
 import io.cairngraph.process.strategy.StockStrategies;
+import io.cairngraph.process.upsert.TurnStrategy;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -40,14 +41,16 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
 
     public static CairnStrategies defaults() {
         Set<TraversalStrategy<?>> all = new LinkedHashSet<>(StockStrategies.defaults());
-        all.addAll(List.of(GuardedMergeStrategy.instance(), CompileStrategy.instance()));
+        all.addAll(List.of(GuardedMergeStrategy.instance(), CompileStrategy.instance(), TurnStrategy.instance()));
         return new CairnStrategies(sorted(all));
     }
 
     private static Set<TraversalStrategy<?>> sorted(Set<TraversalStrategy<?>> strategies) {
         Set<TraversalStrategy<?>> sorted = new LinkedHashSet<>(TraversalStrategies.sortStrategies(strategies));
-        if (sorted.remove(CompileStrategy.instance())) {
-            sorted.add(CompileStrategy.instance());
+        for (TraversalStrategy<?> last : List.of(CompileStrategy.instance(), TurnStrategy.instance())) {
+            if (sorted.remove(last)) {
+                sorted.add(last);
+            }
         }
         return sorted;
     }

@@ -51,8 +51,8 @@ public final class GuardedMergeStrategy
             if (step.getClass() == MergeVertexStep.class || step.getClass() == MergeEdgeStep.class) {
                 guarded = guarded(traversal, (MergeElementStep<?, ?, ?>) step);
             } else if (step instanceof CoalesceStep<?, ?> coalesce
-                    && TraversalHelper.getRootTraversal(traversal).getGraph().orElse(null) instanceof BaseGraph graph) {
-                guarded = UpsertStep.of(coalesce, graph);
+                    && TraversalHelper.getRootTraversal(traversal).getGraph().orElse(null) instanceof BaseGraph) {
+                guarded = UpsertStep.of(coalesce);
             }
             if (guarded != null) {
                 traversal.removeStep(i);

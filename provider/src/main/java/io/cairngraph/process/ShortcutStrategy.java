@@ -3,6 +3,7 @@ package io.cairngraph.process;
 import io.cairngraph.process.bind.Steps;
 import io.cairngraph.process.strategy.InterruptibleRegexStrategy;
 import io.cairngraph.process.strategy.OverflowStrategy;
+import io.cairngraph.process.upsert.TurnStrategy;
 import java.util.List;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.computer.traversal.step.VertexComputing;
@@ -105,6 +106,9 @@ final class ShortcutStrategy extends AbstractTraversalStrategy<TraversalStrategy
         // Functions of given values alone, some of them TinkerPop's, gain less from a plan than it costs.
         if ((flags & (FINDS | PLACEHOLDER | WRITES)) != 0) {
             CompileStrategy.instance().apply(root);
+        }
+        if ((flags & MAY_UPSERT) != 0) {
+            TurnStrategy.instance().apply(root);
         }
     }
 

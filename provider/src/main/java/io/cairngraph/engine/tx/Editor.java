@@ -189,13 +189,12 @@ public final class Editor {
      * Makes this transaction conflict with any concurrent one that claims the same bytes.
      *
      * @param what names the thing claimed, in the error
-     * @return false if it had claimed them already
      */
-    public boolean claim(byte[] name, Supplier<String> what) {
+    public void claim(byte[] name, Supplier<String> what) {
         WriteBuffer buffer = transaction.ensureBuffer();
         long guard = Guards.named(name);
         buffer.budget.charge(buffer.claims.containsKey(guard) ? 0 : CLAIM_BYTES + name.length);
-        return buffer.claims.put(guard, what) == null;
+        buffer.claims.put(guard, what);
     }
 
     /** Sets or, with null, removes a variable as part of this transaction. No access rule applies. */

@@ -23,16 +23,19 @@ import org.jspecify.annotations.Nullable;
 public final class Claims {
     private Claims() {}
 
-    /** Claims a search in the form that {@code mergeV()} or {@code mergeE()} takes. False if this transaction had. */
-    public static boolean claim(BaseGraph graph, String step, Map<?, ?> search) {
+    /** Claims a search in the form that {@code mergeV()} or {@code mergeE()} takes. */
+    public static void claim(BaseGraph graph, String step, Map<?, ?> search) {
         Map<Object, @Nullable Object> canonical = new HashMap<>();
         search.forEach(
                 (key, value) -> canonical.put(key, key instanceof Direction ? endOf(graph, value) : storable(value)));
-        return claim(graph, List.of(step, canonical), () -> "the match of " + step + "(" + search + ")");
+        claim(graph, List.of(step, canonical), () -> "the match of " + step + "(" + search + ")");
     }
 
-    static boolean claim(BaseGraph graph, List<?> name, Supplier<String> what) {
-        return Internals.of(graph).current().edit(editor -> editor.claim(Sortable.encode(name), what));
+    static void claim(BaseGraph graph, List<?> name, Supplier<String> what) {
+        Internals.of(graph).current().edit(editor -> {
+            editor.claim(Sortable.encode(name), what);
+            return true;
+        });
     }
 
     /** One vertex may be named by several spellings of its id. */
@@ -45,7 +48,7 @@ public final class Claims {
         return value == null || ValueType.ofClass(value.getClass()) != null ? value : value.toString();
     }
 
-    /** Searches and creates while no other thread of the transaction does. The changes to each match take turns too. */
+    /** For a merge: searches and creates while no other thread of the transaction does. The changes to each match take turns too. */
     public static <E> Iterator<E> inTurn(Graph graph, Supplier<Iterator<E>> upsert) {
         if (!(graph instanceof BaseGraph own && own.tx().isThreaded())) {
             return upsert.get();

@@ -122,9 +122,13 @@ final class Match implements Serializable {
         return !startsAtInput && scopeKeys.isEmpty();
     }
 
-    /** For a constant one. False if this transaction had claimed it. */
-    boolean claim(BaseGraph graph) {
-        return equalValues != null ? Claims.claim(graph, "mergeV", equalValues) : claim(graph, List.of());
+    /** For a constant one. */
+    void claim(BaseGraph graph) {
+        if (equalValues != null) {
+            Claims.claim(graph, "mergeV", equalValues);
+        } else {
+            claim(graph, List.of());
+        }
     }
 
     /**
@@ -175,7 +179,7 @@ final class Match implements Serializable {
         }
     }
 
-    private boolean claim(BaseGraph graph, List<Object> given) {
-        return Claims.claim(graph, List.of(steps, given), () -> "the match of the upsert " + steps);
+    private void claim(BaseGraph graph, List<Object> given) {
+        Claims.claim(graph, List.of(steps, given), () -> "the match of the upsert " + steps);
     }
 }

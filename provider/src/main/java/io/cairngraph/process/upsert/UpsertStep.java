@@ -10,7 +10,6 @@ import java.util.function.Predicate;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
-import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Mutating;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.AddEdgeStepContract;
@@ -26,7 +25,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.AddPropert
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.EmptyStep;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalHelper;
-import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalUtil;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.util.StringFactory;
@@ -44,22 +42,17 @@ public final class UpsertStep<S, E> extends FlatMapStep<S, E> implements Travers
     private final boolean folded;
     private List<Traversal.Admin<S, E>> branches;
 
-    /** In a threaded transaction, the folded search once more: another thread may have created the match since. */
-    private Traversal.@Nullable Admin<S, S> secondLook;
-
-    private UpsertStep(
-            CoalesceStep<S, E> original, Match match, boolean folded, Traversal.@Nullable Admin<S, S> secondLook) {
+    private UpsertStep(CoalesceStep<S, E> original, Match match, boolean folded) {
         super(original.getTraversal());
         this.match = match;
         this.folded = folded;
-        this.secondLook = secondLook;
         this.branches = List.copyOf(original.getLocalChildren());
         getLocalChildren().forEach(this::integrateChild);
         original.getLabels().forEach(this::addLabel);
     }
 
     /** Null unless the step is an upsert. */
-    public static <S, E> @Nullable UpsertStep<S, E> of(CoalesceStep<S, E> step, BaseGraph graph) {
+    public static <S, E> @Nullable UpsertStep<S, E> of(CoalesceStep<S, E> step) {
         List<Traversal.Admin<S, E>> branches = step.getLocalChildren();
         if (branches.size() < 2
                 || stepsOf(branches.get(branches.size() - 1)).stream().noneMatch(UpsertStep::creates)) {
@@ -87,18 +80,7 @@ public final class UpsertStep<S, E> extends FlatMapStep<S, E> implements Travers
                             .forEach(search::add));
         }
         Match match = new Match(search);
-        boolean looksAgain = folded && match.isConstant() && graph.tx().isThreaded();
-        return match.readsGraph()
-                ? new UpsertStep<>(step, match, folded, looksAgain ? copyOf(search, previous) : null)
-                : null;
-    }
-
-    @SuppressWarnings("unchecked") // It gives what the fold does, which is this step's input.
-    private static <S> Traversal.Admin<S, S> copyOf(List<Step<?, ?>> search, Step<?, ?> fold) {
-        GraphStepContract<?, ?> start = (GraphStepContract<?, ?>) search.get(0);
-        Traversal.Admin<?, ?> copy = (start.returnsVertex() ? __.V(start.getIds()) : __.E(start.getIds())).asAdmin();
-        search.subList(1, search.size()).forEach(step -> copy.addStep(step.clone()));
-        return (Traversal.Admin<S, S>) copy.addStep(fold.clone());
+        return match.readsGraph() ? new UpsertStep<>(step, match, folded) : null;
     }
 
     private static boolean creates(Step<?, ?> step) {
@@ -114,7 +96,7 @@ public final class UpsertStep<S, E> extends FlatMapStep<S, E> implements Travers
                                 || each instanceof MergeStepContract);
     }
 
-    private static boolean any(Step<?, ?> step, Predicate<Step<?, ?>> test) {
+    static boolean any(Step<?, ?> step, Predicate<Step<?, ?>> test) {
         if (test.test(step)) {
             return true;
         }
@@ -148,14 +130,8 @@ public final class UpsertStep<S, E> extends FlatMapStep<S, E> implements Travers
                 TraversalHelper.getRootTraversal(getTraversal()).getGraph().orElseThrow();
         Traverser.Admin<S> input = traverser.clone().asAdmin();
         input.setBulk(1);
-        return Claims.inTurn(graph, () -> {
-            Iterator<E> found = find(input);
-            if (found == null && match.isConstant() && !match.claim(graph) && secondLook != null) {
-                input.set(TraversalUtil.apply(input, secondLook));
-                found = find(input);
-            }
-            return found != null ? found : create(graph, input);
-        });
+        Iterator<E> found = find(input);
+        return found != null ? found : create(graph, input);
     }
 
     private @Nullable Iterator<E> find(Traverser.Admin<S> input) {
@@ -168,6 +144,9 @@ public final class UpsertStep<S, E> extends FlatMapStep<S, E> implements Travers
     }
 
     private Iterator<E> create(BaseGraph graph, Traverser.Admin<S> input) {
+        if (match.isConstant()) {
+            match.claim(graph);
+        }
         Traversal.Admin<S, E> branch = branches.get(branches.size() - 1);
         if (!start(branch, input)) {
             return Collections.emptyIterator();
@@ -193,9 +172,6 @@ public final class UpsertStep<S, E> extends FlatMapStep<S, E> implements Travers
     public <A, B> List<Traversal.Admin<A, B>> getLocalChildren() {
         List<Traversal.Admin<A, B>> children = new ArrayList<>();
         branches.forEach(branch -> children.add((Traversal.Admin<A, B>) branch));
-        if (secondLook != null) {
-            children.add((Traversal.Admin<A, B>) secondLook);
-        }
         return children;
     }
 
@@ -214,7 +190,6 @@ public final class UpsertStep<S, E> extends FlatMapStep<S, E> implements Travers
     public UpsertStep<S, E> clone() {
         UpsertStep<S, E> clone = (UpsertStep<S, E>) super.clone();
         clone.branches = branches.stream().map(Traversal.Admin::clone).toList();
-        clone.secondLook = secondLook == null ? null : secondLook.clone();
         return clone;
     }
 

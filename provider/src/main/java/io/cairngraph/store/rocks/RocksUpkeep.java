@@ -1,9 +1,9 @@
 package io.cairngraph.store.rocks;
 
+import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Upkeep;
 import io.cairngraph.store.Writes;
-import io.cairngraph.concurrent.Daemons;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

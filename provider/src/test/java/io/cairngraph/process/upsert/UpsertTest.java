@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.ConflictException;
 import io.cairngraph.Threads;
 import io.cairngraph.WithGraph;
+import io.cairngraph.process.CompileStrategy;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Phaser;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
@@ -47,6 +49,15 @@ class UpsertTest extends WithGraph {
                 .coalesce(
                         __.V().hasLabel("person").where(P.eq("row")).by("name").by(__.select("n")),
                         __.addV("person").property("name", __.select("row").select("n")))),
+        FOLD_BY_ROW((g, name) -> g.inject(name)
+                .as("row")
+                .flatMap(__.V()
+                        .hasLabel("person")
+                        .where(P.eq("row"))
+                        .by("name")
+                        .by()
+                        .fold()
+                        .coalesce(__.unfold(), __.addV("person").property("name", name)))),
         MERGE_E((g, name) -> g.mergeE(Map.of(T.label, "knows", Direction.OUT, "hub", Direction.IN, name))),
         EDGE((g, name) -> g.V("hub")
                 .as("a")
@@ -54,6 +65,18 @@ class UpsertTest extends WithGraph {
                 .coalesce(
                         __.inE("knows").where(__.outV().as("a")),
                         __.addE("knows").from("a"))),
+        FOLDED_EDGE_OF_INPUT((g, name) -> g.V(name)
+                .flatMap(__.inE("knows")
+                        .fold()
+                        .coalesce(
+                                __.unfold(), __.addE("knows").from(__.V("hub")).to(__.V(name))))),
+        FOLDED_EDGE_BY_LABEL((g, name) -> g.V("hub")
+                .as("a")
+                .V(name)
+                .inE("knows")
+                .where(__.outV().as("a"))
+                .fold()
+                .coalesce(__.unfold(), __.addE("knows").from(__.V("hub")).to(__.V(name)))),
         FOLDED_EDGE((g, name) -> g.V("hub")
                 .outE("knows")
                 .where(__.inV().hasId(name))
@@ -114,12 +137,23 @@ class UpsertTest extends WithGraph {
         }
     }
 
-    /** Not where a later step sets the name, before which no search can find the vertex. */
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "FOLD_THEN_SET")
+    @EnumSource
     void theThreadsOfOneTransactionCreateEachThingOnce(Form form) {
         GraphTraversalSource shared = begin();
-        Threads.race(4, thread -> IntStream.range(0, NAMES).forEach(i -> form.run(shared, "n" + i)));
+        // Half of them run all strategies, and TinkerPop's own steps.
+        List<GraphTraversalSource> sources = List.of(shared, shared.withoutStrategies(CompileStrategy.class));
+        Phaser together = new Phaser(4);
+        Threads.race(4, thread -> {
+            try {
+                for (int i = 0; i < NAMES; i++) {
+                    together.arriveAndAwaitAdvance();
+                    form.run(sources.get(thread % 2), "n" + i);
+                }
+            } finally {
+                together.arriveAndDeregister();
+            }
+        });
         shared.tx().commit();
         assertThat(created()).isEqualTo(NAMES);
     }
