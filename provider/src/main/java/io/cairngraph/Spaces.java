@@ -6,7 +6,6 @@ import io.cairngraph.maintenance.Archive;
 import io.cairngraph.maintenance.Backup;
 import io.cairngraph.maintenance.Backups;
 import io.cairngraph.maintenance.RestorePoint;
-import io.cairngraph.store.SharedStore;
 import io.cairngraph.structure.Internals;
 import java.util.Collection;
 import java.util.List;
@@ -118,7 +117,7 @@ public final class Spaces implements AutoCloseable {
     }
 
     private static boolean isGone(CairnGraph graph) {
-        return Internals.of(graph).engine().store() instanceof SharedStore shared && shared.isGone();
+        return Internals.of(graph).engine().store().isGone();
     }
 
     /** Null if there is no such space. Closing the graph frees its files until it is asked for again. */

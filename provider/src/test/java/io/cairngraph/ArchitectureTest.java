@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.cairngraph.store.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -103,6 +104,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.rocksdb..")
+                .check(PRODUCT);
+    }
+
+    /** Their rules differ when there are other writers, with other clocks. All else goes through the store's contract. */
+    @Test
+    void onlyOrdinalsJobsAndTheClockAskWhetherTheStoreIsShared() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(Ordinals|JobRegistry|ClockMark)")
+                .should()
+                .callMethod(Store.class, "isShared")
                 .check(PRODUCT);
     }
 

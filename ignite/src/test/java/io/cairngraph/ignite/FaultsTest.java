@@ -18,7 +18,6 @@ import io.cairngraph.ignite.cell.Deadline;
 import io.cairngraph.store.Cluster;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardViolation;
-import io.cairngraph.store.SharedStore;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
 import io.cairngraph.structure.Internals;
@@ -200,9 +199,8 @@ class FaultsTest extends WithTwoServers {
 
     @Test
     void aLeaseThatIsRenewedOutlastsItsTerm() {
-        SharedStore other = (SharedStore) Internals.of(second).engine().store();
-        try (SharedStore.Lease lease =
-                ((SharedStore) Internals.of(first).engine().store()).tryLease("work")) {
+        Store other = (Store) Internals.of(second).engine().store();
+        try (Store.Lease lease = ((Store) Internals.of(first).engine().store()).tryLease("work")) {
             assertThat(lease).isNotNull();
             for (Deadline term = new Deadline(
                             TestCluster.TUNING.lease().multipliedBy(3).dividedBy(2));
@@ -210,7 +208,7 @@ class FaultsTest extends WithTwoServers {
                 assertThat(other.tryLease("work")).isNull();
             }
         }
-        try (SharedStore.Lease lease = other.tryLease("work")) {
+        try (Store.Lease lease = other.tryLease("work")) {
             assertThat(lease).isNotNull();
         }
     }

@@ -36,8 +36,7 @@ final class Journal {
      * @param plan the rows to write, given the catalog as it is now; called again after a race
      */
     synchronized List<CatalogRow> append(Supplier<List<CatalogRow>> plan) {
-        // Rows that skip the queue could overtake another process's later change to them.
-        return write(commit -> plan.get(), !store.isShared());
+        return write(commit -> plan.get(), true);
     }
 
     /** Returns once the change is durable and applied, and says whether there was one. The plan may add to the commit. */
@@ -71,12 +70,19 @@ final class Journal {
             } catch (GuardViolation raced) {
                 continue;
             }
-            if (lazily) {
-                rows.forEach(apply);
-            } else {
+            if (isVisible(lastOwnCommit)) {
                 lastOwnCommit = catchUp.getAsLong();
+            } else {
+                // No other process can change these rows before they are visible.
+                rows.forEach(apply);
             }
             return rows;
+        }
+    }
+
+    private boolean isVisible(long commit) {
+        try (Snapshot newest = store.lastSeen()) {
+            return newest.number() >= commit;
         }
     }
 }

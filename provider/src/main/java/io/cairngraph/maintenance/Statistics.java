@@ -83,8 +83,9 @@ final class Statistics {
             partitions.add(partition(partition, supernodes));
         }
         all.put("partitions", partitions);
-        if (engine.store().isShared()) {
-            all.put("cluster", new ArrayList<>(engine.store().upkeep().partitionHealth()));
+        List<Map<String, Object>> replicated = engine.store().upkeep().partitionHealth();
+        if (!replicated.isEmpty()) {
+            all.put("cluster", new ArrayList<>(replicated));
         }
         if (supernodes > 0) {
             moveTo(-1, supernodes);

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.UnaryOperator;
 
-/** A connection to the machines that hold one {@link SharedStore} for each space. Safe for many threads. */
+/** A connection to the machines that hold one {@link Store} for each space. Safe for many threads. */
 public interface Cluster extends AutoCloseable {
     /** What a module provides through {@link ServiceLoader}. */
     interface Connector {
@@ -38,7 +38,7 @@ public interface Cluster extends AutoCloseable {
     List<String> spaceNames();
 
     /** Makes an empty store if there is none. The caller closes it, before the cluster. */
-    SharedStore open(String space);
+    Store open(String space);
 
     /** Deletes a store, if there is one, also under the processes that have it open. */
     void drop(String space);

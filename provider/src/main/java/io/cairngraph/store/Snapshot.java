@@ -64,6 +64,11 @@ public interface Snapshot extends AutoCloseable {
      */
     default void prefetch(List<KeyRange> ranges) {}
 
+    /** Whether {@link #prefetch} does anything, so that working out what to tell it pays. */
+    default boolean prefetches() {
+        return false;
+    }
+
     /** May be called twice, and from any thread. */
     @Override
     void close();

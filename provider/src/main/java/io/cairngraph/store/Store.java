@@ -3,12 +3,16 @@ package io.cairngraph.store;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Ordered keys and values, changed by atomic commits that are numbered in order. Safe for many threads. After
  * {@link #close} every call, also on a snapshot, throws {@link IllegalStateException}; a fault of the storage is a
  * {@link StorageException}, never a missing key.
+ *
+ * <p>Several processes may have one store open. All of this then holds across them, and any call may throw
+ * {@link io.cairngraph.UnavailableException}. The default methods are those of a store that one process has to itself.
  */
 public interface Store extends AutoCloseable {
     /** The writes of one commit, sorted and without its counters. */
@@ -30,12 +34,32 @@ public interface Store extends AutoCloseable {
         void close();
     }
 
+    /** A name that one process has at a time. It passes to another if its holder dies or stalls. */
+    interface Lease extends AutoCloseable {
+        /** Does work on the calling thread, whose commits are refused from the moment that the lease is lost. */
+        default <R> R guarding(Supplier<R> work) {
+            return work.get();
+        }
+
+        /** Never fails: a lease that cannot be given back runs out. */
+        @Override
+        void close();
+    }
+
     /** The newest durable state. The caller closes it. */
     Snapshot snapshot();
 
     /** As {@link #snapshot}, without asking a cluster for news: it has all that this process has seen or committed. */
     default Snapshot lastSeen() {
         return snapshot();
+    }
+
+    /**
+     * Asks for news, after which {@link #lastSeen} has every commit that was acknowledged elsewhere. None of those is
+     * later than the number that it returns.
+     */
+    default long lastForeignCommit() {
+        return 0;
     }
 
     /**
@@ -48,6 +72,7 @@ public interface Store extends AutoCloseable {
 
     /**
      * As {@link #commit}, but may return earlier: the commit is durable and visible no later than any that follows it.
+     * It does not return early if another process could commit next.
      */
     long commitLazily(Commit commit) throws GuardViolation;
 
@@ -70,6 +95,16 @@ public interface Store extends AutoCloseable {
      */
     long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare);
 
+    /** Null if it is held. Threads of one process must not count on it to keep them apart. */
+    default @Nullable Lease tryLease(String name) {
+        return () -> {};
+    }
+
+    /** Whether another process is known to have dropped or replaced it, after which every call fails. */
+    default boolean isGone() {
+        return false;
+    }
+
     Upkeep upkeep();
 
     /** It is cheap, waits for nothing and never fails. */
@@ -82,7 +117,7 @@ public interface Store extends AutoCloseable {
         return false;
     }
 
-    /** Whether other processes commit to it too. If so, it is a {@link SharedStore}. */
+    /** Whether other processes commit to it too, each with its own clock and with snapshots that this one cannot see. */
     default boolean isShared() {
         return false;
     }

@@ -31,6 +31,9 @@ public interface Upkeep {
     /** Roughly what a range takes in the sorted files. */
     long bytesOnDisk(KeyRange range);
 
+    /** A word for the kind of store, which its statistics are named after. */
+    String kind();
+
     /** Sizes now, and counts since the store was opened. */
     Map<String, Long> statistics();
 

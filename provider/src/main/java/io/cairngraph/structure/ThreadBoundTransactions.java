@@ -178,9 +178,7 @@ final class ThreadBoundTransactions extends Transactions {
     @Override
     public void rollback() {
         State state = local.get();
-        if (state.open == null
-                && state.onReadWrite == READ_WRITE_BEHAVIOR.AUTO
-                && graph.engine().store().isShared()) {
+        if (state.open == null && state.onReadWrite == READ_WRITE_BEHAVIOR.AUTO) {
             fireOnRollback();
         } else {
             super.rollback();

@@ -10,8 +10,8 @@ import io.cairngraph.ignite.tree.PageCache;
 import io.cairngraph.ignite.tree.TreeWriter;
 import io.cairngraph.store.Cluster;
 import io.cairngraph.store.KeyRange;
-import io.cairngraph.store.SharedStore;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -47,7 +47,7 @@ public final class CellCluster implements Cluster {
     }
 
     @Override
-    public SharedStore open(String name) {
+    public Store open(String name) {
         long fresh = newId();
         Long space =
                 change(all -> all.spaces().putIfAbsent(name, fresh)).spaces().get(name);

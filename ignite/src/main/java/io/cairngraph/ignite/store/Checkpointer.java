@@ -8,6 +8,7 @@ import io.cairngraph.ignite.log.Hold;
 import io.cairngraph.ignite.log.Log;
 import io.cairngraph.ignite.tree.Edit;
 import io.cairngraph.store.Commit;
+import io.cairngraph.store.Rounds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;

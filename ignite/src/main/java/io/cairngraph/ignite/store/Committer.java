@@ -14,6 +14,7 @@ import io.cairngraph.ignite.tree.Pages;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardTable;
 import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Rounds;
 import io.cairngraph.store.Writes;
 import java.time.Duration;
 import java.util.ArrayList;

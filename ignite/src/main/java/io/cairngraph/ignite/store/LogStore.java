@@ -9,8 +9,8 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.KeyRange;
-import io.cairngraph.store.SharedStore;
 import io.cairngraph.store.Snapshot;
+import io.cairngraph.store.Store;
 import io.cairngraph.store.Upkeep;
 import io.cairngraph.store.rocks.RocksCopies;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One space on a cluster, as one process has it open. */
-final class LogStore implements SharedStore, Upkeep {
+final class LogStore implements Store, Upkeep {
     private final Site site;
     private final Pages pages;
     private final Snapshots snapshots = new Snapshots();
@@ -62,6 +62,12 @@ final class LogStore implements SharedStore, Upkeep {
     @Override
     public Snapshot lastSeen() {
         return snapshots.of(replica.view());
+    }
+
+    @Override
+    public long lastForeignCommit() {
+        snapshots.checkOpen();
+        return replica.noOlderThan(site.staleness()).number();
     }
 
     @Override
@@ -172,6 +178,16 @@ final class LogStore implements SharedStore, Upkeep {
     @Override
     public boolean isGone() {
         return replica.isGone();
+    }
+
+    @Override
+    public boolean isShared() {
+        return true;
+    }
+
+    @Override
+    public String kind() {
+        return "cluster";
     }
 
     @Override

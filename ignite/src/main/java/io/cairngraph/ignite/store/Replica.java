@@ -15,6 +15,7 @@ import io.cairngraph.store.ChangeLog;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.GuardTable;
 import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Rounds;
 import io.cairngraph.store.Store;
 import java.time.Duration;
 import java.util.List;

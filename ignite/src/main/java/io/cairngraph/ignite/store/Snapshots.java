@@ -82,6 +82,11 @@ final class Snapshots {
         }
 
         @Override
+        public boolean prefetches() {
+            return true;
+        }
+
+        @Override
         public boolean scan(KeyRange range, Visitor visitor) {
             return scan(range, true, visitor);
         }

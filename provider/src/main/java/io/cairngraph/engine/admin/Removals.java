@@ -56,12 +56,10 @@ public final class Removals {
     public Job empty(ElementKind kind, String name) {
         Label label = engine.existingLabel(kind, name);
         Ordinals ordinals = engine.catalog().ordinals();
-        boolean shared = engine.store().isShared();
-        if (shared) {
-            engine.catalog().sequence().overtake();
-        }
-        List<Integer> bounds = (shared ? ordinals.revokeLeases(label) : ordinals.ranges(label))
-                .stream().flatMap(range -> Stream.of(range.from(), range.to())).toList();
+        engine.catalog().sequence().overtake();
+        List<Integer> bounds = ordinals.revokeLeases(label).stream()
+                .flatMap(range -> Stream.of(range.from(), range.to()))
+                .toList();
         return engine.jobs()
                 .submit(
                         EMPTY,

@@ -1,8 +1,7 @@
 package io.cairngraph.engine.job;
 
-import io.cairngraph.store.SharedStore;
-import io.cairngraph.store.SharedStore.Lease;
 import io.cairngraph.store.Store;
+import io.cairngraph.store.Store.Lease;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -32,9 +31,7 @@ public final class JobLock {
                 waiting.run();
             }
             try {
-                return store instanceof SharedStore shared && local.getHoldCount() == 1
-                        ? leasing(shared, waiting, work)
-                        : work.get();
+                return local.getHoldCount() == 1 ? leasing(waiting, work) : work.get();
             } finally {
                 local.unlock();
             }
@@ -43,9 +40,9 @@ public final class JobLock {
         }
     }
 
-    private <R> R leasing(SharedStore shared, Runnable waiting, Supplier<R> work) throws InterruptedException {
+    private <R> R leasing(Runnable waiting, Supplier<R> work) throws InterruptedException {
         while (true) {
-            try (Lease lease = shared.tryLease(name)) {
+            try (Lease lease = store.tryLease(name)) {
                 if (lease != null) {
                     catchUp.run();
                     return lease.guarding(work);

@@ -4,10 +4,9 @@ import io.cairngraph.JobStatus;
 import io.cairngraph.JobStatus.State;
 import io.cairngraph.codec.Values;
 import io.cairngraph.concurrent.Daemons;
-import io.cairngraph.store.SharedStore;
-import io.cairngraph.store.SharedStore.Lease;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
+import io.cairngraph.store.Store.Lease;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -89,10 +88,14 @@ public final class JobRegistry {
     /** Reads the stored jobs, and goes on with those that a close or a kill cut short. */
     public synchronized void open() {
         follow();
-        if (store.isShared() || store.isStandby()) {
+        if (othersWrite()) {
             following = FOLLOWERS.scheduleWithFixedDelay(
                     this::followQuietly, FOLLOW_MILLIS, FOLLOW_MILLIS, TimeUnit.MILLISECONDS);
         }
+    }
+
+    private boolean othersWrite() {
+        return store.isShared() || store.isStandby();
     }
 
     private void followQuietly() {
@@ -111,7 +114,7 @@ public final class JobRegistry {
     }
 
     private void refresh() {
-        if ((store.isShared() || store.isStandby()) && !closed) {
+        if (othersWrite() && !closed) {
             follow();
         }
     }
@@ -177,7 +180,7 @@ public final class JobRegistry {
             } else {
                 JobStatus failed =
                         job.status(State.FAILED, "The process ended while it ran. Start it again.", Map.of());
-                if (store.isShared()) {
+                if (othersWrite()) {
                     records.write(job.record(failed), List.of());
                 }
                 job.end(failed, null);
@@ -190,7 +193,7 @@ public final class JobRegistry {
     }
 
     private @Nullable Lease tryLease(Job job) {
-        return store instanceof SharedStore shared ? shared.tryLease("job " + job.id()) : Lease.UNCONTESTED;
+        return store.tryLease("job " + job.id());
     }
 
     /** Does work on the calling thread. It is listed, and can be cancelled, only while it runs. */

@@ -167,8 +167,7 @@ public abstract class EngineCore {
     /** The state before the commit that is being applied, unless someone may have heard of that or a later one. */
     private Snapshot lastAcknowledged() {
         SharedSnapshot last = applied;
-        Snapshot shared =
-                store.isShared() || store.isStandby() || last.number() < acknowledged.get() ? null : last.share();
+        Snapshot shared = last.number() < Math.max(acknowledged.get(), store.lastForeignCommit()) ? null : last.share();
         return shared != null ? shared : snapshot();
     }
 
@@ -192,10 +191,8 @@ public abstract class EngineCore {
             follow(store.commit(commit));
         } catch (GuardViolation lost) {
             // The winner is in the next transaction, which would otherwise lose again.
-            if (!store.isShared()) {
-                try (Snapshot newest = store.lastSeen()) {
-                    acknowledged.accumulateAndGet(newest.number(), Math::max);
-                }
+            try (Snapshot newest = store.lastSeen()) {
+                acknowledged.accumulateAndGet(newest.number(), Math::max);
             }
             throw lost;
         }
@@ -223,17 +220,15 @@ public abstract class EngineCore {
 
     /** For work outside a transaction: brings the catalog up to what other processes have committed. */
     public void refresh() {
-        if (store.isShared()) {
-            catchUp();
+        if (store.lastForeignCommit() > applied.number()) {
+            replaySeen();
         }
     }
 
     /** Replays the store's newest commits, whoever made them, and returns the number of the last. */
     public long catchUp() {
-        if (store.isShared()) {
-            // Outside the lock, so that threads share the round trip.
-            store.snapshot().close();
-        }
+        // Outside the lock, so that threads share the round trip.
+        store.lastForeignCommit();
         return replaySeen();
     }
 

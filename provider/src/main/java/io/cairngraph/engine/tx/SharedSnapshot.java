@@ -2,6 +2,7 @@ package io.cairngraph.engine.tx;
 
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,21 @@ final class SharedSnapshot implements Snapshot {
     @Override
     public boolean scanBackward(KeyRange range, Visitor visitor) {
         return snapshot.scanBackward(range, visitor);
+    }
+
+    @Override
+    public List<byte @Nullable []> getAll(List<byte[]> keys) {
+        return snapshot.getAll(keys);
+    }
+
+    @Override
+    public void prefetch(List<KeyRange> ranges) {
+        snapshot.prefetch(ranges);
+    }
+
+    @Override
+    public boolean prefetches() {
+        return snapshot.prefetches();
     }
 
     @Override

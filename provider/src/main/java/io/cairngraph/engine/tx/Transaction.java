@@ -70,7 +70,7 @@ public final class Transaction implements AutoCloseable {
 
     Transaction(EngineCore engine, Snapshot snapshot, Access access, Expiry expiry, long now, boolean filters) {
         this.engine = engine;
-        this.lookahead = engine.store().isShared() ? new Lookahead(snapshot, engine.cache()) : null;
+        this.lookahead = snapshot.prefetches() ? new Lookahead(snapshot, engine.cache()) : null;
         this.snapshot = lookahead == null ? snapshot : lookahead;
         this.number = snapshot.number();
         this.cache = engine.cache();

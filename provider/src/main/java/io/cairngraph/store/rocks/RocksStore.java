@@ -9,10 +9,10 @@ import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.store.ChangeLog;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.Frame;
-import io.cairngraph.store.GroupSync;
 import io.cairngraph.store.GuardTable;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.Health;
+import io.cairngraph.store.Rounds;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
 import io.cairngraph.store.Upkeep;
@@ -73,7 +73,7 @@ public final class RocksStore implements Store {
     private final EmptyRanges emptyRanges;
     private final CommitStream stream;
     private final RocksUpkeep upkeep;
-    private final GroupSync groupSync;
+    private final Rounds<Long> groupSync;
     private final LogSync logSync;
     private final WriteStop stop;
     private final ScheduledFuture<?> tidying;
@@ -100,7 +100,7 @@ public final class RocksStore implements Store {
         this.log = memory.newChangeLog();
         this.emptyRanges = new EmptyRanges(log, number);
         this.snapshots = new RocksSnapshots(database, gate, folder, emptyRanges, number);
-        this.groupSync = new GroupSync(snapshots::publishedNumber, this::syncAndPublish);
+        this.groupSync = new Rounds<>(commits -> syncAndPublish(), commit -> commit <= snapshots.publishedNumber());
         this.upkeep = new RocksUpkeep(database, gate, folder, snapshots, stream);
         this.logSync = new LogSync(database, watermark, stop, upkeep.syncs::increment);
         // Opening has flushed whatever the logs held.
@@ -170,7 +170,7 @@ public final class RocksStore implements Store {
         try {
             long number = write(commit);
             if (wait) {
-                groupSync.await(number);
+                groupSync.join(number);
             }
             memory.noteWritten(commit.writes().bytes()
                     + (long) MEMTABLE_ENTRY_OVERHEAD * commit.writes().size());
@@ -178,7 +178,7 @@ public final class RocksStore implements Store {
             return number;
         } catch (GuardViolation violation) {
             upkeep.conflicts.increment();
-            groupSync.await(written);
+            groupSync.join(written);
             throw violation;
         } finally {
             gate.leave();
@@ -326,7 +326,7 @@ public final class RocksStore implements Store {
         ingestFence.writeLock().lock();
         try {
             checkWritable();
-            groupSync.await(written);
+            groupSync.join(written);
             Commit commit;
             try (Snapshot newest = snapshot()) {
                 commit = prepare.apply(newest);
@@ -335,9 +335,9 @@ public final class RocksStore implements Store {
                 throw new IllegalArgumentException("An ingest cannot delete a range");
             }
             // The commit number must not run ahead of lazy commits that only the log holds.
-            groupSync.await(written);
+            groupSync.join(written);
             long number = ingest(files, commit, written + 1);
-            groupSync.await(number);
+            groupSync.join(number);
             return number;
         } finally {
             ingestFence.writeLock().unlock();
@@ -388,6 +388,11 @@ public final class RocksStore implements Store {
         return standbyRefusal != null;
     }
 
+    @Override
+    public long lastForeignCommit() {
+        return isStandby() ? snapshots.publishedNumber() : 0;
+    }
+
     long written() {
         return written;
     }
@@ -431,7 +436,7 @@ public final class RocksStore implements Store {
         try {
             long number = written;
             logSync.upTo(number);
-            groupSync.await(number);
+            groupSync.join(number);
         } finally {
             gate.leave();
         }

@@ -185,6 +185,11 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
     }
 
     @Override
+    public String kind() {
+        return "rocksdb";
+    }
+
+    @Override
     public Map<String, Long> statistics() {
         return call("measure", () -> {
             Map<String, Long> values = new LinkedHashMap<>();

@@ -43,7 +43,7 @@ public final class GraphMetrics {
     }
 
     private static void addStore(Readings page, Labels space, Store store) {
-        String kind = store.isShared() ? "cairn_cluster_" : "cairn_rocksdb_";
+        String kind = "cairn_" + store.upkeep().kind() + "_";
         store.upkeep().statistics().forEach((statistic, value) -> {
             String name = (OF_THE_GRAPH.matcher(statistic).matches() ? "cairn_" : kind)
                     + statistic.replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
