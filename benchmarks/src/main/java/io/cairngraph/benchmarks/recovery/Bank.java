@@ -1,11 +1,18 @@
 package io.cairngraph.benchmarks.recovery;
 
 import io.cairngraph.CairnGraph;
+import io.cairngraph.server.CairnServer;
+import io.cairngraph.store.Snapshot;
+import io.cairngraph.structure.Internals;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.apache.commons.configuration2.MapConfiguration;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 
@@ -13,6 +20,13 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 record Bank(CairnGraph graph) {
     private static final int THREADS = 8;
     private static final int ACCOUNTS_PER_THREAD = 1000;
+
+    /** A server on a free port, whose graph {@code g} can be a bank. */
+    static CairnServer serve(Path data, Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(Map.of("cairn.directory", data.toString(), "cairn.server.port", "0", "cairn.memory", "256m"));
+        return CairnServer.start(new MapConfiguration(all));
+    }
 
     Bank open() {
         for (int id = 0; id < THREADS * ACCOUNTS_PER_THREAD; id++) {
@@ -56,6 +70,13 @@ record Bank(CairnGraph graph) {
         return graph.vertices(thread * ACCOUNTS_PER_THREAD
                         + ThreadLocalRandom.current().nextInt(ACCOUNTS_PER_THREAD))
                 .next();
+    }
+
+    /** The last commit that readers see. */
+    long newest() {
+        try (Snapshot snapshot = Internals.of(graph).engine().snapshot()) {
+            return snapshot.number();
+        }
     }
 
     /** The same for equal copies. */
