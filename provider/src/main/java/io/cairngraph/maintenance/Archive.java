@@ -163,6 +163,7 @@ public final class Archive {
                 }
                 return wanted;
             });
+            replayer.publish();
             Level last = new Level(replayer.last(), time[0]);
             NewEpoch.begin(store, false);
             return last;

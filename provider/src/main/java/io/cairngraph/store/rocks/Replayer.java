@@ -1,5 +1,6 @@
 package io.cairngraph.store.rocks;
 
+import io.cairngraph.store.Commit;
 import io.cairngraph.store.Frame;
 import java.io.Closeable;
 import java.io.FileOutputStream;
@@ -8,12 +9,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Applies another store's {@link CommitStream} to a copy of that store, which takes no other commits. For one thread. */
+/**
+ * Applies another store's {@link CommitStream} to a copy of that store, which takes no other commits. For one thread.
+ *
+ * <p>A standby writes each commit as it came, since its own log may be shipped in turn. Any other copy is only read at the
+ * end, so its commits are merged: a key that many of them wrote is written once, and keys arrive in order.
+ */
 public final class Replayer implements Closeable {
+    private static final int MERGED_BYTES = 4 << 20;
+
     private final RocksStore store;
     private final RocksFolder folder;
     private final List<Path> files = new ArrayList<>();
+    private Commit merged = new Commit();
+    private @Nullable Frame lastMerged;
 
     Replayer(RocksStore store, RocksFolder folder) {
         this.store = store;
@@ -22,7 +33,7 @@ public final class Replayer implements Closeable {
 
     /** The last commit that was applied whole. */
     public long last() {
-        return store.written();
+        return lastMerged != null ? lastMerged.number() : store.written();
     }
 
     /** Throws unless the frame is of the commit after the last. Readers see nothing before {@link #publish}. */
@@ -31,17 +42,46 @@ public final class Replayer implements Closeable {
             throw new IOException("commit " + (last() + 1) + " is missing: the next is " + frame.number());
         }
         switch (frame.kind()) {
-            case BATCH -> store.replay(frame);
+            case BATCH -> {
+                if (!merge(frame)) {
+                    writeMerged();
+                    store.replay(frame);
+                }
+            }
             case FILE -> {
                 files.add(folder.newStagedPath());
                 append(frame.content());
             }
             case MORE -> append(frame.content());
             case INGEST -> {
+                writeMerged();
                 // RocksDB syncs the files that it takes in.
                 store.replayIngest(frame, files);
                 close();
             }
+        }
+    }
+
+    private boolean merge(Frame frame) {
+        if (store.isStandby()
+                || frame.content().length > MERGED_BYTES
+                || !RocksBatch.addTo(merged.writes(), frame.content())) {
+            return false;
+        }
+        lastMerged = frame;
+        if (merged.writes().bytes() > MERGED_BYTES) {
+            writeMerged();
+        }
+        return true;
+    }
+
+    private void writeMerged() {
+        Frame last = lastMerged;
+        if (last != null) {
+            merged.writes().sort();
+            store.replay(new Frame(last.kind(), last.number(), last.time(), RocksBatch.encode(merged, last.time())));
+            merged = new Commit();
+            lastMerged = null;
         }
     }
 
@@ -52,8 +92,9 @@ public final class Replayer implements Closeable {
         }
     }
 
-    /** On a standby, makes what was applied durable and visible. Elsewhere only a flush makes it durable. */
+    /** Makes what was applied visible, and on a standby durable. Elsewhere only a flush makes it durable. */
     public void publish() {
+        writeMerged();
         store.publishDurably();
     }
 

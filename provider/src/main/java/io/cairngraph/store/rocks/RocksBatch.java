@@ -29,6 +29,10 @@ final class RocksBatch {
 
     /** The ranges and the sorted writes of a commit. The caller closes the result. */
     static WriteBatch of(Commit commit, long time) {
+        return new WriteBatch(encode(commit, time));
+    }
+
+    static byte[] encode(Commit commit, long time) {
         Writes writes = commit.writes();
         byte[] note = note(writes, time);
         int length = HEADER + 1 + sized(note.length);
@@ -52,7 +56,7 @@ final class RocksBatch {
                 writes.copyValue(i, varint(out, writes.valueLength(i)));
             }
         }
-        return new WriteBatch(out.finish());
+        return out.finish();
     }
 
     static byte[] note(Writes writes, long time) {
@@ -91,6 +95,23 @@ final class RocksBatch {
         }
         writes.sort();
         return writes;
+    }
+
+    /** Adds every put and delete of a batch, its totals too. False, and none, if it also deletes a range. */
+    static boolean addTo(Writes writes, byte[] batch) {
+        ByteBuffer in = ByteBuffer.wrap(batch).position(HEADER + 1);
+        readSized(in);
+        if (batch[in.position()] == DELETE_RANGE) {
+            return false;
+        }
+        while (in.hasRemaining()) {
+            if (in.get() == DELETE) {
+                writes.delete(readSized(in));
+            } else {
+                writes.put(readSized(in), readSized(in));
+            }
+        }
+        return true;
     }
 
     private static byte[] readSized(ByteBuffer in) {

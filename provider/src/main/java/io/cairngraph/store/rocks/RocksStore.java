@@ -409,6 +409,9 @@ public final class RocksStore implements Store {
             }
         });
         memory.noteWritten(frame.content().length);
+        if (writes != null) {
+            upkeep.noteDeletes(writes);
+        }
     }
 
     void replayIngest(Frame frame, List<Path> files) {
