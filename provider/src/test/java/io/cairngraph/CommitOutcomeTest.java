@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -87,9 +86,7 @@ class CommitOutcomeTest {
             @Override
             public void close() {
                 closing.release();
-                while (second.getState() != Thread.State.BLOCKED && !reopening.get()) {
-                    LockSupport.parkNanos(1_000_000);
-                }
+                Threads.await(() -> second.getState() == Thread.State.BLOCKED || reopening.get());
                 super.close();
                 closed.set(true);
             }

@@ -2,6 +2,7 @@ package io.cairngraph;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.codec.RandomValues;
 import io.cairngraph.codec.ValueType;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.apache.commons.text.StringEscapeUtils;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -28,12 +30,20 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.apache.tinkerpop.gremlin.structure.VertexProperty.Cardinality;
 
 /**
- * Makes the stored graph of {@link FixtureTest}: a zip of a data folder that was not closed, with a text of what it holds.
+ * Makes the stored graph of {@link FixtureTest}: a zip of a data folder that was not closed, with a text of what it holds,
+ * and of a backup and an archive of an earlier state, with a text of that.
  * Run it with the zip's path when the format gets a new number, and keep the older zips. docs/format.md has the command.
  */
 public final class FixtureMaker {
     static final String EXPECTED = "expected.txt";
     static final String FOLDER = "graph";
+    static final String EARLIER = "earlier.txt";
+    static final String BACKUPS = "backups";
+    static final String ARCHIVE = "archive";
+
+    static final String CHURNED = "churned";
+
+    private static final int CHURN_LIMIT = 4096;
 
     /** Longer than any release will be in use. */
     private static final Duration AGES = Duration.ofDays(300_000);
@@ -54,13 +64,21 @@ public final class FixtureMaker {
             other.addVertex("only");
             other.tx().commit();
         }
-        try (CairnGraph graph = TestGraphs.open(live, Settings.PARTITIONS, 3)) {
+        try (CairnGraph graph = TestGraphs.open(
+                live,
+                Settings.PARTITIONS,
+                3,
+                Settings.ARCHIVE,
+                stored.resolve(ARCHIVE).toString())) {
             Internals.of(graph).engine().sweeper().stop();
+            churn(graph);
             graph.feed().enable(AGES);
             addValues(graph);
             addIdsAndIndexes(graph);
             load(graph, work);
             alter(graph);
+            graph.maintenance().backUp(stored.resolve(BACKUPS));
+            Files.write(stored.resolve(EARLIER), escaped(TestGraphs.contents(graph)));
         }
         AtomicReference<PausingStore> store = new AtomicReference<>();
         try (CairnGraph graph =
@@ -95,12 +113,32 @@ public final class FixtureMaker {
                     + change.id() + " " + change.from() + " " + change.to() + " " + show(change.before()) + " "
                     + show(change.after()));
         }
-        // Random texts have line breaks and unprintable characters.
+        return escaped(lines);
+    }
+
+    /** Random texts have line breaks and unprintable characters. */
+    static List<String> escaped(List<String> lines) {
         return lines.stream().map(StringEscapeUtils::escapeJava).toList();
     }
 
     private static String show(GraphChange.Image image) {
         return image == null ? "none" : TestGraphs.show(image.values()) + TestGraphs.show(image.meta());
+    }
+
+    /** Makes what only format 2 has: a second block of ids, free extents, and a vertex in one that was leased again. */
+    static void churn(CairnGraph graph) {
+        Ordinals ordinals = Internals.of(graph).engine().catalog().ordinals();
+        int capacity = ordinals.capacity();
+        ordinals.lowerLimit(CHURN_LIMIT);
+        for (int made = 0; made < 5 * CHURN_LIMIT; made += Ordinals.EXTENT_SIZE) {
+            Threads.retrying(graph, g -> {
+                IntStream.range(0, Ordinals.EXTENT_SIZE)
+                        .forEach(i -> graph.addVertex(CHURNED).remove());
+                g.V().hasLabel(CHURNED).drop().iterate();
+                return graph.addVertex(CHURNED);
+            });
+        }
+        ordinals.lowerLimit(capacity);
     }
 
     private static void addValues(CairnGraph graph) {

@@ -35,7 +35,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -224,9 +223,7 @@ class VerifyTest {
             public long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare) {
                 return super.ingest(files, newest -> {
                     writer.start();
-                    while (writer.getState() != Thread.State.WAITING) {
-                        LockSupport.parkNanos(1_000_000);
-                    }
+                    Threads.await(() -> writer.getState() == Thread.State.WAITING);
                     return prepare.apply(newest);
                 });
             }

@@ -332,10 +332,10 @@ class TtlTest extends WithGraph {
         graph.addVertex("person").addEdge("made", graph.addVertex("visit"));
         pass(HOUR.multipliedBy(2));
 
-        while (graph.verify().vertices() > 1) {
+        Threads.await(() -> {
             hoursPassed.incrementAndGet();
-            Thread.sleep(50);
-        }
+            return graph.verify().vertices() == 1;
+        });
         assertThat(graph.verify().edges()).isZero();
     }
 

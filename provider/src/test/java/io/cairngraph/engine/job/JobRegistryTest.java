@@ -6,6 +6,7 @@ import io.cairngraph.CairnGraph;
 import io.cairngraph.JobStatus;
 import io.cairngraph.Scratch;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.Threads;
 import io.cairngraph.store.Store;
 import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
@@ -82,8 +83,6 @@ class JobRegistryTest {
     }
 
     private static void awaitStage(Job job, String stage) {
-        while (!job.status().stage().equals(stage)) {
-            LockSupport.parkNanos(1_000_000);
-        }
+        Threads.await(() -> job.status().stage().equals(stage));
     }
 }
