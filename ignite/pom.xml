@@ -49,6 +49,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.cairngraph</groupId>
+      <artifactId>cairn-search</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.tinkerpop</groupId>
       <artifactId>gremlin-test</artifactId>
       <version>${tinkerpop.version}</version>

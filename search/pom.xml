@@ -92,5 +92,17 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- A run on a cluster's nodes needs this module, but not its tests. -->
+    <profile>
+      <id>on-nodes</id>
+      <activation>
+        <property>
+          <name>cairn.test.nodes</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
   </profiles>
 </project>

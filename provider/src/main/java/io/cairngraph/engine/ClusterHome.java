@@ -2,11 +2,10 @@ package io.cairngraph.engine;
 
 import io.cairngraph.Settings;
 import io.cairngraph.StorageException;
-import io.cairngraph.catalog.Catalog;
-import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.SpaceHeader;
 import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.store.Cluster;
+import io.cairngraph.store.Epochs;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
@@ -16,6 +15,7 @@ import io.cairngraph.store.rocks.RocksStore.Opening;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The spaces of a cluster. */
@@ -24,10 +24,13 @@ public final class ClusterHome implements SpaceHome {
 
     private final Cluster cluster;
     private final Path scratch;
+    private final Optional<Path> ownDirectory;
 
     ClusterHome(Settings settings) {
         this.cluster = connect(settings);
         this.scratch = settings.directory();
+        this.ownDirectory =
+                Optional.of(scratch).filter(named -> !named.equals(Path.of(System.getProperty("java.io.tmpdir"))));
     }
 
     /** For what belongs to no space. The caller closes it. */
@@ -56,16 +59,36 @@ public final class ClusterHome implements SpaceHome {
             SpaceHeader.initialize(store, partitions.orElse(1));
             SpaceHeader header = SpaceHeader.read(store, "the space " + name);
             header.checkPartitions(partitions, name);
-            return new OpenSpace(new Engine(store, header, memory), () -> {});
+            return start(name, store, header, memory);
         } catch (RuntimeException e) {
             store.close();
             throw e;
         }
     }
 
+    private OpenSpace start(String name, Store store, SpaceHeader header, Memory memory) {
+        long epoch;
+        try (Snapshot snapshot = store.snapshot()) {
+            epoch = Epochs.of(snapshot).current().id();
+        }
+        freeSearchFiles();
+        ClusterSearchFiles files = ClusterSearchFiles.claim(ownDirectory, name, epoch, cluster.grace());
+        try {
+            return new OpenSpace(new Engine(store, header, memory, files.folder()), files::close);
+        } catch (RuntimeException e) {
+            files.close();
+            throw e;
+        }
+    }
+
+    private void freeSearchFiles() {
+        ownDirectory.ifPresent(directory -> ClusterSearchFiles.keepOnly(directory, spaceNames()));
+    }
+
     @Override
     public void drop(String name) {
         cluster.drop(name);
+        freeSearchFiles();
     }
 
     @Override
@@ -88,14 +111,7 @@ public final class ClusterHome implements SpaceHome {
         try (NativeMemory memory = new NativeMemory(RESTORE_MEMORY);
                 Store source = RocksStore.open(files, memory, false, Opening.EXISTING);
                 Snapshot snapshot = source.snapshot()) {
-            Catalog catalog = new Catalog(source, SpaceHeader.read(source, "the backup"), snapshot::number);
-            catalog.load(snapshot);
-            for (IndexDefinition index : catalog.indexes().all()) {
-                if (index.isSearch()) {
-                    throw new IllegalStateException("The backup has the " + index.type() + " index " + index.name()
-                            + ", which a graph on a cluster cannot use. Drop it, and take another backup.");
-                }
-            }
+            SpaceHeader.read(source, "the backup");
             if (!cluster.install(name, overwrite, snapshot)) {
                 throw taken(name);
             }

@@ -12,6 +12,7 @@ import io.cairngraph.engine.admin.Sweeper;
 import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.engine.commit.CommitBuilder;
 import io.cairngraph.engine.feed.Feed;
+import io.cairngraph.engine.search.SearchFolder;
 import io.cairngraph.engine.search.SearchIndexes;
 import io.cairngraph.engine.tx.EngineCore;
 import io.cairngraph.engine.tx.Transaction;
@@ -22,16 +23,26 @@ import java.util.List;
 /** One open space: the core, wired to the parts that commit, follow commits and run jobs. */
 public final class Engine extends EngineCore implements AutoCloseable {
     private final Feed feed = new Feed(this);
-    private final SearchIndexes searchIndexes = new SearchIndexes(this);
-    private final IndexBuilder indexBuilder = new IndexBuilder(this, searchIndexes);
-    private final Declarations declarations = new Declarations(this, indexBuilder, feed);
-    private final Sweeper sweeper = new Sweeper(this, indexBuilder, feed);
+    private final SearchIndexes searchIndexes;
+    private final IndexBuilder indexBuilder;
+    private final Declarations declarations;
+    private final Sweeper sweeper;
     private final Reclaimer reclaimer = new Reclaimer(this);
-    private final Removals removals = new Removals(this, sweeper, feed);
+    private final Removals removals;
 
     /** Takes over the store, and closes it with itself. */
     public Engine(Store store, SpaceHeader header, Memory memory) {
+        this(store, header, memory, SearchFolder.within(store));
+    }
+
+    /** For a store that has no folder of its own. */
+    Engine(Store store, SpaceHeader header, Memory memory, SearchFolder searchFolder) {
         super(store, header, memory);
+        this.searchIndexes = new SearchIndexes(this, searchFolder);
+        this.indexBuilder = new IndexBuilder(this, searchIndexes);
+        this.declarations = new Declarations(this, indexBuilder, feed);
+        this.sweeper = new Sweeper(this, indexBuilder, feed);
+        this.removals = new Removals(this, sweeper, feed);
         betweenCommits(searchIndexes::open);
         sweeper.clockMark.recover();
         jobs().open();

@@ -1,6 +1,7 @@
 package io.cairngraph.store;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -49,6 +50,9 @@ public interface Cluster extends AutoCloseable {
      * @return false if the name is taken and may not be overwritten
      */
     boolean install(String space, boolean overwrite, Snapshot source);
+
+    /** Within this time every process that is alive has noticed a commit. Nothing but speed may rest on it. */
+    Duration grace();
 
     /** A small value that belongs to no space, such as the list of users. Empty if there is none. */
     byte[] document(String name);

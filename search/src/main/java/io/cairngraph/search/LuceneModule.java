@@ -2,6 +2,7 @@ package io.cairngraph.search;
 
 import io.cairngraph.IndexType;
 import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.engine.search.SearchFolder;
 import io.cairngraph.engine.search.SearchModule;
 import io.cairngraph.engine.tx.EngineCore;
 import io.cairngraph.search.geo.GeoLayout;
@@ -9,7 +10,6 @@ import io.cairngraph.search.index.Layout;
 import io.cairngraph.search.index.LuceneIndex;
 import io.cairngraph.search.text.TextLayout;
 import io.cairngraph.search.vector.VectorLayout;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
@@ -44,8 +44,12 @@ public final class LuceneModule implements SearchModule {
     }
 
     @Override
-    public Follower follow(EngineCore engine, IndexDefinition index, Path folder, long number) {
-        return new LuceneIndex(engine, index, layout(index), folder, number).start();
+    public Follower follow(EngineCore engine, IndexDefinition index, SearchFolder folder, long number) {
+        LuceneIndex follower = new LuceneIndex(engine, index, layout(index), folder, number);
+        if (!folder.isTemporary()) {
+            follower.start();
+        }
+        return follower;
     }
 
     private static Layout layout(IndexDefinition index) {

@@ -118,6 +118,11 @@ public final class CellCluster implements Cluster {
     }
 
     @Override
+    public Duration grace() {
+        return site.tuning().grace();
+    }
+
+    @Override
     public byte[] document(String name) {
         return documentCell(name).read();
     }

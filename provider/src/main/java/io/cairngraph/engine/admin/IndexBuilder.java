@@ -148,9 +148,6 @@ public final class IndexBuilder {
 
     private Request request(Index index) {
         Map<String, Object> options = validate(index);
-        if (index.type() != IndexType.ORDERED) {
-            searchIndexes.checkSupported();
-        }
         engine.catchUp();
         return new Request(
                 catalog.ensureLabel(ElementKind.of(index.isOnEdges()), index.label()),

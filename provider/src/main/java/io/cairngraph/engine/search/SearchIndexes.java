@@ -22,14 +22,13 @@ import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The search indexes of one space: a {@link Follower} for each, if the module is there and the store is local. */
+/** The search indexes of one space: a {@link Follower} for each, if the module is there. */
 public final class SearchIndexes {
-    private static final String FOLDER = "search";
 
     private static final String MISSING = "the module io.cairngraph:cairn-search, which is not on the class path";
 
     private final EngineCore engine;
-    private final @Nullable Path root;
+    private final SearchFolder root;
     private final List<Follower> stopping = new ArrayList<>();
     private volatile Map<Integer, Follower> followers = Map.of();
     private Indexes followed = Indexes.NONE;
@@ -42,13 +41,9 @@ public final class SearchIndexes {
                 .findFirst();
     }
 
-    public SearchIndexes(EngineCore engine) {
+    public SearchIndexes(EngineCore engine, SearchFolder root) {
         this.engine = engine;
-        this.root = engine.store()
-                .upkeep()
-                .folder()
-                .map(folder -> folder.resolve(FOLDER))
-                .orElse(null);
+        this.root = root;
     }
 
     /** As {@link SearchModule#complete}. */
@@ -77,21 +72,12 @@ public final class SearchIndexes {
                 + cause.getMessage() + ".");
     }
 
-    /** Throws unless this space can have search indexes. */
-    public void checkSupported() {
-        if (root == null) {
-            throw new IllegalStateException("Text, geo and vector indexes keep their files beside an embedded store,"
-                    + " so a graph on a cluster cannot use them.");
-        }
-    }
-
     /** Null if the index cannot be used here, or was dropped. */
     public @Nullable Follower followerOrNull(IndexDefinition index) {
         return followers.get(index.id());
     }
 
     public Follower follower(IndexDefinition index) {
-        checkSupported();
         Follower follower = followerOrNull(index);
         if (follower == null) {
             throw new IllegalStateException("The index " + index.name()
@@ -116,7 +102,9 @@ public final class SearchIndexes {
     public void awaitCurrent() {
         for (Follower follower : followers.values()) {
             try {
-                follower.awaitCurrent(null);
+                if (follower.hasStarted()) {
+                    follower.awaitCurrent(null);
+                }
             } catch (RuntimeException reportedToSearches) {
                 // The load is committed, and must not seem to have failed.
             }
@@ -134,7 +122,8 @@ public final class SearchIndexes {
                 try {
                     for (Path file : index.getValue().savedFiles()) {
                         Files.createLink(
-                                checkpoint.resolve(FOLDER + "." + index.getKey() + "." + file.getFileName()), file);
+                                checkpoint.resolve(SearchFolder.NAME + "." + index.getKey() + "." + file.getFileName()),
+                                file);
                     }
                 } catch (IOException | UnsupportedOperationException rebuiltAfterRestore) {
                     // They only save time, and files that are incomplete are not trusted.
@@ -148,27 +137,30 @@ public final class SearchIndexes {
 
     /** Moves files from a backup into place, removes those of dropped indexes, and follows the rest. */
     public void open(long number) {
-        if (root != null) {
-            try {
-                for (Path file : Folders.list(root.resolveSibling("."))) {
-                    String[] parts = file.getFileName().toString().split("\\.", 3);
-                    if (parts.length == 3 && parts[0].equals(FOLDER) && parts[1].matches("\\d+")) {
-                        Files.move(
-                                file,
-                                Files.createDirectories(root.resolve(parts[1])).resolve(parts[2]));
-                    }
-                }
-                for (Path folder : Folders.list(root)) {
-                    if (engine.catalog().indexes().all().stream()
-                            .noneMatch(index -> folder.endsWith(String.valueOf(index.id())))) {
-                        Folders.delete(folder);
-                    }
-                }
-            } catch (IOException e) {
-                throw new StorageException("Cannot use " + root + ": " + e, e);
+        try {
+            if (!root.isTemporary()) {
+                tidy(root.path());
             }
+        } catch (IOException e) {
+            throw new StorageException("Cannot use " + root.path() + ": " + e, e);
         }
         followCatalog(number);
+    }
+
+    private void tidy(Path files) throws IOException {
+        for (Path file : Folders.list(files.resolveSibling("."))) {
+            String[] parts = file.getFileName().toString().split("\\.", 3);
+            if (parts.length == 3 && parts[0].equals(SearchFolder.NAME) && parts[1].matches("\\d+")) {
+                Files.move(
+                        file, Files.createDirectories(files.resolve(parts[1])).resolve(parts[2]));
+            }
+        }
+        for (Path folder : Folders.list(files)) {
+            if (engine.catalog().indexes().all().stream()
+                    .noneMatch(index -> folder.endsWith(String.valueOf(index.id())))) {
+                Folders.delete(folder);
+            }
+        }
     }
 
     /** The catalog has applied the commit. */
@@ -187,7 +179,7 @@ public final class SearchIndexes {
     @SuppressWarnings("ReferenceEquality")
     private synchronized void followCatalog(long number) {
         Indexes indexes = engine.catalog().indexes();
-        if (indexes == followed || root == null || closed) {
+        if (indexes == followed || closed) {
             return;
         }
         Map<Integer, Follower> next = new HashMap<>();
@@ -196,8 +188,7 @@ public final class SearchIndexes {
             if (known != null) {
                 next.put(index.id(), known);
             } else if (index.isSearch() && Installed.MODULE.isPresent()) {
-                Path folder = root.resolve(String.valueOf(index.id()));
-                next.put(index.id(), Installed.MODULE.get().follow(engine, index, folder, number));
+                next.put(index.id(), Installed.MODULE.get().follow(engine, index, root.ofIndex(index.id()), number));
             }
         }
         stopping.removeIf(follower -> follower.hasStopped(false));

@@ -4,6 +4,7 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.tx.Guards;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Writes;
@@ -34,6 +35,11 @@ public final class SearchMarks {
     /** The key that says which files the marks complete. Without it, the index must be built again. */
     public static byte[] stateKey(IndexDefinition index) {
         return Keys.indexPrefix(1, index.id(), Bytes.EMPTY);
+    }
+
+    /** Exclusive to a commit that changes the state where several processes may. */
+    public static long stateGuard(IndexDefinition index) {
+        return Guards.named(stateKey(index));
     }
 
     public static byte @Nullable [] state(Transaction transaction, IndexDefinition index) {

@@ -31,7 +31,7 @@ public interface SearchModule {
      * @param folder is the index's own, and may be missing
      * @param number the last commit that it will not be told of
      */
-    Follower follow(EngineCore engine, IndexDefinition index, Path folder, long number);
+    Follower follow(EngineCore engine, IndexDefinition index, SearchFolder folder, long number);
 
     /** One search index of an open space. Safe for many threads. */
     interface Follower {
@@ -61,6 +61,9 @@ public interface SearchModule {
         long entries();
 
         long bytes();
+
+        /** False while it has temporary files that nothing has needed yet. */
+        boolean hasStarted();
 
         /** Begins to stop. It must not block. */
         void stop(boolean deleteFiles);

@@ -2,13 +2,13 @@ package io.cairngraph.search.index;
 
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.IndexDefinition;
+import io.cairngraph.engine.search.SearchFolder;
 import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.engine.tx.EngineCore;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.Commit;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.GuardViolation;
-import io.cairngraph.store.Writes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -43,6 +43,9 @@ import org.slf4j.LoggerFactory;
  * too old, ahead of the store or from another graph are all told by their token, and a kill at any point loses nothing.
  *
  * <p>A standby lists no tokens and deletes no marks: its primary does both. Its files take on the primary's newest token.
+ *
+ * <p>On a cluster every server's files do the same, and a save changes nothing in the store. Marks stay until they are many,
+ * since a server that is away when they go must build again. Then any server {@linkplain #trim trims} them.
  */
 final class IndexFiles implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(IndexFiles.class);
@@ -50,12 +53,14 @@ final class IndexFiles implements Closeable {
     private static final String REVISION = "revision";
     private static final String NO_TOKEN = "none";
     private static final int BATCH = 10_000;
+    private static final int DOCUMENTS_PER_KEPT_MARK = 100;
 
     private final EngineCore engine;
     private final IndexDefinition index;
     private final Directory directory;
     private final IndexWriter writer;
     private final String revision;
+    private final boolean sharesMarks;
     private String token;
 
     /**
@@ -63,8 +68,10 @@ final class IndexFiles implements Closeable {
      *
      * @param checkStopping throws to end a long merge
      */
-    IndexFiles(EngineCore engine, IndexDefinition index, Layout layout, Path folder, Runnable checkStopping)
+    IndexFiles(EngineCore engine, IndexDefinition index, Layout layout, SearchFolder home, Runnable checkStopping)
             throws IOException {
+        Path folder = home.path();
+        this.sharesMarks = home.othersGrace().isPresent();
         this.engine = engine;
         this.index = index;
         this.revision = String.valueOf(layout.revision());
@@ -72,7 +79,8 @@ final class IndexFiles implements Closeable {
         if (token.equals(NO_TOKEN)) {
             Folders.delete(folder);
         }
-        // The space's own lock keeps other processes out.
+        home.create();
+        // The lock on the space, or on its search folder, keeps other processes out.
         this.directory = FSDirectory.open(folder, NoLockFactory.INSTANCE);
         IndexWriterConfig config = layout.newConfig(false)
                 .setCommitOnClose(false)
@@ -132,8 +140,8 @@ final class IndexFiles implements Closeable {
     }
 
     /**
-     * On a standby, for files that hold the transaction's snapshot. While a token stays listed, the primary deletes only marks
-     * from before its listing, so the rest complete these files too. Says whether the token has changed.
+     * For files that hold the transaction's snapshot. While a token stays listed, only marks from before its listing are
+     * deleted, so the rest complete these files too. Says whether the token has changed.
      */
     boolean adoptToken(Transaction transaction) {
         List<String> tokens = listed(transaction);
@@ -145,8 +153,12 @@ final class IndexFiles implements Closeable {
     /** Empties the files, which must then be filled from a later snapshot. */
     void startOver(Transaction transaction) throws IOException, GuardViolation {
         String fresh = UUID.randomUUID().toString();
-        if (!engine.store().isStandby()) {
-            commit(transaction, writes -> list(writes, fresh));
+        if (sharesMarks) {
+            if (listed(transaction).isEmpty()) {
+                listAlone(transaction, fresh);
+            }
+        } else if (!engine.store().isStandby()) {
+            commit(transaction, commit -> list(commit, fresh));
         }
         token = fresh;
         writer.deleteAll();
@@ -158,19 +170,47 @@ final class IndexFiles implements Closeable {
      * @throws GuardViolation if the graph was since cleared or loaded into, or its indexes changed
      */
     void save(Transaction transaction) throws IOException, GuardViolation {
-        if (engine.store().isStandby()) {
+        if (sharesMarks || engine.store().isStandby()) {
             saveAs(token);
             return;
         }
         String next = UUID.randomUUID().toString();
-        commit(transaction, writes -> list(writes, token + " " + next));
+        commit(transaction, commit -> list(commit, token + " " + next));
         saveAs(next);
+        deleteMarks(transaction, commit -> list(commit, next));
+    }
+
+    /** Whether the marks are worth deleting, at the price of a whole build on each server that is away. */
+    boolean hasManyMarks(Transaction transaction) {
+        long[] room = {Math.max(BATCH, writer.getDocStats().numDocs / DOCUMENTS_PER_KEPT_MARK)};
+        SearchMarks.scan(transaction, index, SearchMarks.stateKey(index), mark -> --room[0] > 0);
+        return room[0] == 0;
+    }
+
+    /** On a cluster, saves the files, which hold the transaction's snapshot, under a new token, and deletes its marks. */
+    void trim(Transaction transaction) throws IOException, GuardViolation {
+        String next = UUID.randomUUID().toString();
+        listAlone(transaction, next);
+        saveAs(next);
+        // A token must never be listed again: another server may have replaced it, and deleted later marks.
+        deleteMarks(transaction, commit -> {});
+    }
+
+    /** Fails if another server has listed a token since the snapshot. */
+    private void listAlone(Transaction transaction, String only) throws GuardViolation {
+        commit(transaction, commit -> {
+            commit.guard(SearchMarks.stateGuard(index), Commit.Mode.EXCLUSIVE, transaction.number());
+            list(commit, only);
+        });
+    }
+
+    private void deleteMarks(Transaction transaction, Consumer<Commit> alongside) throws GuardViolation {
         byte[] after = SearchMarks.stateKey(index);
         while (after != null) {
             List<byte[]> marks = marks(transaction, after);
-            commit(transaction, writes -> {
-                list(writes, next);
-                marks.forEach(writes::delete);
+            commit(transaction, commit -> {
+                alongside.accept(commit);
+                marks.forEach(commit.writes()::delete);
             });
             after = marks.size() < BATCH ? null : marks.get(BATCH - 1);
         }
@@ -189,17 +229,17 @@ final class IndexFiles implements Closeable {
         return marks;
     }
 
-    private void list(Writes writes, String tokens) {
-        writes.put(SearchMarks.stateKey(index), tokens.getBytes(StandardCharsets.UTF_8));
+    private void list(Commit commit, String tokens) {
+        commit.writes().put(SearchMarks.stateKey(index), tokens.getBytes(StandardCharsets.UTF_8));
     }
 
-    private void commit(Transaction transaction, Consumer<Writes> change) throws GuardViolation {
+    private void commit(Transaction transaction, Consumer<Commit> change) throws GuardViolation {
         if (engine.catalog().indexes().withId(index.id()).isEmpty()) {
             throw new CancellationException("The index " + index.name() + " was dropped.");
         }
         Commit commit = new Commit();
         commit.guard(Catalog.RULES_GUARD, Commit.Mode.CHECK, transaction.number());
-        change.accept(commit.writes());
+        change.accept(commit);
         engine.commit(commit);
     }
 

@@ -7,6 +7,7 @@ import io.cairngraph.codec.Counters;
 import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.search.SearchFolder;
 import io.cairngraph.engine.search.SearchIndexes;
 import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.engine.tx.EngineCore;
@@ -14,10 +15,12 @@ import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.GuardViolation;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -47,7 +50,7 @@ final class Indexer implements Closeable {
     private final EngineCore engine;
     private final IndexDefinition index;
     private final Layout layout;
-    private final Path folder;
+    private final SearchFolder folder;
     private final History history;
     private final Runnable checkStopping;
     private volatile boolean rebuilding;
@@ -58,12 +61,14 @@ final class Indexer implements Closeable {
 
     private long unsaved;
     private long savedAt = System.nanoTime();
+    /** On a cluster, when the marks are to be deleted. */
+    private OptionalLong trimAt = OptionalLong.empty();
 
     Indexer(
             EngineCore engine,
             IndexDefinition index,
             Layout layout,
-            Path folder,
+            SearchFolder folder,
             History history,
             Runnable checkStopping) {
         this.engine = engine;
@@ -86,6 +91,15 @@ final class Indexer implements Closeable {
         return unsaved > MOST_UNSAVED || (unsaved > 0 && System.nanoTime() - savedAt > SAVE_NANOS);
     }
 
+    boolean isDueToTrim() {
+        return trimAt.isPresent() && System.nanoTime() - trimAt.getAsLong() >= 0;
+    }
+
+    /** Whether other processes list tokens, which these files must take on. */
+    boolean adoptsTokens() {
+        return engine.store().isStandby() || folder.othersGrace().isPresent();
+    }
+
     /** Hands over the new generation, then saves it if asked to or if that is due. After a failure, close it first. */
     void catchUp(boolean save, Consumer<Generation> publish) throws IOException {
         IndexFiles open = files != null ? files : open();
@@ -101,18 +115,35 @@ final class Indexer implements Closeable {
                     continue;
                 }
                 number = transaction.number();
-                if (engine.store().isStandby() && open.adoptToken(transaction)) {
-                    unsaved++;
+                if (adoptsTokens() && open.adoptToken(transaction)) {
+                    // On a cluster that is rare, and until the files are saved a kill would cost them all.
+                    unsaved += folder.othersGrace().isPresent() ? MOST_UNSAVED + 1 : 1;
+                    trimAt = OptionalLong.empty();
                 }
                 // A reader flushes the buffer. Segments that have not changed share their files with the last one.
                 publish.accept(new Generation(DirectoryReader.open(open.writer()), number));
                 rebuilding = false;
-                if (((save && hasUnsaved()) || isDueToSave()) && unlessRaced(() -> open.save(transaction))) {
+                if (isDueToTrim() && !save) {
+                    trimAt = OptionalLong.empty();
+                    if (!unlessRaced(() -> open.trim(transaction))) {
+                        planTrim(open, transaction);
+                    }
+                } else if (((save && hasUnsaved()) || isDueToSave()) && unlessRaced(() -> open.save(transaction))) {
                     unsaved = 0;
                     savedAt = System.nanoTime();
+                    if (!save) {
+                        planTrim(open, transaction);
+                    }
                 }
                 return;
             }
+        }
+    }
+
+    private void planTrim(IndexFiles open, Transaction transaction) {
+        Optional<Duration> grace = folder.othersGrace();
+        if (grace.isPresent() && trimAt.isEmpty() && open.hasManyMarks(transaction)) {
+            trimAt = OptionalLong.of(System.nanoTime() + grace.get().toNanos());
         }
     }
 

@@ -3,10 +3,12 @@ package io.cairngraph.search.index;
 import io.cairngraph.ConstraintException;
 import io.cairngraph.QueryTooLargeException;
 import io.cairngraph.StorageException;
+import io.cairngraph.UnavailableException;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.codec.Counters;
 import io.cairngraph.engine.job.Job;
 import io.cairngraph.engine.record.Locator;
+import io.cairngraph.engine.search.SearchFolder;
 import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.engine.search.SearchModule;
 import io.cairngraph.engine.search.Substrings;
@@ -39,6 +41,7 @@ public final class LuceneIndex implements SearchModule.Follower {
     private static final Logger LOG = LoggerFactory.getLogger(LuceneIndex.class);
     private static final long TICK_MILLIS = 1000;
     private static final long POLL_MILLIS = 50;
+    private static final long OUTAGE_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     /** How long a close lets the work go on. What is cut short is done again at the next open. */
@@ -53,6 +56,7 @@ public final class LuceneIndex implements SearchModule.Follower {
     private final IndexDefinition definition;
     private final Layout layout;
     private final Path folder;
+    private final boolean isTemporary;
     private final History history;
     private final Indexer indexer;
     private final Thread thread;
@@ -65,23 +69,31 @@ public final class LuceneIndex implements SearchModule.Follower {
     private volatile boolean stopping;
     private volatile long deadline;
 
-    public LuceneIndex(EngineCore engine, IndexDefinition definition, Layout layout, Path folder, long number) {
+    public LuceneIndex(EngineCore engine, IndexDefinition definition, Layout layout, SearchFolder home, long number) {
         this.engine = engine;
         this.definition = definition;
         this.layout = layout;
-        this.folder = folder;
+        this.folder = home.path();
+        this.isTemporary = home.isTemporary();
         this.history = new History(
                 number, (int) Math.min(1 << 18, engine.memory().heapBytes() / 64 / HISTORY_BYTES_PER_ELEMENT));
-        this.indexer = new Indexer(engine, definition, layout, folder, history, this::checkStopping);
+        this.indexer = new Indexer(engine, definition, layout, home, history, this::checkStopping);
         this.wanted = number;
         this.lastChange = number;
         this.thread = new Thread(this::follow, "cairn-search-" + definition.id());
         thread.setDaemon(true);
     }
 
-    public LuceneIndex start() {
-        thread.start();
-        return this;
+    /** May be called twice. */
+    public synchronized void start() {
+        if (!hasStarted() && !stopping) {
+            thread.start();
+        }
+    }
+
+    @Override
+    public boolean hasStarted() {
+        return thread.getState() != Thread.State.NEW;
     }
 
     public Layout layout() {
@@ -105,8 +117,8 @@ public final class LuceneIndex implements SearchModule.Follower {
     public void committed(long number, Writes writes) {
         List<Locator> marked = SearchMarks.in(writes, definition);
         history.add(number, marked);
-        // A standby's files must keep up with the primary's tokens, too.
-        if (!marked.isEmpty() || (engine.store().isStandby() && SearchMarks.changesState(writes, definition))) {
+        // The files must keep up with the tokens that others list, too.
+        if (!marked.isEmpty() || (indexer.adoptsTokens() && SearchMarks.changesState(writes, definition))) {
             lastChange = number;
         }
     }
@@ -166,8 +178,12 @@ public final class LuceneIndex implements SearchModule.Follower {
     }
 
     /** False if the caller, who is asked now and then, would not go on waiting. */
+    @SuppressWarnings("ReferenceEquality")
     private synchronized boolean await(long number, BooleanSupplier goesOn) {
+        start();
         want(number);
+        // The caller has reached the cluster since, so only another outage is its concern.
+        Throwable bygone = failure instanceof UnavailableException ? failure : null;
         while (current == null || current.number() < number) {
             if (!goesOn.getAsBoolean()) {
                 return false;
@@ -177,7 +193,12 @@ public final class LuceneIndex implements SearchModule.Follower {
                         ? new CancellationException("The index " + definition.name() + " was dropped.")
                         : new IllegalStateException("The graph is closed");
             }
-            if (failure != null) {
+            if (failure instanceof UnavailableException outage) {
+                if (outage != bygone) {
+                    throw new UnavailableException(
+                            "The index " + definition.name() + " cannot catch up just now. Try again.", outage);
+                }
+            } else if (failure != null) {
                 throw failure instanceof ConstraintException refusal
                         ? refusal
                         : new StorageException(
@@ -211,6 +232,14 @@ public final class LuceneIndex implements SearchModule.Follower {
                     indexer.catchUp(last, this::publish);
                 }
                 failures = 0;
+            } catch (UnavailableException e) {
+                // The open files are sound, and opening them anew would apply all marks again.
+                if (indexer.isRebuilding()) {
+                    indexer.close();
+                }
+                failures = 1;
+                retryAt = System.nanoTime() + OUTAGE_PAUSE_NANOS;
+                report(e);
             } catch (IOException | RuntimeException | Error e) {
                 indexer.close();
                 // Once is tried again at once and unreported: opening anew is what mends lost or damaged files.
@@ -233,11 +262,12 @@ public final class LuceneIndex implements SearchModule.Follower {
             boolean ticked = now - start >= TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS);
             if (failed
                     ? now - retryAt >= 0
-                    : isBehind(wanted) || (ticked && (isBehind(lastChange) || indexer.isDueToSave()))) {
+                    : isBehind(wanted)
+                            || (ticked && (isBehind(lastChange) || indexer.isDueToSave() || indexer.isDueToTrim()))) {
                 return true;
             }
             try {
-                wait(TICK_MILLIS);
+                wait(failed ? POLL_MILLIS : TICK_MILLIS);
             } catch (InterruptedException notThisThreadsSignal) {
                 // Only stop() ends this thread, since searches would otherwise wait for ever.
             }
@@ -261,7 +291,7 @@ public final class LuceneIndex implements SearchModule.Follower {
     }
 
     private synchronized void report(Throwable cause) {
-        if (failure == null && !(cause instanceof ConstraintException)) {
+        if (failure == null && !(cause instanceof ConstraintException || cause instanceof UnavailableException)) {
             LOG.error("The index {} cannot be kept up. It will be tried again.", definition.name(), cause);
         }
         failure = cause;
@@ -292,7 +322,7 @@ public final class LuceneIndex implements SearchModule.Follower {
     public synchronized void stop(boolean delete) {
         if (!stopping) {
             deleteFiles = delete;
-            deadline = System.nanoTime() + (delete ? 0 : GRACE_NANOS);
+            deadline = System.nanoTime() + (delete || isTemporary ? 0 : GRACE_NANOS);
             stopping = true;
             notifyAll();
         }
@@ -329,12 +359,17 @@ public final class LuceneIndex implements SearchModule.Follower {
 
     @Override
     public @Nullable String verify() {
+        if (!hasStarted()) {
+            return null;
+        }
         try {
             awaitCurrent(null);
             try (Transaction transaction = engine.beginUnfiltered()) {
                 return search(transaction, scope -> Audit.compare(scope, definition))
                         .orElse(null);
             }
+        } catch (UnavailableException noFaultOfTheIndex) {
+            throw noFaultOfTheIndex;
         } catch (StorageException e) {
             return "cannot be read: " + e.getMessage();
         } catch (CancellationException dropped) {
