@@ -118,9 +118,7 @@ public final class Alterations {
                 rows.add(rules.declaring(rules.declared().without(List.of(keyId)))
                         .toRow(label));
             }
-            // As ranges, which also empties the caches of the key's decoded values.
-            columns.forEach(column ->
-                    commit.deleteRange(KeyRange.withPrefix(Keys.counter(Counters.owners(label.id(), column.id())))));
+            columns.forEach(column -> commit.writes().delete(Keys.counter(Counters.owners(label.id(), column.id()))));
             return rows;
         });
     }

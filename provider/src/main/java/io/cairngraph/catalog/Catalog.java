@@ -307,12 +307,17 @@ public final class Catalog {
         ordinals.keepUnusedOf(withUnusedOrdinals);
     }
 
-    public void apply(Store.Change change) {
+    /** Says whether the commit drops a key, after which stored rows no longer read as they did. */
+    public boolean apply(Store.Change change) {
+        boolean dropsKey = false;
         Writes writes = change.writes();
         byte[] prefix = Keys.typePrefix(Keys.CATALOG);
         for (int i = writes.find(prefix); writes.startsWith(i, prefix); i++) {
-            apply(CatalogRow.decode(writes.key(i), writes.value(i)), change.number());
+            CatalogRow row = CatalogRow.decode(writes.key(i), writes.value(i));
+            apply(row, change.number());
+            dropsKey |= row.kind() == CatalogRow.DROPPED_KEY;
         }
+        return dropsKey;
     }
 
     /** A row that the journal appended comes a second time with its commit, so applying must be idempotent. */

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GuardTable {
     private static final int SMALL = 1 << 12;
-    private static final int LARGE = 1 << 20;
+    /** A guard takes up to 50 bytes, so two generations stay within a tenth of the heap. */
+    private static final long LARGE = Math.min(1 << 20, Runtime.getRuntime().maxMemory() >> 10);
 
     private static final class Generation {
         final LongLongHashMap shared = new LongLongHashMap();

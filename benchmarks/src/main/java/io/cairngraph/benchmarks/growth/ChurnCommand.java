@@ -57,6 +57,9 @@ public final class ChurnCommand implements Callable<Integer> {
     @Option(names = "--cpu", description = "The calling thread's processor time, for a busy machine.")
     private boolean cpu;
 
+    @Option(names = "--idle", description = "Keep another transaction, which has written, open all the while.")
+    private boolean idle;
+
     @Override
     public Integer call() throws IOException {
         Table table =
@@ -80,7 +83,13 @@ public final class ChurnCommand implements Callable<Integer> {
     private List<String> measure(Head head, int passed, Path folder) {
         List<String> row = new ArrayList<>(List.of(
                 head.name().toLowerCase(Locale.ROOT).replace('_', ' '), String.format(Locale.ROOT, "%,d", passed)));
-        try (CairnGraph graph = CairnGraph.open(Gauges.settings(folder))) {
+        try (CairnGraph graph = CairnGraph.open(Gauges.settings(folder));
+                CairnGraph other = graph.tx().createThreadedTx()) {
+            if (idle) {
+                other.addVertex("idle");
+            } else {
+                other.tx().rollback();
+            }
             Queue queue = new Queue(graph, head);
             while (queue.popped < passed - TIMED * 2) {
                 queue.turn(LENGTH);

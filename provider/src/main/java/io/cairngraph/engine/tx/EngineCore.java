@@ -262,8 +262,10 @@ public abstract class EngineCore {
                 catalog.load(newest);
             } else {
                 for (Store.Change change : changes) {
-
-                    catalog.apply(change);
+                    if (catalog.apply(change)) {
+                        // It holds the key's values decoded.
+                        cache.reset(change.number());
+                    }
                     cache.apply(change);
                     applied(change);
                     outdated = outdated || expiry.isOutdatedBy(change.writes());
