@@ -27,6 +27,7 @@ final class ExternalSort implements AutoCloseable {
     private static final int LARGEST_BUFFER = 32 << 20;
     private static final int MOST_BLOCKS_PER_RANGE = 4096;
     private static final int FEWEST_BLOCKS_PER_RANGE = 16;
+    private static final int SAMPLES_PER_RANGE = 64;
 
     private final Keys keys;
     private final Scratch scratch;
@@ -147,12 +148,21 @@ final class ExternalSort implements AutoCloseable {
 
     /** Cuts the keys into ranges of about equal size, several for each worker so that none is left idle at the end. */
     private List<byte[]> bounds() {
-        List<byte[]> samples = runs.stream()
-                .flatMap(run -> run.blocks().stream())
-                .map(SortedRun.Block::firstKey)
-                .sorted(Arrays::compareUnsigned)
-                .toList();
-        int step = Math.max(FEWEST_BLOCKS_PER_RANGE, Math.min(MOST_BLOCKS_PER_RANGE, samples.size() / (8 * threads)));
+        long blocks = runs.stream().mapToLong(SortedRun::blocks).sum();
+        long perRange = Math.max(FEWEST_BLOCKS_PER_RANGE, Math.min(MOST_BLOCKS_PER_RANGE, blocks / (8L * threads)));
+        int stride = (int) Math.max(1, perRange / SAMPLES_PER_RANGE);
+        List<byte[]> samples = new ArrayList<>();
+        for (int number = 0; number < runs.size(); number++) {
+            SortedRun run = runs.get(number);
+            // Runs are often alike, so each is sampled at other places.
+            for (int block = Math.floorMod((number * 0x9e3779b97f4a7c15L) >>> 32, stride);
+                    block < run.blocks();
+                    block += stride) {
+                samples.add(run.firstKey(block));
+            }
+        }
+        samples.sort(Arrays::compareUnsigned);
+        int step = (int) (perRange / stride);
         List<byte[]> bounds = new ArrayList<>(List.of(Bytes.EMPTY));
         for (int i = step; i < samples.size(); i += step) {
             bounds.add(samples.get(i));

@@ -2,40 +2,60 @@ package io.cairngraph.engine.bulk;
 
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.store.KeyOrder;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
 
 /**
  * Sorted writes in the scratch file, as blocks that can each be read alone. A write is three variable-length numbers
  * (the bytes shared with the key before, the length of the rest, the value's length plus one), that rest, and the value.
+ * The index of the blocks lies in the file too, so that a run takes the same heap whatever its length.
  */
 final class SortedRun {
     static final int BLOCK_SIZE = 1 << 16;
 
-    /** One read from the scratch file. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Block(byte[] firstKey, long position, int length) {}
+    /** One read from the scratch file, and where in it the first key is. */
+    private record Block(long position, int length, int keyFrom, int keyLength) {
+        static final int BYTES = Long.BYTES + 3 * Integer.BYTES;
+    }
 
     private final Scratch scratch;
-    private final List<Block> blocks = new ArrayList<>();
+    private long indexPosition;
+    private int blocks;
 
     SortedRun(Scratch scratch) {
         this.scratch = scratch;
     }
 
-    List<Block> blocks() {
+    int blocks() {
         return blocks;
+    }
+
+    private Block block(int number) {
+        ByteBuffer entry = ByteBuffer.wrap(read(indexPosition + (long) number * Block.BYTES, Block.BYTES));
+        return new Block(entry.getLong(), entry.getInt(), entry.getInt(), entry.getInt());
+    }
+
+    byte[] firstKey(int number) {
+        Block block = block(number);
+        return read(block.position() + block.keyFrom(), block.keyLength());
+    }
+
+    private byte[] read(long position, int length) {
+        byte[] bytes = new byte[length];
+        scratch.read(position, bytes, length);
+        return bytes;
     }
 
     /** Fills the run, in which a write replaces an earlier one to its key. Closing it writes the last block. */
     final class Writer implements SortedWrites, AutoCloseable {
         private static final int LONGEST_HEADER = 15;
 
+        private final Bytes index = new Bytes(16 * Block.BYTES);
         private byte[] block = new byte[BLOCK_SIZE + 1024];
         private int length;
-        private byte[] firstKey = Bytes.EMPTY;
+        private int firstKeyFrom;
+        private int firstKeyLength;
         private byte[] lastKey = new byte[64];
         private int lastKeyLength;
         private int lastStart;
@@ -51,7 +71,6 @@ final class SortedRun {
                 endBlock();
             }
             if (length == 0) {
-                firstKey = Arrays.copyOfRange(key, keyFrom, keyFrom + keyLength);
                 shared = 0;
             }
             lastStart = length;
@@ -61,6 +80,10 @@ final class SortedRun {
             putNumber(shared);
             putNumber(keyLength - shared);
             putNumber(valueLength + 1);
+            if (lastStart == 0) {
+                firstKeyFrom = length;
+                firstKeyLength = keyLength;
+            }
             System.arraycopy(key, keyFrom + shared, block, length, keyLength - shared);
             length += keyLength - shared;
             System.arraycopy(value, valueFrom, block, length, valueBytes);
@@ -78,7 +101,11 @@ final class SortedRun {
         }
 
         private void endBlock() {
-            blocks.add(new Block(firstKey, scratch.append(block, length), length));
+            index.putLongBig(scratch.append(block, length))
+                    .putIntBig(length)
+                    .putIntBig(firstKeyFrom)
+                    .putIntBig(firstKeyLength);
+            blocks++;
             length = 0;
         }
 
@@ -87,6 +114,7 @@ final class SortedRun {
             if (length > 0) {
                 endBlock();
             }
+            indexPosition = scratch.append(index.array(), index.size());
         }
     }
 
@@ -105,10 +133,10 @@ final class SortedRun {
 
         /** Starts on the first write whose key is not below {@code from}. */
         Cursor(byte[] from) {
-            int high = blocks.size();
+            int high = blocks;
             while (high - nextBlock > 1) {
                 int middle = (nextBlock + high) >>> 1;
-                if (Arrays.compareUnsigned(blocks.get(middle).firstKey(), from) < 0) {
+                if (Arrays.compareUnsigned(firstKey(middle), from) < 0) {
                     nextBlock = middle;
                 } else {
                     high = middle;
@@ -139,10 +167,10 @@ final class SortedRun {
         }
 
         private boolean readBlock() {
-            if (nextBlock == blocks.size()) {
+            if (nextBlock == blocks) {
                 return false;
             }
-            Block next = blocks.get(nextBlock++);
+            Block next = block(nextBlock++);
             block = withRoom(block, next.length());
             scratch.read(next.position(), block, next.length());
             blockLength = next.length();
