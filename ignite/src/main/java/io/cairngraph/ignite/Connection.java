@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.ObjectUtils;
@@ -21,6 +22,8 @@ import org.apache.ignite.client.SslConfiguration;
 import org.apache.ignite.security.exception.InvalidCredentialsException;
 import org.apache.ignite.sql.SqlRow;
 import org.apache.ignite.sql.async.AsyncResultSet;
+import org.apache.ignite.tx.Transaction;
+import org.apache.ignite.tx.TransactionOptions;
 
 /** A client whose calls end in bounded time, and outlast the loss of a node. Safe for many threads. */
 final class Connection implements AutoCloseable {
@@ -29,6 +32,7 @@ final class Connection implements AutoCloseable {
     private static final long CONNECT_MILLIS = 3000;
     private static final long HEARTBEAT_MILLIS = 1000;
     private static final long SILENCE_MILLIS = 8000;
+    private static final Duration LONGEST_SCAN = Duration.ofDays(1);
 
     final IgniteClient client;
     final Duration timeout;
@@ -161,15 +165,42 @@ final class Connection implements AutoCloseable {
     /** Runs a statement that may be repeated, and returns what it makes of each row. */
     <R> List<R> sql(String statement, Function<SqlRow, R> read, Object... arguments) {
         List<R> rows = new ArrayList<>();
-        AsyncResultSet<SqlRow> result = retrying(() -> client.sql().executeAsync(null, statement, arguments), timeout);
+        forEachRow(
+                retrying(() -> client.sql().executeAsync(null, statement, arguments), timeout),
+                row -> rows.add(read.apply(row)));
+        return rows;
+    }
+
+    /** Runs a query of any length, and holds one page of its rows at a time. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A transaction that only read has nothing to report.
+    void scan(String query, Consumer<SqlRow> receiver, Object... arguments) {
+        // The transaction that a statement gets by itself ends after ten minutes.
+        TransactionOptions options = new TransactionOptions().readOnly(true).timeoutMillis(LONGEST_SCAN.toMillis());
+        List<Transaction> attempts = new ArrayList<>();
+        try {
+            forEachRow(
+                    retrying(
+                            () -> {
+                                Transaction reading = client.transactions().begin(options);
+                                attempts.add(reading);
+                                return client.sql().executeAsync(reading, query, arguments);
+                            },
+                            timeout),
+                    receiver);
+        } finally {
+            // Not awaited, and no rollback: that can hang once a node has died.
+            attempts.forEach(Transaction::commitAsync);
+        }
+    }
+
+    private void forEachRow(AsyncResultSet<SqlRow> result, Consumer<SqlRow> receiver) {
         while (result.hasRowSet()) {
-            result.currentPage().forEach(row -> rows.add(read.apply(row)));
+            result.currentPage().forEach(receiver);
             if (!result.hasMorePages()) {
                 break;
             }
             once(result::fetchNextPage, new Deadline(timeout));
         }
-        return rows;
     }
 
     private static String reason(Throwable failure) {

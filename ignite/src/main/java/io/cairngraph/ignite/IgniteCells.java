@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
@@ -151,10 +152,10 @@ public final class IgniteCells implements Cells {
     }
 
     @Override
-    public List<Address> list(long space) {
-        return connection.sql(
+    public void list(long space, Consumer<Address> receiver) {
+        connection.scan(
                 "SELECT space, place, writer, serial FROM " + Zone.TABLE + " WHERE space = ?",
-                IgniteCells::addressOf,
+                row -> receiver.accept(addressOf(row)),
                 space);
     }
 

@@ -11,6 +11,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One process's way to a cluster, in the heap or of real nodes. A test can cut it, or lose answers on it. */
@@ -102,8 +103,8 @@ class Link implements Cells {
     }
 
     @Override
-    public List<Address> list(long space) {
-        return travel().list(space);
+    public void list(long space, Consumer<Address> receiver) {
+        travel().list(space, receiver);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** A cluster in the heap, which never fails. */
 final class MemoryCells implements Cells {
@@ -44,10 +45,15 @@ final class MemoryCells implements Cells {
     }
 
     @Override
-    public List<Address> list(long space) {
-        return values.keySet().stream()
-                .filter(address -> address.space() == space)
-                .toList();
+    public void list(long space, Consumer<Address> receiver) {
+        values.keySet().stream().filter(address -> address.space() == space).forEach(receiver);
+    }
+
+    long pageBytes() {
+        return values.entrySet().stream()
+                .filter(cell -> !cell.getKey().isMutable())
+                .mapToLong(cell -> cell.getValue().length)
+                .sum();
     }
 
     @Override

@@ -9,7 +9,6 @@ import io.cairngraph.ignite.store.Tuning;
 import io.cairngraph.store.Cluster;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -17,6 +16,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.commons.configuration2.Configuration;
 
 /**
@@ -37,12 +37,20 @@ public final class TestCluster implements TestHome, Cluster.Connector {
 
     public static final Tuning TUNING = NODES.isEmpty()
             ? new Tuning(
-                    64, 200, 16 << 10, 64 << 10, Duration.ofMillis(20), Duration.ofSeconds(1), Duration.ofSeconds(1))
+                    64,
+                    200,
+                    16 << 10,
+                    64 << 10,
+                    512,
+                    Duration.ofMillis(20),
+                    Duration.ofSeconds(1),
+                    Duration.ofSeconds(1))
             : new Tuning(
                     512,
                     1024,
                     64 << 10,
                     1 << 20,
+                    512,
                     Duration.ofMillis(500),
                     Duration.ofSeconds(8),
                     Duration.ofSeconds(10));
@@ -91,9 +99,7 @@ public final class TestCluster implements TestHome, Cluster.Connector {
             Link link = new Link(cells, () -> idle(settings).add(cells)) {
                 /** Listing a space's cells takes half a second, so they are left behind. */
                 @Override
-                public List<Address> list(long any) {
-                    return List.of();
-                }
+                public void list(long any, Consumer<Address> receiver) {}
             };
             try (Cluster cluster = new CellCluster(link, folder, 0, Duration.ZERO, TUNING)) {
                 if (cluster.spaceNames().contains(space)) {

@@ -1,5 +1,8 @@
 package io.cairngraph.ignite.cell;
 
+import io.cairngraph.codec.Bytes;
+import java.nio.ByteBuffer;
+
 /**
  * Where a value is kept.
  *
@@ -11,6 +14,20 @@ public record Address(long space, int place, long writer, long serial) {
     /** A cell that is changed in place. Those of one space share a partition, so that one call reads many. */
     public static Address mutable(long space, long serial) {
         return new Address(space, Long.hashCode(space), 0, serial);
+    }
+
+    public static Address decode(long space, byte[] bytes) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        return new Address(space, in.getInt(), in.getLong(), in.getLong());
+    }
+
+    /** Without the space. The place comes first, so that neighbours in this order share a partition. */
+    public byte[] encode() {
+        return new Bytes(Integer.BYTES + 2 * Long.BYTES)
+                .putIntBig(place)
+                .putLongBig(writer)
+                .putLongBig(serial)
+                .finish();
     }
 
     public boolean isMutable() {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,11 @@ public interface Cells extends AutoCloseable {
 
     void removeAll(Collection<Address> addresses);
 
-    /** Reads all of a space. It may leave out what was written in the last moments. */
-    List<Address> list(long space);
+    /**
+     * Hands over every address of a space as it is read, in any order. It may leave out what was written in the last
+     * moments. The receiver may change cells.
+     */
+    void list(long space, Consumer<Address> receiver);
 
     /** The state of each partition, as maps of standard types. */
     List<Map<String, Object>> health();

@@ -6,6 +6,7 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.ignite.cell.Address;
 import io.cairngraph.ignite.cell.Cells;
 import io.cairngraph.ignite.cell.Register;
+import io.cairngraph.ignite.cell.Removal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -141,16 +142,21 @@ public final class Log {
     /** Frees all cells of a space that has {@linkplain #end ended}, but for a few bytes in each slot. */
     public void erase() {
         Map<Address, byte[]> ends = new HashMap<>(Map.of(slot(1), END));
-        List<Address> rest = new ArrayList<>();
-        for (Address address : cells.list(space)) {
+        List<Address> registers = new ArrayList<>();
+        Removal rest = new Removal(cells);
+        cells.list(space, address -> {
             if (address.isMutable() && address.serial() >= 0) {
                 ends.put(address, END);
+            } else if (address.isMutable()) {
+                registers.add(address);
             } else {
                 rest.add(address);
             }
-        }
+        });
         cells.putAll(ends);
-        cells.removeAll(rest);
+        // Only now: without the saved checkpoint, a reader starts at the first slot.
+        registers.forEach(rest::add);
+        rest.flush();
     }
 
     private Address slot(long sequence) {

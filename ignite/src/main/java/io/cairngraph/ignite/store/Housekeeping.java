@@ -10,6 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +45,9 @@ final class Housekeeping {
     private volatile long ownNumber;
 
     /** What the sweep that has begun may delete after its grace. */
-    private volatile PageSweep.@Nullable Garbage garbage;
+    private final AtomicReference<PageSweep.@Nullable Garbage> garbage = new AtomicReference<>();
 
-    private long ticksOfGrace;
+    private final AtomicLong ticksOfGrace = new AtomicLong();
 
     Housekeeping(Site site, PageSweep sweep, Leases leases, Snapshots snapshots) {
         this.site = site;
@@ -130,27 +132,44 @@ final class Housekeeping {
         if (begun == null) {
             sweeping.set(false);
         } else {
-            garbage = begun;
+            ticksOfGrace.set(0);
+            garbage.set(begun);
+            if (ticking.isCancelled()) {
+                abandonSweep();
+            }
+        }
+    }
+
+    private void abandonSweep() {
+        PageSweep.Garbage abandoned = garbage.getAndSet(null);
+        if (abandoned != null) {
+            abandoned.close();
         }
     }
 
     /** The grace is counted in looks at the log, since nobody can pin a tree while the cluster is away. */
     private void sweepAfterGrace() {
-        PageSweep.Garbage due = garbage;
-        if (due != null
-                && ++ticksOfGrace
-                        >= site.tuning().grace().dividedBy(site.tuning().tick())) {
-            garbage = null;
-            ticksOfGrace = 0;
-            site.chores().execute(() -> {
+        if (garbage.get() != null
+                && ticksOfGrace.incrementAndGet()
+                        == site.tuning().grace().dividedBy(site.tuning().tick())) {
+            site.chores().execute(this::endSweep);
+        }
+    }
+
+    private void endSweep() {
+        try (PageSweep.Garbage due = garbage.getAndSet(null)) {
+            if (due != null) {
                 quietly("sweep", () -> cellsSwept.add(due.deleteAllBut(pinned())));
-                sweeping.set(false);
-            });
+            }
+        } finally {
+            sweeping.set(false);
         }
     }
 
     private List<PageRef> pinned() {
-        return Stream.concat(pins.roots().stream(), snapshots.roots().stream()).toList();
+        return Stream.concat(pins.roots().stream(), snapshots.roots().stream())
+                .distinct()
+                .toList();
     }
 
     /** All of this work is tried again later, so a run of failures is worth one line. Says whether it succeeded. */
@@ -170,5 +189,6 @@ final class Housekeeping {
 
     void stop() {
         ticking.cancel(false);
+        abandonSweep();
     }
 }

@@ -47,10 +47,7 @@ final class LogStore implements Store, Upkeep {
         this.committer = new Committer(replica, appender, leases, pages, timeout);
         this.checkpointer = new Checkpointer(log, replica, appender, leases, site.tuning(), timeout);
         this.housekeeping = new Housekeeping(
-                site,
-                new PageSweep(site.cells(), space, pages, log, replica, appender, checkpointer),
-                leases,
-                snapshots);
+                site, new PageSweep(site, space, pages, log, replica, appender, checkpointer), leases, snapshots);
     }
 
     @Override

@@ -1,17 +1,15 @@
 package io.cairngraph.ignite.store;
 
 import io.cairngraph.UnavailableException;
+import io.cairngraph.codec.Bytes;
 import io.cairngraph.ignite.cell.Address;
-import io.cairngraph.ignite.cell.Cells;
+import io.cairngraph.ignite.cell.Removal;
 import io.cairngraph.ignite.log.Event;
 import io.cairngraph.ignite.log.Log;
 import io.cairngraph.ignite.tree.PageRef;
 import io.cairngraph.ignite.tree.Pages;
 import io.cairngraph.ignite.tree.Tree;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,48 +17,78 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It lists the pages first, and then writes an entry that voids all unpublished work. So a listed page that the next
  * saved tree lacks can be in no later tree and in no commit that a reader still needs, whatever the clocks say.
+ *
+ * <p>The list is sorted on the local disk, where each cell in use cancels its entry. So the heap that a sweep takes does not
+ * grow with the space.
  */
 record PageSweep(
-        Cells cells, long space, Pages pages, Log log, Replica replica, Appender appender, Checkpointer checkpointer) {
+        Site site, long space, Pages pages, Log log, Replica replica, Appender appender, Checkpointer checkpointer) {
 
-    /** What a sweep may delete, once other processes have had time to pin their trees. */
-    final class Garbage {
-        private final List<Address> listed;
-        private final Set<Address> used = new HashSet<>();
+    /** What a sweep may delete, once other processes have had time to pin their trees. Closing it frees its files. */
+    final class Garbage implements AutoCloseable {
+        private final EditSort unused =
+                new EditSort(site.scratch(), site.tuning().sweepRun());
+        private Tree saved = new Tree(pages, PageRef.EMPTY);
 
-        private Garbage(List<Address> listed, PageRef root) {
-            this.listed = listed;
-            new Tree(pages, root).addCellsTo(used);
+        /** False if an ingest is under way. */
+        private boolean find() {
+            site.cells().list(space, address -> {
+                if (!address.isMutable()) {
+                    unused.put(address.encode(), Bytes.EMPTY);
+                }
+            });
+            View before = appender.append((view, held) -> held.containsKey(Appender.FENCE) ? null : new Event.Swept());
+            if (before == null) {
+                return false;
+            }
+            checkpointer.until(view -> view.checkpoint().sequence() > before.sequence());
+            saved = new Tree(pages, log.save(replica.view().checkpoint()).root());
+            saved.forEachCell(this::spare);
+            return true;
+        }
+
+        private void spare(Address address) {
+            unused.delete(address.encode());
         }
 
         /** Returns how many cells went. */
-        int deleteAllBut(Collection<PageRef> pinned) {
+        long deleteAllBut(Collection<PageRef> pinned) {
             for (PageRef root : pinned) {
                 try {
-                    new Tree(pages, root).addCellsTo(used);
+                    new Tree(pages, root).forEachCellBeyond(saved, this::spare);
                 } catch (UnavailableException e) {
                     if (!Pages.isExpiry(e)) {
                         throw e;
                     }
                 }
             }
-            List<Address> unused = listed.stream()
-                    .filter(address -> !address.isMutable() && !used.contains(address))
-                    .toList();
-            cells.removeAll(unused);
-            return unused.size();
+            Removal removal = new Removal(site.cells());
+            unused.sorted().forEachRemaining(cell -> {
+                if (cell.value() != null) {
+                    removal.add(Address.decode(space, cell.key()));
+                }
+            });
+            return removal.flush();
+        }
+
+        @Override
+        public void close() {
+            unused.close();
         }
     }
 
     /** Null if an ingest is under way. */
     @Nullable
     Garbage begin() {
-        List<Address> listed = cells.list(space);
-        View before = appender.append((view, held) -> held.containsKey(Appender.FENCE) ? null : new Event.Swept());
-        if (before == null) {
-            return null;
+        Garbage garbage = new Garbage();
+        boolean found = false;
+        try {
+            found = garbage.find();
+            return found ? garbage : null;
+        } finally {
+            if (!found) {
+                garbage.close();
+            }
         }
-        checkpointer.until(view -> view.checkpoint().sequence() > before.sequence());
-        return new Garbage(listed, log.save(replica.view().checkpoint()).root());
     }
 }

@@ -16,9 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sorted edits in a local file, until an ingest merges them into the tree. For one thread at a time. */
+/** Sorted edits in a local file, until they are merged. For one thread at a time. */
 final class SpooledFile implements Store.SortedFile {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int DELETED = -1;
@@ -27,6 +28,9 @@ final class SpooledFile implements Store.SortedFile {
     private @Nullable DataOutputStream out;
     private @Nullable DataInputStream in;
     private long count;
+
+    /** Kept apart, so that a merge of many files opens only those whose keys it has reached. */
+    private @Nullable Edit first;
 
     SpooledFile(Path folder) {
         try {
@@ -59,9 +63,13 @@ final class SpooledFile implements Store.SortedFile {
         write(key, null);
     }
 
-    private void write(byte[] key, byte @Nullable [] value) {
+    void write(byte[] key, byte @Nullable [] value) {
         if (out == null) {
             throw new IllegalStateException("The file is finished");
+        }
+        if (first == null) {
+            first = new Edit(key.clone(), value == null ? null : value.clone());
+            return;
         }
         Bytes edit = new Bytes(8 + key.length + (value == null ? 0 : value.length))
                 .putIntBig(key.length)
@@ -88,23 +96,25 @@ final class SpooledFile implements Store.SortedFile {
     /** Only once. */
     Iterator<Edit> read() {
         finish();
-        try {
-            DataInputStream source =
-                    new DataInputStream(new BufferedInputStream(new FileInputStream(path.toFile()), BUFFER_BYTES));
-            in = source;
-            return LongStream.range(0, count).mapToObj(i -> next(source)).iterator();
-        } catch (IOException e) {
-            throw failure(path, e);
-        }
+        return Stream.concat(
+                        Stream.ofNullable(first), LongStream.range(0, count).mapToObj(this::next))
+                .iterator();
     }
 
-    private Edit next(DataInputStream source) {
+    private Edit next(long position) {
         try {
+            if (in == null) {
+                in = new DataInputStream(new BufferedInputStream(new FileInputStream(path.toFile()), BUFFER_BYTES));
+            }
+            DataInputStream source = in;
             long lengths = source.readLong();
             byte[] key = new byte[(int) (lengths >> 32)];
             byte[] value = (int) lengths == DELETED ? null : new byte[(int) lengths];
             source.readFully(key);
             source.readFully(value == null ? Bytes.EMPTY : value);
+            if (position == count - 1) {
+                close();
+            }
             return new Edit(key, value);
         } catch (IOException e) {
             throw failure(path, e);
@@ -124,6 +134,6 @@ final class SpooledFile implements Store.SortedFile {
     }
 
     private static StorageException failure(Path path, IOException cause) {
-        return new StorageException("Cannot use " + path + " for a load: " + cause, cause);
+        return new StorageException("Cannot use " + path + " as a working file: " + cause, cause);
     }
 }

@@ -1,5 +1,7 @@
 package io.cairngraph.ignite.tree;
 
+import io.cairngraph.UnavailableException;
+import io.cairngraph.codec.Bytes;
 import io.cairngraph.ignite.cell.Address;
 import io.cairngraph.store.KeyRange;
 import java.util.ArrayList;
@@ -7,6 +9,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,8 @@ public record Tree(Pages pages, PageRef root) {
 
     /** A decoded page takes a few times its stored size, and must not push out the rest of its batch. */
     private static final int CACHE_SHARE = 8;
+
+    private static final int CHECKED_AT_ONCE = 1 << 20;
 
     private record Wanted(KeyRange range, PageRef page) {}
 
@@ -82,18 +88,40 @@ public record Tree(Pages pages, PageRef root) {
         return bytes + ref.size();
     }
 
-    /** Adds the cells of every page, reading no leaf. It passes over a page whose cells are in the set already. */
-    public void addCellsTo(Set<Address> cells) {
-        addCells(root, cells);
+    /** Hands over the cells of every page, reading no leaf. */
+    public void forEachCell(Consumer<Address> receiver) {
+        walk(Bytes.EMPTY, root, (firstKey, ref) -> true, receiver);
     }
 
-    private void addCells(PageRef ref, Set<Address> cells) {
-        if (cells.addAll(pages.addresses(ref)) && ref.level() > 0) {
-            Page page = pages.get(ref);
+    /** As {@link #forEachCell}, but it passes over most subtrees that another tree has too. */
+    public void forEachCellBeyond(Tree other, Consumer<Address> receiver) {
+        walk(Bytes.EMPTY, root, (firstKey, ref) -> !other.has(firstKey, ref), receiver);
+    }
+
+    private void walk(byte[] firstKey, PageRef ref, BiPredicate<byte[], PageRef> wanted, Consumer<Address> receiver) {
+        if (wanted.test(firstKey, ref)) {
+            pages.addresses(ref).forEach(receiver);
+            Page page = ref.level() > 0 ? pages.get(ref) : Page.EMPTY;
             for (int at = 0; at < page.size(); at++) {
-                addCells(page.child(at), cells);
+                walk(page.key(at), page.child(at), wanted, receiver);
             }
         }
+    }
+
+    /** False, too, if this tree has been swept away. */
+    private boolean has(byte[] firstKey, PageRef subtree) {
+        PageRef ref = root;
+        try {
+            while (ref.level() > subtree.level()) {
+                Page page = pages.get(ref);
+                ref = page.child(page.childFor(firstKey));
+            }
+        } catch (UnavailableException e) {
+            if (!Pages.isExpiry(e)) {
+                throw e;
+            }
+        }
+        return ref.equals(subtree);
     }
 
     /** Reads every page from the cluster, and throws if one is missing or fails its checksum. */
@@ -102,11 +130,16 @@ public record Tree(Pages pages, PageRef root) {
     }
 
     private void check(List<PageRef> refs) {
-        pages.fetch(refs).forEach((ref, bytes) -> {
-            if (ref.level() > 0) {
-                Page page = new Page(bytes);
-                check(IntStream.range(0, page.size()).mapToObj(page::child).toList());
+        for (int from = 0, to = 0; from < refs.size(); from = to) {
+            for (long bytes = 0; to < refs.size() && bytes < CHECKED_AT_ONCE; to++) {
+                bytes += refs.get(to).size();
             }
-        });
+            pages.fetch(refs.subList(from, to)).forEach((ref, bytes) -> {
+                if (ref.level() > 0) {
+                    Page page = new Page(bytes);
+                    check(IntStream.range(0, page.size()).mapToObj(page::child).toList());
+                }
+            });
+        }
     }
 }
