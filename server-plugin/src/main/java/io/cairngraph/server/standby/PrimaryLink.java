@@ -2,6 +2,7 @@ package io.cairngraph.server.standby;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.server.settings.StandbySettings;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -16,10 +17,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
@@ -30,10 +30,12 @@ final class PrimaryLink implements AutoCloseable {
     /** For a whole reply, since a link can also fall silent in the middle of one. */
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
+    private static final ScheduledExecutorService TIMEOUTS = Daemons.scheduler("cairn-follow-timeouts", 1);
+
     final URI address;
     private final StandbySettings settings;
     private final HttpClient client;
-    private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
+    private final Set<Call> pending = ConcurrentHashMap.newKeySet();
     private final AtomicLong answers = new AtomicLong();
     private volatile boolean closed;
 
@@ -49,7 +51,9 @@ final class PrimaryLink implements AutoCloseable {
     PrimaryLink(URI address, StandbySettings settings) throws SSLException {
         this.address = address;
         this.settings = settings;
-        HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+        // Nothing that the client does blocks, and a commit may be waiting through each change of threads.
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run);
         Path certificate = settings.certificate();
         if (certificate != null) {
             builder.sslContext(((JdkSslContext) SslContextBuilder.forClient()
@@ -102,40 +106,61 @@ final class PrimaryLink implements AutoCloseable {
         };
     }
 
-    @SuppressWarnings("CollectionUndefinedEquality") // Each future equals only itself, as is meant.
+    /** The client's asynchronous call would start a thread for each reply on a machine with two cores. */
     private HttpResponse<byte[]> await(HttpRequest request, Duration patience) throws IOException {
-        CompletableFuture<HttpResponse<byte[]>> reply =
-                client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
-        pending.add(reply);
-        try {
-            if (closed) {
-                reply.cancel(true);
-            }
-            return reply.copy()
-                    .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
-        } catch (CompletionException | CancellationException e) {
-            reply.cancel(true);
-            String hint = ExceptionUtils.indexOfType(e, SSLException.class) >= 0
-                    ? " Does it need --certificate?"
-                    : address.getScheme().equals("http")
-                                    && answers.get() == 0
-                                    && !(e.getCause() instanceof ConnectException)
-                            ? " If it uses TLS, give its address with https://."
-                            : "";
-            throw new UnreachableException(
-                    "The primary at " + address + " gives no answer (" + (e.getCause() == null ? e : e.getCause())
-                            + ")." + hint,
-                    e);
-        } finally {
-            pending.remove(reply);
+        try (Call call = new Call(patience)) {
+            return client.send(request, HttpResponse.BodyHandlers.ofByteArray());
+        } catch (InterruptedException e) {
+            throw unreachable(
+                    closed ? "this server has stopped following" : "none within " + patience.toMillis() + " ms", e);
+        } catch (IOException e) {
+            throw unreachable(e.toString(), e);
         }
+    }
+
+    private UnreachableException unreachable(String reason, Exception cause) {
+        String hint = ExceptionUtils.indexOfType(cause, SSLException.class) >= 0
+                ? " Does it need --certificate?"
+                : address.getScheme().equals("http") && answers.get() == 0 && !(cause instanceof ConnectException)
+                        ? " If it uses TLS, give its address with https://."
+                        : "";
+        return new UnreachableException(
+                "The primary at " + address + " gives no answer (" + reason + ")." + hint, cause);
     }
 
     /** Fails the requests that are under way, and all later ones. */
     @Override
     public void close() {
         closed = true;
-        pending.forEach(reply -> reply.cancel(true));
+        pending.forEach(Call::cancel);
+    }
+
+    /** Ends its thread's wait by an interrupt, which never outlasts it: later, one would close the store's files. */
+    private final class Call implements AutoCloseable {
+        private final Thread caller = Thread.currentThread();
+        private final ScheduledFuture<?> timeout;
+        private boolean ended;
+
+        Call(Duration patience) {
+            pending.add(this);
+            timeout = TIMEOUTS.schedule(this::cancel, patience.toNanos(), TimeUnit.NANOSECONDS);
+            if (closed) {
+                cancel();
+            }
+        }
+
+        synchronized void cancel() {
+            if (!ended) {
+                caller.interrupt();
+            }
+        }
+
+        @Override
+        public synchronized void close() {
+            ended = true;
+            timeout.cancel(false);
+            pending.remove(this);
+            Thread.interrupted();
+        }
     }
 }
