@@ -2,6 +2,7 @@ package io.cairngraph.cli;
 
 import static io.cairngraph.cli.Figures.size;
 
+import io.cairngraph.CairnGraph;
 import io.cairngraph.engine.DataFolder;
 import io.cairngraph.maintenance.Archive;
 import io.cairngraph.maintenance.Backup;
@@ -69,19 +70,26 @@ final class BackupCommand implements Callable<Integer> {
 
     /** This process does the copying, so the folder may be anywhere that its user can write. */
     private Backup backUp() throws IOException {
+        Backup backup = options.graph().isOnCluster() ? backUpCluster() : backUpFolder();
+        if (keep != null) {
+            new Backups(folder, backup.space()).keepNewest(keep);
+        }
+        return backup;
+    }
+
+    private Backup backUpCluster() {
+        options.graph().checkSpaceExists();
+        try (CairnGraph graph = options.graph().open()) {
+            return graph.maintenance().backUp(folder);
+        }
+    }
+
+    private Backup backUpFolder() throws IOException {
         Map<?, ?> checkpoint = options.call("cairn.checkpoint", Map.of());
         String space = String.valueOf(checkpoint.get("space"));
         Path name = Path.of(String.valueOf(checkpoint.get("folder"))).getFileName();
-        Path data = options.graph().directory();
-        Backups backups = new Backups(folder, space);
-        Backup backup = backups.add((options.graph().isOnCluster()
-                        ? data
-                        : DataFolder.existing(data).spaceDirectory(space))
-                .resolve(name));
-        if (keep != null) {
-            backups.keepNewest(keep);
-        }
-        return backup;
+        Path store = DataFolder.existing(options.graph().directory()).spaceDirectory(space);
+        return new Backups(folder, space).add(store.resolve(name));
     }
 
     private void onServer(RemoteServer server) throws IOException {

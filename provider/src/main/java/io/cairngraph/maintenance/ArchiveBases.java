@@ -68,7 +68,7 @@ final class ArchiveBases {
     }
 
     private void take(ArchiveRun run) throws IOException {
-        Path checkpoint = maintenance.checkpoint();
+        Path checkpoint = maintenance.checkpointFor(archive.backups);
         try {
             long time = Frame.micros(Instant.now());
             long commit = RocksCopies.lastCommit(checkpoint);

@@ -7,6 +7,7 @@ import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.Manifest.Item;
 import io.cairngraph.store.FolderLock;
 import io.cairngraph.store.Folders;
+import io.cairngraph.store.Upkeep;
 import io.cairngraph.store.rocks.RocksCopies;
 import io.cairngraph.store.rocks.RocksStore;
 import java.io.FileOutputStream;
@@ -25,11 +26,14 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The backups of one space, in a subfolder of a folder of backups.
@@ -40,6 +44,7 @@ import java.util.regex.Pattern;
  * whatever is not right.
  */
 public final class Backups {
+    private static final Logger LOG = LoggerFactory.getLogger(Backups.class);
     private static final String SUFFIX = ".backup";
     private static final String DRAFT = "draft";
     private static final Pattern MANIFEST_NAME = Pattern.compile("[1-9]\\d{0,8}\\" + SUFFIX);
@@ -90,11 +95,12 @@ public final class Backups {
         List<Item> items = new ArrayList<>();
         long copied = 0;
         for (Path source : Folders.list(checkpoint)) {
+            Optional<String> lent = hashIfLent(source);
             Item item = new Item(
-                    hash(source, OutputStream.nullOutputStream()),
+                    lent.isPresent() ? lent.get() : hash(source, OutputStream.nullOutputStream()),
                     Files.size(source),
                     source.getFileName().toString());
-            if (!isIntact(item)) {
+            if (lent.isEmpty() && !isIntact(item)) {
                 copy(source, files.resolve(DRAFT));
                 Folders.rename(files.resolve(DRAFT), stored(item));
                 check(item);
@@ -111,6 +117,54 @@ public final class Backups {
         manifest.write(manifest(number));
         Folders.syncEntries(folder.toAbsolutePath().resolve(".."));
         return manifest.describe(space, number);
+    }
+
+    /** For {@link Upkeep#copyOnto}. It lends only a backup that was made that way, and has just been read back whole. */
+    void lendNewest(Path target) {
+        attempt(() -> {
+            for (Item item : itemsToLend()) {
+                Path file = target.resolve(item.name());
+                if (!item.name().endsWith(".sst") || !link(file, stored(item))) {
+                    Files.copy(stored(item), file);
+                }
+            }
+            return target;
+        });
+    }
+
+    private List<Item> itemsToLend() throws IOException {
+        List<Integer> numbers = numbers();
+        try {
+            List<Item> items = numbers.isEmpty()
+                    ? List.of()
+                    : Manifest.read(manifest(numbers.get(numbers.size() - 1))).items();
+            if (items.stream().anyMatch(item -> item.name().equals(Upkeep.OUTLINE))) {
+                for (Item item : items) {
+                    check(item);
+                }
+                return items;
+            }
+        } catch (StorageException e) {
+            LOG.warn("The next backup in {} is a whole copy. {}", folder, e.getMessage());
+        }
+        return List.of();
+    }
+
+    /** False where the file system or the user's rights allow none. */
+    private static boolean link(Path link, Path target) {
+        try {
+            Files.createSymbolicLink(link, target.toRealPath());
+            return true;
+        } catch (IOException | UnsupportedOperationException copiedInstead) {
+            return false;
+        }
+    }
+
+    private Optional<String> hashIfLent(Path file) throws IOException {
+        Path real = Files.isSymbolicLink(file) ? file.toRealPath() : null;
+        return real != null && files.toRealPath().equals(real.getParent())
+                ? Optional.of(real.getFileName().toString())
+                : Optional.empty();
     }
 
     /**
@@ -165,6 +219,7 @@ public final class Backups {
                 throw Manifest.damaged(stored(item));
             }
         }
+        Files.deleteIfExists(target.resolve(Upkeep.OUTLINE));
         return manifest.describe(space, number);
     }
 

@@ -105,7 +105,16 @@ public final class Maintenance {
 
     /** Adds a backup of the newest commit to a folder of backups, while reads and writes go on. */
     public Backup backUp(Path backups) {
-        return backups(backups).add(checkpoint());
+        return backUp(backups(backups));
+    }
+
+    /** As {@link #backUp(Path)}. */
+    public Backup backUp(Backups backups) {
+        return backups.add(checkpointFor(backups));
+    }
+
+    Path checkpointFor(Backups backups) {
+        return engine.store().upkeep().copyOnto(backups::lendNewest).orElseGet(this::checkpoint);
     }
 
     /** For {@link Backups#add} in another process that can reach this one's files. Damaged files are refused. */

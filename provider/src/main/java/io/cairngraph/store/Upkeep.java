@@ -5,9 +5,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Looks after a store's files. Nothing here changes what a snapshot reads, and commits go on meanwhile. */
 public interface Upkeep {
+    /** The file in which a {@linkplain #copyOnto copy} notes what it holds. It is no part of the store. */
+    String OUTLINE = "OUTLINE";
+
     /** Moves what is only in memory and the log into sorted files. */
     void flush();
 
@@ -22,6 +26,16 @@ public interface Upkeep {
      * The caller deletes it; the next open deletes one that was left behind.
      */
     Path checkpoint();
+
+    /**
+     * As {@link #checkpoint}, for a store whose files are not at hand, and empty for any other. It reads only what has changed
+     * since an earlier copy, and checks what it reads.
+     *
+     * @param earlier puts that copy's files, or none, into the new folder. Its sorted files may be links
+     */
+    default Optional<Path> copyOnto(Consumer<Path> earlier) {
+        return Optional.empty();
+    }
 
     /** Where files that are derived from the store may lie. Empty unless this process alone commits to it. */
     default Optional<Path> folder() {

@@ -1,25 +1,23 @@
 package io.cairngraph.ignite.store;
 
-import io.cairngraph.StorageException;
 import io.cairngraph.ignite.cell.Deadline;
 import io.cairngraph.ignite.log.Event;
 import io.cairngraph.ignite.log.Log;
 import io.cairngraph.ignite.tree.Pages;
 import io.cairngraph.store.Commit;
-import io.cairngraph.store.Folders;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
 import io.cairngraph.store.Upkeep;
-import io.cairngraph.store.rocks.RocksCopies;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -216,21 +214,18 @@ final class LogStore implements Store, Upkeep {
         }
     }
 
-    /** As an embedded store, so that backups of either kind can be restored to either. */
     @Override
     public Path checkpoint() {
-        try (Snapshot snapshot = snapshots.of(replica.poll())) {
-            Path folder = Folders.createScratch(site.scratch());
-            try {
-                RocksCopies.copy(snapshot, folder);
-                return folder;
-            } catch (RuntimeException e) {
-                Folders.delete(folder);
-                throw e;
-            }
-        } catch (IOException e) {
-            throw new StorageException("Cannot copy the graph into " + site.scratch() + ": " + e, e);
-        }
+        return copyOnto(none -> {}).orElseThrow();
+    }
+
+    @Override
+    public Optional<Path> copyOnto(Consumer<Path> earlier) {
+        Supplier<View> folded = () -> {
+            flush();
+            return Replica.startingAt(replica.view().checkpoint(), pages);
+        };
+        return Optional.of(LocalCopy.make(site.scratch(), earlier, folded, snapshots));
     }
 
     @Override

@@ -56,7 +56,7 @@ final class Replica {
     }
 
     /** The entry after a checkpoint always exists, and names the leases. */
-    private static View startingAt(Checkpoint start, Pages pages) {
+    static View startingAt(Checkpoint start, Pages pages) {
         return new View(
                 start.sequence(),
                 start.number(),

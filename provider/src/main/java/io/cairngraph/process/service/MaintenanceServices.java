@@ -94,7 +94,7 @@ public final class MaintenanceServices {
             throw arguments.invalid("keep", "at least 1");
         }
         Backups backups = backups(graph, arguments);
-        Backup backup = backups.add(maintenance(graph).checkpoint());
+        Backup backup = maintenance(graph).backUp(backups);
         keep.ifPresent(backups::keepNewest);
         return backup.toMap();
     }

@@ -5,11 +5,10 @@ import io.cairngraph.store.Commit;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
-import io.cairngraph.store.Store.SortedFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Iterator;
 import java.util.function.Function;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -17,7 +16,6 @@ import org.rocksdb.RocksDBException;
 /** Work on a store's folder that no graph has open, such as a checkpoint or a backup that is being restored. */
 public final class RocksCopies {
     private static final long MEMORY = 64 << 20;
-    private static final long FILE_BYTES = 256 << 20;
 
     private RocksCopies() {}
 
@@ -45,28 +43,23 @@ public final class RocksCopies {
         }
     }
 
-    /** Makes a store, in an empty folder, with the keys and the commit number of any store's snapshot. */
-    public static void copy(Snapshot source, Path directory) throws IOException {
-        using(directory, RocksStore.Opening.CREATE, store -> {
-            List<SortedFile> files = new ArrayList<>();
-            try {
-                long[] room = {0};
-                source.scan(KeyRange.EVERYTHING, entry -> {
-                    if (room[0] <= 0) {
-                        files.forEach(SortedFile::finish);
-                        files.add(store.newSortedFile());
-                        room[0] = FILE_BYTES;
-                    }
-                    byte[] value = entry.value();
-                    files.get(files.size() - 1).put(entry.copyKey(), value);
-                    room[0] -= (long) entry.keyLength() + value.length;
-                    return true;
-                });
-                return store.ingest(files, new Commit(), source.number());
-            } finally {
-                files.forEach(SortedFile::close);
+    /**
+     * Gives the store in a folder, which is made if need be, the keys and the commit number of any store's snapshot. It
+     * changes no sorted file that is there, so those may be links.
+     *
+     * @param changed ascending ranges, outside which it has those keys already
+     */
+    public static void update(Path directory, Snapshot source, Iterator<KeyRange> changed) throws IOException {
+        using(directory, RocksStore.Opening.BACKUP, store -> {
+            try (Snapshot before = store.snapshot();
+                    Difference difference = new Difference(before, source, store::newSortedFile)) {
+                store.ingest(difference.write(changed), new Commit(), source.number());
             }
+            store.awaitCompactions();
+            return source;
         });
+        // The number may have gone back, since the source may have been restored.
+        Files.deleteIfExists(new RocksFolder(directory).watermark());
         // As a checkpoint, it has no subfolders.
         Folders.delete(directory.resolve(RetainedLogs.FLUSHED));
     }

@@ -6,6 +6,8 @@ import java.util.Properties;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactionOptionsUniversal;
+import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
 import org.rocksdb.IndexType;
@@ -80,6 +82,17 @@ final class RocksOptions implements AutoCloseable {
                         .setCacheIndexAndFilterBlocksWithHighPriority(true)
                         .setPinL0FilterAndIndexBlocksInCache(true));
         options.setTablePropertiesCollectorFactory(List.of(mostlyDeleted));
+    }
+
+    /** Merges files only with others of their size, and with the oldest once they have grown to half of those. */
+    void rewritingLittle() {
+        try (CompactionOptionsUniversal universal = new CompactionOptionsUniversal()) {
+            options.setCompactionStyle(CompactionStyle.UNIVERSAL)
+                    .setCompactionOptionsUniversal(universal.setMaxSizeAmplificationPercent(50))
+                    .setLevel0FileNumCompactionTrigger(8)
+                    .setPeriodicCompactionSeconds(0)
+                    .setTtl(0);
+        }
     }
 
     @Override

@@ -56,6 +56,8 @@ public final class RocksStore implements Store {
         EXISTING,
         /** Makes a store if there is none. */
         CREATE,
+        /** As {@link #CREATE}, for a backup that is being brought up to date. See {@link RocksOptions#rewritingLittle}. */
+        BACKUP,
         /** Gives up the commits from the first damaged record of the log on. */
         SALVAGE
     }
@@ -115,12 +117,16 @@ public final class RocksStore implements Store {
         RocksOptions options = null;
         RocksDB database = null;
         try {
-            if (opening != Opening.CREATE) {
+            boolean creates = opening == Opening.CREATE || opening == Opening.BACKUP;
+            if (!creates) {
                 folder.checkHoldsStore();
             }
             folder.checkSeal();
             LogRecovery.run(folder, memory, opening == Opening.SALVAGE);
-            options = new RocksOptions(memory, opening == Opening.CREATE);
+            options = new RocksOptions(memory, creates);
+            if (opening == Opening.BACKUP) {
+                options.rewritingLittle();
+            }
             database = RocksDB.open(options.options, directory.toString());
             long number = Counters.decode(database.get(COMMIT_NUMBER));
             if (opening == Opening.SALVAGE) {
@@ -375,6 +381,10 @@ public final class RocksStore implements Store {
                 applied(number, null);
             });
         }
+    }
+
+    void awaitCompactions() {
+        upkeep.awaitCompactions();
     }
 
     void becomeStandby(String refusal) {

@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +116,22 @@ final class RocksUpkeep implements Upkeep, NativeMemory.Tenant {
             options.setCanceled(true);
             done.exceptionally(failure -> false).join();
         }
+    }
+
+    /** Returns once no compaction is under way or about to start, or the thread is interrupted. */
+    void awaitCompactions() {
+        call("compact", () -> {
+            // A pending one may never find files that are worth merging, so it is only given time to start.
+            for (int idle = 0; idle < 2 && !Thread.currentThread().isInterrupted(); ) {
+                boolean running = database.getLongProperty("rocksdb.num-running-compactions") > 0;
+                if (!running && database.getLongProperty("rocksdb.compaction-pending") == 0) {
+                    break;
+                }
+                idle = running ? 0 : idle + 1;
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(CANCEL_CHECK_MILLIS));
+            }
+            return true;
+        });
     }
 
     @Override
