@@ -71,13 +71,10 @@ public record Settings(
         DataFolder.checkSpaceName(space);
         Optional<Path> archive =
                 text(configuration, ARCHIVE).filter(folder -> !folder.isEmpty()).map(Path::of);
-        if (archive.isPresent() && !store.equals(EMBEDDED)) {
-            throw new IllegalArgumentException("A graph on a cluster cannot have " + ARCHIVE + ". Take backups of it.");
-        }
         return new Settings(
                 text(configuration, DIRECTORY)
                         .filter(directory -> !directory.isEmpty())
-                        // On a cluster it holds only scratch files.
+                        // On a cluster it holds nothing that cannot be made again.
                         .or(() -> store.equals(EMBEDDED)
                                 ? Optional.empty()
                                 : Optional.of(System.getProperty("java.io.tmpdir")))

@@ -1,6 +1,7 @@
 package io.cairngraph;
 
 import io.cairngraph.store.Commit;
+import io.cairngraph.store.CommitSource;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
@@ -55,6 +56,11 @@ public class ForwardingStore implements Store {
     @Override
     public Upkeep upkeep() {
         return store.upkeep();
+    }
+
+    @Override
+    public CommitSource commits() {
+        return store.commits();
     }
 
     @Override

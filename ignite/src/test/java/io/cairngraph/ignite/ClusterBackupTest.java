@@ -3,8 +3,9 @@ package io.cairngraph.ignite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cairngraph.CairnGraph;
-import io.cairngraph.Spaces;
+import io.cairngraph.Settings;
 import io.cairngraph.TestGraphs;
+import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.Backup;
 import io.cairngraph.maintenance.Backups;
 import io.cairngraph.store.Folders;
@@ -101,10 +102,11 @@ class ClusterBackupTest extends WithTwoServers {
         first.maintenance().backUp(backups());
 
         String name = TestCluster.newSpaceName();
-        try (Spaces spaces = Spaces.open(first.configuration())) {
-            spaces.restore(backups(), OptionalInt.of(1), name, false);
-            spaces.get(name).maintenance().backUp(backups());
-            spaces.drop(name);
+        try (SpaceHome home = SpaceHome.of(Settings.of(first.configuration()))) {
+            backups().restore(OptionalInt.of(1), () -> home, name, false);
+        }
+        try (CairnGraph earlier = TestGraphs.open(folder, Settings.SPACE, name)) {
+            earlier.maintenance().backUp(backups());
         }
         assertThat(restored(3)).hasSize(1).isEqualTo(restored(1));
     }

@@ -10,10 +10,10 @@ import io.cairngraph.ConstraintException;
 import io.cairngraph.Index;
 import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
-import io.cairngraph.Spaces;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.engine.Engine;
+import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.maintenance.Backups;
@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.commons.configuration2.Configuration;
 import org.apache.tinkerpop.gremlin.process.traversal.TextP;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -198,16 +199,20 @@ class ClusterSearchTest {
             backups = embedded.maintenance().backups(folder.resolve("backups"));
         }
         String name = TestCluster.newSpaceName();
-        try (Spaces spaces = Spaces.open(TestGraphs.configuration(folder, Settings.DIRECTORY, folder + "/one"))) {
+        Configuration settings =
+                TestGraphs.configuration(folder, Settings.DIRECTORY, folder + "/one", Settings.SPACE, name);
+        try (SpaceHome home = SpaceHome.of(Settings.of(settings))) {
             for (int round = 0; round < 2; round++) {
-                spaces.restore(backups, OptionalInt.empty(), name, true);
-                CairnGraph restored = spaces.get(name);
-                assertAgrees(restored);
-                change(restored, 30);
-                assertAgrees(restored);
-                TestGraphs.assertSound(restored);
+                backups.restore(OptionalInt.empty(), () -> home, name, true);
+                try (CairnGraph restored = CairnGraph.open(settings)) {
+                    assertAgrees(restored);
+                    change(restored, 30);
+                    assertAgrees(restored);
+                    TestGraphs.assertSound(restored);
+                }
             }
-            spaces.drop(name);
+            assertThat(files("one/search/" + name)).isNotEmpty();
+            home.drop(name);
         }
         assertThat(files("one/search/" + name)).isEmpty();
     }

@@ -28,6 +28,7 @@ class Link implements Cells {
     private static final ThreadLocal<Long> OF_THREAD = ThreadLocal.withInitial(() -> 0L);
 
     volatile boolean cutOff;
+    volatile boolean losesRemovals;
     volatile Supplier<Fate> fates = () -> Fate.ANSWERED;
 
     private final Cells cluster;
@@ -99,7 +100,7 @@ class Link implements Cells {
 
     @Override
     public void removeAll(Collection<Address> addresses) {
-        travel().removeAll(addresses);
+        travel().removeAll(losesRemovals ? List.of() : addresses);
     }
 
     @Override

@@ -4,7 +4,6 @@ import io.cairngraph.engine.Engine;
 import io.cairngraph.maintenance.ArchiveRun.Base;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Frame;
-import io.cairngraph.store.rocks.CommitStream;
 import io.cairngraph.store.rocks.RocksCopies;
 import io.cairngraph.store.rocks.Watermark;
 import java.io.IOException;
@@ -73,7 +72,7 @@ final class ArchiveBases {
             long time = Frame.micros(Instant.now());
             long commit = RocksCopies.lastCommit(checkpoint);
             // The checkpoint may hold commits that a power cut could still take from the store.
-            CommitStream.of(engine.store()).syncAll();
+            engine.store().commits().syncAll();
             Files.createFile(run.fileOf(new Base(archive.backups.add(checkpoint).number(), commit, time)));
             Folders.syncEntries(run.folder());
         } finally {

@@ -1,8 +1,8 @@
 package io.cairngraph.maintenance;
 
+import io.cairngraph.store.CommitSource;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Frame;
-import io.cairngraph.store.rocks.StreamReader;
 import io.cairngraph.store.rocks.Watermark;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -63,7 +63,7 @@ final class ArchiveWriter implements Closeable {
      *
      * @param time when that commit was the newest
      */
-    void append(StreamReader reader, long upTo, long time) throws IOException {
+    void append(CommitSource.Reader reader, long upTo, long time) throws IOException {
         if (Files.size(segment) != length) {
             throw new NoSuchFileException(segment.toString(), null, "another program has changed it");
         }
@@ -80,7 +80,7 @@ final class ArchiveWriter implements Closeable {
         }
     }
 
-    private long write(StreamReader reader, long upTo) throws IOException {
+    private long write(CommitSource.Reader reader, long upTo) throws IOException {
         long time = 0;
         try (FileOutputStream file = new FileOutputStream(segment.toFile(), true)) {
             OutputStream out = new BufferedOutputStream(file, BUFFER_BYTES);

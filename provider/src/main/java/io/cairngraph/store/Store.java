@@ -107,6 +107,8 @@ public interface Store extends AutoCloseable {
 
     Upkeep upkeep();
 
+    CommitSource commits();
+
     /** It is cheap, waits for nothing and never fails. */
     default Health health() {
         return Health.GOOD;

@@ -4,8 +4,10 @@ import io.cairngraph.StorageException;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.Values;
 import io.cairngraph.ignite.cell.Packing;
+import io.cairngraph.store.Frame;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -16,12 +18,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id random, so that a writer who lost the answer can tell its entry from another's
  * @param leases all that are held after it, by name
+ * @param time in microseconds by its writer's clock, for an archive alone; 0 from a release that wrote none
  */
-public record Entry(long sequence, UUID id, Map<String, Hold> leases, Event event) {
+public record Entry(long sequence, UUID id, Map<String, Hold> leases, Event event, long time) {
     private static final int COMMITS = 0;
     private static final int CHECKPOINTED = 1;
     private static final int INGESTED = 2;
     private static final int SWEPT = 3;
+
+    /** One that is made now. */
+    public Entry(long sequence, UUID id, Map<String, Hold> leases, Event event) {
+        this(sequence, id, leases, event, Frame.micros(Instant.now()));
+    }
 
     /** 0 for a slot that was never written. */
     static long sequenceOf(byte @Nullable [] stored) {
@@ -49,7 +57,7 @@ public record Entry(long sequence, UUID id, Map<String, Hold> leases, Event even
         } else {
             out.put(SWEPT);
         }
-        return out.finish();
+        return out.putLongBig(time).finish();
     }
 
     static Entry decode(byte[] stored) {
@@ -69,6 +77,6 @@ public record Entry(long sequence, UUID id, Map<String, Hold> leases, Event even
             case SWEPT -> new Event.Swept();
             default -> throw new StorageException("The graph's log has an entry that this release cannot read.");
         };
-        return new Entry(sequence, id, leases, event);
+        return new Entry(sequence, id, leases, event, in.hasRemaining() ? in.getLong() : 0);
     }
 }

@@ -5,7 +5,9 @@ import io.cairngraph.ignite.log.Event;
 import io.cairngraph.ignite.log.Log;
 import io.cairngraph.ignite.tree.Pages;
 import io.cairngraph.store.Commit;
+import io.cairngraph.store.CommitSource;
 import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Health;
 import io.cairngraph.store.KeyRange;
 import io.cairngraph.store.Snapshot;
 import io.cairngraph.store.Store;
@@ -33,6 +35,7 @@ final class LogStore implements Store, Upkeep {
     private final Committer committer;
     private final Checkpointer checkpointer;
     private final Housekeeping housekeeping;
+    private final LogCommits commits;
 
     LogStore(Site site, String name, long space) {
         Duration timeout = site.cells().timeout();
@@ -40,6 +43,7 @@ final class LogStore implements Store, Upkeep {
         this.site = site;
         this.pages = site.pages(space);
         this.replica = new Replica(name, log, pages, snapshots);
+        this.commits = new LogCommits(log, pages, replica, snapshots, site.scratch());
         this.leases = new Leases(pages.writer(), site.tuning());
         this.appender = new Appender(log, replica, leases, timeout);
         this.committer = new Committer(replica, appender, leases, pages, timeout);
@@ -102,6 +106,8 @@ final class LogStore implements Store, Upkeep {
         long number;
         try (Lease fence = takeFence()) {
             number = fence.guarding(() -> {
+                // An archive takes the ingest to be the difference between two trees.
+                flush();
                 Commit commit;
                 try (Snapshot newest = snapshot()) {
                     commit = prepare.apply(newest);
@@ -186,6 +192,16 @@ final class LogStore implements Store, Upkeep {
     }
 
     @Override
+    public CommitSource commits() {
+        return commits;
+    }
+
+    @Override
+    public Health health() {
+        return commits.health();
+    }
+
+    @Override
     public Upkeep upkeep() {
         return this;
     }
@@ -249,6 +265,7 @@ final class LogStore implements Store, Upkeep {
         values.put("pagesRead", pages.pagesRead());
         values.put("checkpoints", checkpointer.checkpoints.sum());
         values.put("pagesSwept", housekeeping.cellsSwept.sum());
+        values.putAll(commits.figures);
         return values;
     }
 

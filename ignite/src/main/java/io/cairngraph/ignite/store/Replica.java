@@ -143,14 +143,16 @@ final class Replica {
     }
 
     private List<Commit> commitsOf(Entry entry) {
-        if (!(entry.event() instanceof Event.Commits batch)) {
-            return List.of();
-        }
-        Map<PageRef, byte[]> longOnes = pages.fetch(batch.commits().stream()
+        return entry.event() instanceof Event.Commits batch ? decode(batch.commits(), pages) : List.of();
+    }
+
+    /** Fetches the long ones in one batch. */
+    static List<Commit> decode(List<LoggedCommit> commits, Pages pages) {
+        Map<PageRef, byte[]> longOnes = pages.fetch(commits.stream()
                 .filter(commit -> !commit.isInline())
                 .map(LoggedCommit::page)
                 .toList());
-        return batch.commits().stream()
+        return commits.stream()
                 .map(commit -> LoggedCommit.decode(longOnes.getOrDefault(commit.page(), commit.body())))
                 .toList();
     }

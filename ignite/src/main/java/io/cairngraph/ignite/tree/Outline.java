@@ -48,6 +48,7 @@ public interface Outline {
     void skip(Consumer<Node> skipped);
 
     static Outline of(Tree tree) {
+        @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
         record Child(byte[] firstKey, PageRef page) {}
         Deque<Child> ahead = new ArrayDeque<>();
         ahead.push(new Child(Bytes.EMPTY, tree.root()));

@@ -2,6 +2,7 @@ package io.cairngraph.store.rocks;
 
 import io.cairngraph.StorageException;
 import io.cairngraph.concurrent.Daemons;
+import io.cairngraph.store.CommitSource;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Frame;
 import io.cairngraph.store.Health;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each consumer has a named hold, which outlasts restarts and keeps what it has yet to read. Once the commits that are
  * kept outweigh a fresh copy of the store, the hold that is furthest behind is given up, unless it is firm.
  */
-public final class CommitStream {
+public final class CommitStream implements CommitSource {
     private static final String HOLD = ".hold";
     private static final long LEAST_ALLOWANCE = 1L << 30;
 
@@ -49,6 +50,7 @@ public final class CommitStream {
     private final AtomicLong offered = new AtomicLong();
     private volatile boolean isAwaited;
     private volatile @Nullable String archiveFailure;
+    private volatile @Nullable String archiveGap;
     private volatile @Nullable String followFailure;
 
     CommitStream(RocksStore store, RocksFolder folder, long lastCommit) throws IOException {
@@ -69,12 +71,17 @@ public final class CommitStream {
     /** Throws {@link IllegalArgumentException} for a store that is not in a folder. */
     public static CommitStream of(Store store) {
         if (store instanceof RocksStore embedded) {
-            return embedded.stream();
+            return embedded.commits();
         }
-        throw new IllegalArgumentException("Only a graph in a folder can ship its commits.");
+        throw new IllegalArgumentException("Only a graph in a folder can have a standby.");
     }
 
-    /** Keeps the commits after a number for a consumer, whose name must suit a file. Call it again as that moves on. */
+    @Override
+    public boolean isCommonLog() {
+        return false;
+    }
+
+    @Override
     public synchronized void hold(String name, long after, boolean firm) {
         if (!holds.containsKey(name)) {
             try {
@@ -88,12 +95,13 @@ public final class CommitStream {
         holds.put(name, new Hold(after, firm));
     }
 
-    /** The last commit that may be shipped. A store that does not sync its commits does so now, lest a copy get ahead. */
+    /** A store that does not sync its commits does so now, lest a copy get ahead. */
+    @Override
     public long durable() {
         return store.syncUpTo(offered.get());
     }
 
-    /** As {@link #durable}, with every commit that was written, however lazily. */
+    @Override
     public long syncAll() {
         offer(store.written());
         return durable();
@@ -143,7 +151,7 @@ public final class CommitStream {
         store.becomeStandby(refusal);
     }
 
-    /** The caller closes it. */
+    @Override
     public StreamReader read(long after) {
         return new StreamReader(retained, after);
     }
@@ -153,7 +161,7 @@ public final class CommitStream {
         return new Replayer(store, folder);
     }
 
-    /** Shows a consumer's figure among the store's statistics. */
+    @Override
     public void report(String name, long value) {
         report(name, () -> value);
     }
@@ -163,12 +171,13 @@ public final class CommitStream {
         figures.put(name, value);
     }
 
-    /** Shows in the store's {@link Health}, until it is called with null. */
-    public void reportArchiveFailure(@Nullable String failure) {
+    @Override
+    public void reportArchive(@Nullable String failure, @Nullable String gap) {
         archiveFailure = failure;
+        archiveGap = gap;
     }
 
-    /** As {@link #reportArchiveFailure}. */
+    /** Shows in the store's {@link Health}, until it is called with null. */
     public void reportFollowFailure(@Nullable String failure) {
         followFailure = failure;
     }
@@ -178,7 +187,8 @@ public final class CommitStream {
     }
 
     Health health(@Nullable String writeFailure) {
-        return new Health(writeFailure != null ? writeFailure : standbyWait.refusal(), archiveFailure, followFailure);
+        return new Health(
+                writeFailure != null ? writeFailure : standbyWait.refusal(), archiveFailure, archiveGap, followFailure);
     }
 
     /** Comes before the ingest, which must not go on if this fails. */

@@ -7,6 +7,7 @@ import io.cairngraph.store.Writes;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
 /**
@@ -57,6 +58,17 @@ final class RocksBatch {
             }
         }
         return out.finish();
+    }
+
+    /** Adds writes that are not the commit's own, in the order that they were made. */
+    static void append(WriteBatch batch, Writes totals) throws RocksDBException {
+        for (int i = 0; i < totals.size(); i++) {
+            if (isDelete(totals, i)) {
+                batch.delete(totals.key(i));
+            } else {
+                batch.put(totals.key(i), totals.value(i));
+            }
+        }
     }
 
     static byte[] note(Writes writes, long time) {

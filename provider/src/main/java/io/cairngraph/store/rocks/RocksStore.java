@@ -151,7 +151,8 @@ public final class RocksStore implements Store {
         return upkeep;
     }
 
-    CommitStream stream() {
+    @Override
+    public CommitStream commits() {
         return stream;
     }
 
@@ -201,14 +202,7 @@ public final class RocksStore implements Store {
                     throw violation;
                 }
                 long number = written + 1;
-                Writes totals = totals(commit, number);
-                for (int i = 0; i < totals.size(); i++) {
-                    if (totals.kind(i) == Writes.Kind.DELETE) {
-                        batch.delete(totals.key(i));
-                    } else {
-                        batch.put(totals.key(i), totals.value(i));
-                    }
-                }
+                RocksBatch.append(batch, totals(commit, number));
                 stop.onFailureOf(() -> {
                     database.write(unsynced, batch);
                     guards.record(commit.guards(), number, snapshots.oldest());

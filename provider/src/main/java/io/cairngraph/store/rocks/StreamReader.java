@@ -1,50 +1,35 @@
 package io.cairngraph.store.rocks;
 
 import io.cairngraph.codec.Bytes;
+import io.cairngraph.store.CommitSource;
+import io.cairngraph.store.CommitSource.GapException;
 import io.cairngraph.store.Frame;
-import java.io.Closeable;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@link CommitStream} in order, from its files. For one thread at a time. */
-public final class StreamReader implements Closeable {
-    private static final int PIECE_BYTES = 1 << 20;
+public final class StreamReader implements CommitSource.Reader {
+    private static final int LARGEST_KEPT_BUFFER = 1 << 20;
 
     private final RetainedLogs retained;
     private Bytes batch = new Bytes(0);
     private long last;
     private long logNumber;
     private @Nullable LogFile log;
-    private int filesBegun;
-    private @Nullable InputStream file;
-
-    /** The store no longer has the next commit, so its reader must start from a new copy. */
-    public static final class GapException extends IOException {
-        private static final long serialVersionUID = 1L;
-
-        GapException(long number) {
-            super("the store no longer keeps commit " + number);
-        }
-    }
+    private @Nullable IngestFrames ingesting;
 
     StreamReader(RetainedLogs retained, long after) {
         this.retained = retained;
         this.last = after;
     }
 
-    /** The last commit that was read whole. */
+    @Override
     public long last() {
         return last;
     }
 
-    /**
-     * Null once it has reached the limit.
-     *
-     * @param limit from {@link CommitStream#durable}
-     */
+    @Override
     public @Nullable Frame next(long limit) throws IOException {
         if (last >= limit) {
             return null;
@@ -58,20 +43,13 @@ public final class StreamReader implements Closeable {
     }
 
     private Frame nextPiece(long number, RetainedLogs.Ingest ingest) throws IOException {
-        if (file != null) {
-            byte[] piece = file.readNBytes(PIECE_BYTES);
-            if (piece.length > 0) {
-                return new Frame(Frame.Kind.MORE, number, ingest.time(), piece);
-            }
-            file.close();
-            file = null;
+        IngestFrames frames = ingesting != null ? ingesting : new IngestFrames(number, ingest.time(), ingest.files());
+        ingesting = frames;
+        Frame frame = frames.next();
+        if (frame.endsCommit()) {
+            ingesting = null;
         }
-        if (filesBegun == ingest.count()) {
-            filesBegun = 0;
-            return new Frame(Frame.Kind.INGEST, number, ingest.time(), Bytes.EMPTY);
-        }
-        file = new FileInputStream(ingest.files().get(filesBegun++).toFile());
-        return new Frame(Frame.Kind.FILE, number, ingest.time(), file.readNBytes(PIECE_BYTES));
+        return frame;
     }
 
     /** The commit is durable, so if this log does not have it, a later one does or none ever will. */
@@ -87,7 +65,7 @@ public final class StreamReader implements Closeable {
             }
         }
         byte[] content = Arrays.copyOf(batch.array(), batch.size());
-        if (content.length > PIECE_BYTES) {
+        if (content.length > LARGEST_KEPT_BUFFER) {
             batch = new Bytes(0);
         }
         long time = RocksBatch.timeOf(content).orElseThrow(() -> new GapException(wanted));
@@ -108,9 +86,9 @@ public final class StreamReader implements Closeable {
     @Override
     public void close() throws IOException {
         try (LogFile openLog = log;
-                InputStream openFile = file) {
+                IngestFrames openFiles = ingesting) {
             log = null;
-            file = null;
+            ingesting = null;
         }
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cairngraph.Scratch;
 import io.cairngraph.Threads;
 import io.cairngraph.store.Commit;
+import io.cairngraph.store.CommitSource;
 import io.cairngraph.store.Frame;
 import io.cairngraph.store.GuardViolation;
 import io.cairngraph.store.KeyRange;
@@ -40,8 +41,8 @@ class CommitStreamTest {
     void openStores() {
         source = RocksStore.open(root.resolve("source"), memory, false, RocksStore.Opening.CREATE);
         copy = RocksStore.open(root.resolve("copy"), memory, false, RocksStore.Opening.CREATE);
-        copy.stream().becomeStandby("It only reads");
-        stream = source.stream();
+        copy.commits().becomeStandby("It only reads");
+        stream = source.commits();
     }
 
     @AfterEach
@@ -93,7 +94,7 @@ class CommitStreamTest {
             stream.trim(noAllowance);
             return source.upkeep().statistics().get("retainedLogBytes") == 0;
         });
-        assertThatThrownBy(this::ship).isInstanceOf(StreamReader.GapException.class);
+        assertThatThrownBy(this::ship).isInstanceOf(CommitSource.GapException.class);
         assertThat(root.resolve("source/stream")).isEmptyDirectory();
     }
 
@@ -123,7 +124,7 @@ class CommitStreamTest {
     }
 
     private void ship() throws IOException {
-        try (Replayer replayer = copy.stream().replayer();
+        try (Replayer replayer = copy.commits().replayer();
                 StreamReader reader = stream.read(replayer.last())) {
             long newest = stream.durable();
             for (Frame frame = reader.next(newest); frame != null; frame = reader.next(newest)) {

@@ -5,6 +5,7 @@ import io.cairngraph.Spaces;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.server.query.RequestException;
 import io.cairngraph.server.standby.Protocol.Series;
+import io.cairngraph.store.CommitSource;
 import io.cairngraph.store.Epochs;
 import io.cairngraph.store.Folders;
 import io.cairngraph.store.Frame;
@@ -142,7 +143,7 @@ final class Shipper implements AutoCloseable {
             long newest = stream.durable();
             try {
                 read(frames, newest);
-            } catch (StreamReader.GapException e) {
+            } catch (CommitSource.GapException e) {
                 return header(Protocol.COPY_AFRESH, 0).finish();
             }
             int length = Math.min(unsent.remaining(), 2 * Protocol.PIECE_BYTES);

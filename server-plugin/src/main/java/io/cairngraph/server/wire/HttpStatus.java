@@ -43,6 +43,11 @@ record HttpStatus(Backend backend, IntSupplier connections) {
             facts.put("status", "degraded");
             facts.put("cannotArchive", unarchived);
         }
+        List<String> gapped = spacesWith(Health::archiveGap);
+        if (!gapped.isEmpty()) {
+            facts.put("status", "degraded");
+            facts.put("archiveGap", gapped);
+        }
         List<String> unfollowed = spacesWith(Health::followFailure);
         if (!unfollowed.isEmpty()) {
             facts.put("status", "degraded");
