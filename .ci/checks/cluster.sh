@@ -26,10 +26,10 @@ nodes=$(sed -n 's/^cairn.ignite.nodes=//p' nodes/cairn.properties)
 "$cairn" restore --data back backups
 expect 'Checked 2 vertices and 1 edges' "$("$cairn" verify --data back)"
 
-# Two servers share the graph and its users.
+# Two servers share the graph, its users and an archive.
 others=()
 for name in one two; do
-  "$cairn" serve "${config[@]}" --data "$name" --port 0 >"$name.log" 2>&1 &
+  "$cairn" serve "${config[@]}" --data "$name" --port 0 --set cairn.archive=archive >"$name.log" 2>&1 &
   others+=($!)
 done
 eventually 'one server has started' has_logged "${others[0]}" one.log 'Web page'
@@ -39,6 +39,14 @@ two=localhost:$(port_in two.log)
 expect Ada "$(ask "http://$two" "g.V().values('name')")"
 ask "http://$one" "g.addV('city').property('name','Turin')" >/dev/null
 expect Turin "$(ask "http://$two" "g.V().hasLabel('city').values('name')")"
+cities="g.call('cairn.search.text', [index:'cities', query:'turin rome']).select('element').values('name')"
+ask "http://$one" "g.call('cairn.index.create', [type:'text', label:'city', keys:['name'], name:'cities'])" >/dev/null
+expect Turin "$(ask "http://$two" "$cities")"
+printf '~id,~label,name\nrome,city,Rome\n' >cities.csv
+"$cairn" load "${config[@]}" cities.csv
+expect Rome "$(ask "http://$two" "$cities")"
+before_mistake=$(date -u +%FT%T.%NZ)
+ask "http://$one" "g.V('rome').drop()" >/dev/null
 echo a-long-password | "$cairn" user add "${config[@]}" --data one --role admin ada
 for address in "$one" "$two"; do
   eventually "$address asks for a login" says 'Log in first' ask "http://$address" 'g.V()'
@@ -46,6 +54,12 @@ for address in "$one" "$two"; do
 done
 kill "${others[@]}"
 wait "${others[@]}" || true
+"$cairn" restore --data undone --until "$before_mistake" archive
+expect Rome "$("$cairn" query --data undone "$cities")"
+# This backup builds on the first.
+"$cairn" backup "${config[@]}" backups
+"$cairn" restore "${config[@]}" --from default --space copy backups
+expect Turin "$("$cairn" query "${config[@]}" --space copy "$cities")"
 
 # tests CLASS OPTION...: Maven passes if it finds no tests at all, so the class is one that must have run.
 tests() {

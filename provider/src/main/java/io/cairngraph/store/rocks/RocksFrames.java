@@ -24,7 +24,7 @@ public final class RocksFrames {
 
     private RocksFrames() {}
 
-    /** @param totals from {@link Commit#totals}; it adds to them */
+    /** Takes the commit with its {@link Commit#totals}, and adds to those. */
     public static Frame ofCommit(Commit commit, Writes totals, long number, long time) {
         NativeLibrary.load();
         totals.put(RocksStore.COMMIT_NUMBER, Counters.encode(number));
