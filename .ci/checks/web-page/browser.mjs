@@ -26,10 +26,13 @@ const browser = await (isFirefox
   : chromium.launch({ executablePath, args: CHROMIUM_OPTIONS, ignoreDefaultArgs: ["--disable-back-forward-cache"] }));
 let faults;
 
-/** Makes layouts repeatable, and keeps each download where a test can read it in any browser. */
+/** Keeps each download where a test can read it in any browser, and the page from taking a slow server for a silent one. */
 function prepare() {
-  let seed = 1;
-  Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  AbortSignal.timeout = (milliseconds) => {
+    const request = new AbortController();
+    setTimeout(() => window.hasTimeouts && request.abort(), milliseconds);
+    return request.signal;
+  };
   const blobs = new Map();
   const createUrl = URL.createObjectURL;
   URL.createObjectURL = (blob) => {
@@ -205,6 +208,9 @@ export async function assertReadable() {
 
 export async function clickShape(caption, clickCount = 1) {
   const { x, y } = (await shapes()).find((shape) => shape.caption === caption);
+  // Two clicks are a double-click however long a busy machine takes between them.
+  if (clickCount > 1)
+    await shown(".canvas").evaluate(({ _cyreg }, wait) => void _cyreg.cy.multiClickDebounceTime(wait), PATIENCE);
   await page.mouse.click(x, y, { clickCount });
 }
 

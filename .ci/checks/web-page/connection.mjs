@@ -122,12 +122,13 @@ test("every page says that the server is away, and recovers by itself", async ()
   );
   proxy.reset();
   await sees("arrival", page.locator(".labels"));
-  assert.equal(await page.getByText(AWAY).count(), 0);
+  await becomes(() => page.getByText(AWAY).count(), 0);
   await choice("Space").getByRole("option", { name: "newcomer" }).waitFor({ state: "attached" });
   await visit("Indexes");
   await button("gate").waitFor();
   await visit("Schema");
   await sees("gate");
+  await page.evaluate(() => (window.hasTimeouts = true));
   proxy.state = "hung";
   await sees(AWAY);
   proxy.reset();

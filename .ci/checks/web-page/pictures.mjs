@@ -194,6 +194,21 @@ test("the demo's routes make a picture, also in the dark", async () => {
   await screenshot("dark");
 });
 
+/** @param joins each is [from, label, to] */
+async function openSchema(space, joins) {
+  const vertices = [...new Set(joins.flatMap(([from, , to]) => [from, to]))].map(
+    (name) => `.addV('${name}').as('${name}')`,
+  );
+  const edges = joins.map(([from, label, to]) => `.addE('${label}').from('${from}').to('${to}')`);
+  await openNewSpace(space, { query: `g${vertices.join("")}${edges.join("")}`, at: "schema" });
+  await namesAll(joins);
+}
+
+async function namesAll(joins) {
+  await becomes(async () => (await links()).filter(({ box }) => box).length, joins.length);
+  await assertReadable();
+}
+
 test("a schema of many labels and loops can be read", async () => {
   const joins =
     `person knows person, person follows person, person blocks person, person likes post, person likes comment,
@@ -204,16 +219,30 @@ test("a schema of many labels and loops can be read", async () => {
     company isLocatedIn country, post isLocatedIn country`
       .split(",")
       .map((join) => join.trim().split(" "));
-  const vertices = [...new Set(joins.flatMap(([from, , to]) => [from, to]))].map(
-    (name) => `.addV('${name}').as('${name}')`,
-  );
-  const edges = joins.map(([from, label, to]) => `.addE('${label}').from('${from}').to('${to}')`);
-  await openNewSpace("social", { query: `g${vertices.join("")}${edges.join("")}`, at: "schema" });
-  await becomes(async () => (await links()).filter(({ box }) => box).length, joins.length);
-  await assertReadable();
+  await openSchema("social", joins);
   const loops = (await links()).filter(({ ends }) => ends === "person\n1 person\n1");
   assert.ok(
     loops.every((one) => loops.every((other) => one === other || Math.hypot(one.x - other.x, one.y - other.y) > 30)),
   );
   await screenshot("schema");
+
+  const places = async () => (await shapes()).map(({ caption, x, y }) => [caption, Math.round(x), Math.round(y)]);
+  const first = await places();
+  await openSchema("reversed", joins.toReversed());
+  assert.deepEqual(await places(), first);
+});
+
+test("every edge of a crowded schema has its caption, in every arrangement", async () => {
+  const times = (length, make) => Array.from({ length }, (_, number) => make(number));
+  const joins = [
+    ...times(40, (number) => [`kind${number % 13}`, `relationship${number}`, `kind${(number * number + 1) % 17}`]),
+    ...times(12, (number) => ["kind0", `a long name for a parallel ${number}`, "kind1"]),
+    ...times(14, (number) => ["kind2", `relatedToItself${number}`, "kind2"]),
+  ];
+  await openSchema("crowded", joins);
+  for (let arrangement = 0; arrangement < 4; arrangement++) {
+    await button("Arrange").click();
+    await namesAll(joins);
+  }
+  await screenshot("crowded schema");
 });

@@ -13,6 +13,8 @@ export class Proxy {
   static async start(target) {
     const proxy = new Proxy();
     proxy.#target = new URL(target);
+    // A request could cross the closing of an idle connection, and count as lost.
+    proxy.#server.keepAliveTimeout = 0;
     await once(proxy.#server.listen(0, "127.0.0.1"), "listening");
     return proxy;
   }

@@ -1,5 +1,5 @@
-// Keeps edges readable: loops fan out, and each caption slides along its edge to a free place, or is left out.
-import { boxOf, Occupancy } from "./layout.js";
+// Keeps edges readable: loops fan out, and each caption slides along its edge to a free place.
+import { boxOf, nearest, Occupancy } from "./layout.js";
 import { EDGE_FONT, widthOf } from "./style.js";
 
 const MOST_CAPTIONS = 300;
@@ -21,28 +21,13 @@ export function fanOutLoops(cy) {
   }
 }
 
-export function placeEdgeCaptions(cy) {
-  const taken = new Occupancy();
-  cy.nodes().forEach((node) => taken.add(boxOf(node)));
-  const captioned = cy.edges().filter((edge) => edge.data("caption") && !edge.hasClass("faded"));
-  const places = new Map();
-  // Loops have the fewest places to choose from.
-  for (const edge of captioned
-    .sort((a, b) => b.isLoop() - a.isLoop())
-    .slice(0, MOST_CAPTIONS)
-    .toArray()) {
-    const width = widthOf(edge.data("caption"), EDGE_FONT) + 6;
-    const { x, y } = edge.midpoint();
-    const boxAt = ({ dx, dy }) => ({
-      x1: x + dx - width / 2,
-      x2: x + dx + width / 2,
-      y1: y + dy - HEIGHT / 2,
-      y2: y + dy + HEIGHT / 2,
-    });
-    const place = Number.isFinite(x) && placesOn(edge, width).find((each) => taken.isFree(boxAt(each)));
-    if (!place) continue;
-    taken.add(boxAt(place));
-    places.set(edge.id(), place);
+/** @param isEveryOneNeeded whether a caption with no room on its edge goes to the nearest free place */
+export function placeEdgeCaptions(cy, isEveryOneNeeded) {
+  const { taken, places, crowded } = placeOnEdges(cy, isEveryOneNeeded ? Infinity : MOST_CAPTIONS);
+  for (const { edge, boxAt } of isEveryOneNeeded ? crowded : []) {
+    const { x: dx, y: dy } = nearest(Infinity, ({ x, y }) => taken.isFree(boxAt({ dx: x, dy: y })));
+    taken.add(boxAt({ dx, dy }));
+    places.set(edge.id(), { dx, dy });
   }
   cy.batch(() =>
     cy.edges().forEach((edge) => {
@@ -50,6 +35,45 @@ export function placeEdgeCaptions(cy) {
       if (places.has(edge.id())) edge.data(places.get(edge.id()));
     }),
   );
+}
+
+/** Whether longer edges would give room to a caption that has none. A loop stays as it is. */
+export const needsLongerEdges = (cy) => placeOnEdges(cy, Infinity).crowded.some(({ edge }) => !edge.isLoop());
+
+/** Gives the room that is taken, each caption's place by its edge's id, and the captions that found none. */
+function placeOnEdges(cy, most) {
+  const taken = new Occupancy();
+  cy.nodes().forEach((node) => taken.add(boxOf(node)));
+  const places = new Map();
+  const crowded = [];
+  const captioned = cy.edges().filter((edge) => edge.data("caption") && !edge.hasClass("faded"));
+  // The shorter an edge, the fewer places it has to choose from.
+  for (const edge of captioned
+    .toArray()
+    .sort((a, b) => lengthOf(a) - lengthOf(b))
+    .slice(0, most)) {
+    const width = widthOf(edge.data("caption"), EDGE_FONT) + 6;
+    const { x, y } = edge.midpoint();
+    // An edge between vertices that cover each other is not drawn.
+    if (!Number.isFinite(x)) continue;
+    const boxAt = ({ dx, dy }) => ({
+      x1: x + dx - width / 2,
+      x2: x + dx + width / 2,
+      y1: y + dy - HEIGHT / 2,
+      y2: y + dy + HEIGHT / 2,
+    });
+    const place = placesOn(edge, width).find((each) => taken.isFree(boxAt(each)));
+    if (place) {
+      taken.add(boxAt(place));
+      places.set(edge.id(), place);
+    } else crowded.push({ edge, boxAt });
+  }
+  return { taken, places, crowded };
+}
+
+function lengthOf(edge) {
+  const [from, to] = [edge.source().position(), edge.target().position()];
+  return Math.hypot(to.x - from.x, to.y - from.y);
 }
 
 /** Shifts from the edge's middle. */

@@ -49,8 +49,9 @@ export function boxOf(node) {
  *
  * @param canvas {w, h}: the room there is at the default zoom; a picture that needs more grows past it
  * @param spacing {edgeLength, leastArea}: how long an edge is if there is room, and the least room for each vertex
+ * @param seed a whole number from 1; the same shapes and seed give the same places
  */
-export function layOut(cy, canvas, { edgeLength, leastArea }) {
+export function layOut(cy, canvas, { edgeLength, leastArea }, seed) {
   const nodes = cy.nodes();
   const boxes = nodes.map(boxOf);
   const needed = boxes.reduce((sum, { w, h }) => sum + Math.max(leastArea, ((w + GAP) * (h + GAP)) / DENSEST), 0);
@@ -62,7 +63,7 @@ export function layOut(cy, canvas, { edgeLength, leastArea }) {
     return;
   }
   if (!layOutInLayers(cy, canvas, largest)) {
-    layOutByForces(cy, edgeLength);
+    withSeed(seed, () => layOutByForces(cy, edgeLength));
     lieAlong(nodes, frame);
     stretch(nodes, { w: frame.w - largest.w, h: frame.h - largest.h });
   }
@@ -131,6 +132,23 @@ function layOutByForces(cy, edgeLength) {
   }).run();
 }
 
+/** fCoSE takes no seed: it draws on Math.random. The work must not wait for anything. */
+function withSeed(seed, work) {
+  const { random } = Math;
+  let state = seed;
+  Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  try {
+    work();
+  } finally {
+    Math.random = random;
+  }
+}
+
+/** Makes every edge longer. */
+export function spread(cy, factor) {
+  cy.nodes().positions((node) => ({ x: node.position("x") * factor, y: node.position("y") * factor }));
+}
+
 /** Turns the drawing so that its long axis is the frame's. */
 function lieAlong(nodes, frame) {
   // Vertices without edges are in rows, which should stay level.
@@ -188,7 +206,7 @@ export function settle(nodes, bounds = null) {
 }
 
 /** The shortest shift that passes the test, tried on widening rings. */
-function nearest(reach, test) {
+export function nearest(reach, test) {
   for (let radius = 0; radius <= reach; radius += STEP) {
     const places = Math.max(1, Math.floor((2 * Math.PI * radius) / STEP));
     for (let place = 0; place < places; place++) {
@@ -203,7 +221,8 @@ function nearest(reach, test) {
 /** Puts new vertices on a ring around a point, and then clear of the others. */
 export function placeAround(nodes, centre) {
   const radius = nodes.length === nodes.cy().nodes().length ? 0 : Math.min(220, 110 + 4 * nodes.length);
-  const start = Math.random() * 2 * Math.PI;
+  // Each ring starts at another angle, so that its edges do not lie on those of the last.
+  const start = nodes.cy().nodes().length;
   nodes.positions((node, place) => {
     const angle = start + (2 * Math.PI * place) / nodes.length;
     return { x: centre.x + 1.3 * radius * Math.cos(angle), y: centre.y + radius * Math.sin(angle) };

@@ -1,12 +1,13 @@
 // A Cytoscape canvas with its controls, for the mouse and the keyboard.
 import { button, download, h, iconButton, whenShown } from "../dom.js";
-import { fanOutLoops, placeEdgeCaptions } from "./edge-captions.js";
-import { layOut, placeAround, settle } from "./layout.js";
+import { fanOutLoops, needsLongerEdges, placeEdgeCaptions } from "./edge-captions.js";
+import { layOut, placeAround, settle, spread } from "./layout.js";
 import { colour, style } from "./style.js";
 
 const MARGIN = 10;
 /** At the least, captions have 11 pixels. */
 const READABLE_ZOOM = { least: 0.96, most: 1.25 };
+const SPREADING = { factor: 1.1, mostTimes: 16 };
 const LARGEST_IMAGE = 8000;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -22,17 +23,23 @@ export class Picture {
     onpointerdown: () => this.#canvas.focus({ preventScroll: true }),
   });
   #spacing;
+  #namesEveryEdge;
+  #seed = 1;
 
-  /** @param summary stands beside the controls */
-  constructor({ spacing = { edgeLength: 80, leastArea: 0 }, summary = null } = {}) {
+  /**
+   * @param namesEveryEdge whether the picture grows to make room for an edge's caption, rather than leave it out
+   * @param summary stands beside the controls
+   */
+  constructor({ spacing = { edgeLength: 80, leastArea: 0 }, namesEveryEdge = false, summary = null } = {}) {
     this.#spacing = spacing;
+    this.#namesEveryEdge = namesEveryEdge;
     const controls = h(
       "div.controls",
       {},
       iconButton("Zoom out", "−", () => this.#zoom(1 / 1.3)),
       iconButton("Zoom in", "+", () => this.#zoom(1.3)),
       button("Fit", () => this.#fit(0)),
-      button("Arrange", () => this.arrange()),
+      button("Arrange", () => this.arrange(++this.#seed)),
       button("Save image", () => this.#save()),
     );
     this.element = h("div.picture", {}, h("div.stage", {}, this.#canvas), h("div.foot", {}, summary, controls));
@@ -52,7 +59,7 @@ export class Picture {
     signal.addEventListener("abort", () => cy.destroy());
     cy.on("onetap", ({ target }) => target.emit("choose"));
     cy.on("dbltap", "node", ({ target }) => target.select().emit("open"));
-    cy.on("dragfree", () => placeEdgeCaptions(cy));
+    cy.on("dragfree", () => this.tidy());
     cy.on("select unselect", () => {
       cy.edges(".near").removeClass("near");
       cy.nodes(":selected").connectedEdges().addClass("near");
@@ -70,7 +77,8 @@ export class Picture {
     this.#canvas.focus();
   }
 
-  arrange() {
+  /** The same shapes always get the same picture, until the user asks for another. */
+  arrange(seed = this.#seed) {
     const { cy } = this;
     if (cy.nodes().empty()) return;
     cy.resize();
@@ -78,8 +86,11 @@ export class Picture {
     // Loops and their captions reach out past their vertex.
     const margin = MARGIN + (cy.edges(":loop").empty() ? 0 : 55);
     const room = (length) => Math.max(200, (length - 2 * margin) / READABLE_ZOOM.least);
-    layOut(cy, { w: room(cy.width()), h: room(cy.height()) }, this.#spacing);
-    placeEdgeCaptions(cy);
+    layOut(cy, { w: room(cy.width()), h: room(cy.height()) }, this.#spacing, seed);
+    for (let times = 0; this.#namesEveryEdge && times < SPREADING.mostTimes && needsLongerEdges(cy); times++) {
+      spread(cy, SPREADING.factor);
+    }
+    placeEdgeCaptions(cy, this.#namesEveryEdge);
     this.#fit(READABLE_ZOOM.least);
   }
 
@@ -100,7 +111,7 @@ export class Picture {
   /** For when edges have come or gone. */
   tidy() {
     fanOutLoops(this.cy);
-    placeEdgeCaptions(this.cy);
+    placeEdgeCaptions(this.cy, this.#namesEveryEdge);
   }
 
   /** Brings shapes into sight, and the whole picture with them if it can be read that way. */

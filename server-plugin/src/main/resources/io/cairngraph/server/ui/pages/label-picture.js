@@ -7,7 +7,7 @@ const counted = (name, separator, members) =>
   shorten(name, 30) + (members === undefined ? "" : separator + count(members));
 
 export class LabelPicture {
-  #picture = new Picture({ spacing: { edgeLength: 150, leastArea: 26_000 } });
+  #picture = new Picture({ spacing: { edgeLength: 150, leastArea: 26_000 }, namesEveryEdge: true });
   element = this.#picture.element;
   #signal;
   #opened;
@@ -52,7 +52,9 @@ export class LabelPicture {
           bend: 44,
         },
       }));
-    const shapes = [...new Map([...nodes, ...edges].map((shape) => [shape.data.id, shape])).values()];
+    const byId = new Map([...nodes, ...edges].map((shape) => [shape.data.id, shape]));
+    // The layout follows the order of the shapes, and the order of the labels means nothing.
+    const shapes = [...byId.keys()].sort().map((id) => byId.get(id));
     try {
       await this.#opened;
       await this.#picture.shown(this.#signal);
