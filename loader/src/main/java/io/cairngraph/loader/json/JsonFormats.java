@@ -26,6 +26,23 @@ public final class JsonFormats {
 
     /** What is not JSON at all passes for GraphSON, whose reader says where it is broken. */
     public static InputFormat of(InputFile file) {
+        try {
+            return byFirstObject(file);
+        } catch (JsonProcessingException e) {
+            return InputFormat.GRAPHSON;
+        }
+    }
+
+    /** As {@link #of}, for a file that may never meet a reader: a broken start throws {@link LoadException}. */
+    public static InputFormat checked(InputFile file) {
+        try {
+            return byFirstObject(file);
+        } catch (JsonProcessingException e) {
+            throw malformed(file, e.getLocation(), "it is not JSON: " + e.getOriginalMessage());
+        }
+    }
+
+    private static InputFormat byFirstObject(InputFile file) throws JsonProcessingException {
         try (JsonParser parser = Json.FACTORY.createParser(file.text(read -> {}))) {
             JsonToken first = parser.nextToken();
             if ((first == JsonToken.START_ARRAY ? parser.nextToken() : first) != JsonToken.START_OBJECT) {
@@ -66,7 +83,7 @@ public final class JsonFormats {
             }
             return InputFormat.JSON_LINES;
         } catch (JsonProcessingException e) {
-            return InputFormat.GRAPHSON;
+            throw e;
         } catch (IOException e) {
             throw file.unreadable(e);
         }
@@ -87,7 +104,7 @@ public final class JsonFormats {
 
     /** Whether the file is a table by both its name and its content. */
     public static boolean holdsRows(InputFile file) {
-        return List.of("jsonl", "ndjson").contains(file.extension()) && of(file) == InputFormat.JSON_LINES;
+        return List.of("jsonl", "ndjson").contains(file.extension()) && checked(file) == InputFormat.JSON_LINES;
     }
 
     static LoadException malformed(InputFile file, @Nullable JsonLocation at, String cause) {

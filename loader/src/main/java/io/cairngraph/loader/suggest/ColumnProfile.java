@@ -67,6 +67,7 @@ final class ColumnProfile {
     private final Set<String> classes = new TreeSet<>();
     private @Nullable ValueSample values = new ValueSample();
     private long filled;
+    private long numbers;
     private long gaps;
     private long smallest = Long.MAX_VALUE;
     private long largest = Long.MIN_VALUE;
@@ -94,6 +95,7 @@ final class ColumnProfile {
             return;
         }
         filled++;
+        numbers += table.isText() && (number != Row.NOT_A_NUMBER || !Double.isNaN(row.shortDecimal(cell))) ? 1 : 0;
         if (!table.isText()) {
             classes.add(
                     value instanceof List
@@ -180,7 +182,6 @@ final class ColumnProfile {
 
     /** Chooses the column's settings. A key's cells are kept as they are written. */
     void describe(String name, boolean isKey, Draft.Field field) {
-
         if (!table.isText()) {
             field.type = classes.isEmpty() ? "string" : String.join(" or ", classes);
             if (!isKey
@@ -188,6 +189,8 @@ final class ColumnProfile {
                     && guess.type() == TextType.DATE_TIME
                     && guess.nullWords().isEmpty()) {
                 choose(field, "datetime");
+            } else if (!isKey && classes.equals(Set.of("string"))) {
+                choosePattern(field);
             } else if (!isKey && Set.of("int", "long").containsAll(classes)) {
                 chooseEpoch(name, field);
             }
@@ -200,11 +203,8 @@ final class ColumnProfile {
             if (!isKey && guess.type().isWhole()) {
                 chooseEpoch(name, field);
             }
-        } else if (filled > 0
-                && (isKey || !chooseFormat(field))
-                && guess.reason().matches("(?s).* has \"[-+$€£]?\\d.*")) {
-            choose(field, "string");
-            field.remarks.add(guess.reason());
+        } else if (filled > 0 && (isKey || !chooseFormat(field))) {
+            explainText(field);
         }
         if (!likelyNulls.isEmpty() && !field.type.equals("string")) {
             field.settings.put(
@@ -214,6 +214,17 @@ final class ColumnProfile {
             choose(field, "string");
             field.remarks.add("Unsure: " + String.join(" and ", likelyNulls)
                     + " stays text. If it means no value, list it under nulls");
+        }
+    }
+
+    /** Says why a column that looks like numbers is text. Its odd cell may be a row of totals, or a spreadsheet's error. */
+    private void explainText(Draft.Field field) {
+        if (guess.reason().matches("(?s).* has \"[-+$€£]?\\d.*")) {
+            choose(field, "string");
+            field.remarks.add(guess.reason());
+        } else if (2 * numbers > filled) {
+            choose(field, "string");
+            field.remarks.add("Unsure: most cells are numbers, but " + guess.reason());
         }
     }
 
@@ -247,8 +258,8 @@ final class ColumnProfile {
                         String.valueOf(number).matches("(19|20)\\d\\d(0[1-9]|1[0-2])[0-3]\\d([0-2]\\d([0-5]\\d)?)"));
     }
 
-    /** Returns whether the text is written in a way that the mapping now names, or remarks on. */
-    private boolean chooseFormat(Draft.Field field) {
+    /** Returns whether the text is dates, in one pattern or in either of two. */
+    private boolean choosePattern(Draft.Field field) {
         List<String> dates = patterns.stream()
                 .map(pattern -> StringUtils.substringBefore(pattern, "["))
                 .distinct()
@@ -260,6 +271,14 @@ final class ColumnProfile {
             choose(field, "string");
             field.remarks.add("Unsure: the day or the month may come first. For dates write {pattern: \""
                     + patterns.get(0) + "\"}, or with " + dates.get(1));
+        }
+        return !dates.isEmpty();
+    }
+
+    /** Returns whether the text is written in a way that the mapping now names, or remarks on. */
+    private boolean chooseFormat(Draft.Field field) {
+        if (choosePattern(field)) {
+            return true;
         } else if (withComma && guess.isText() && commaMayGroup && !table.hasSemicolons()) {
             choose(field, "string");
             field.remarks.add(

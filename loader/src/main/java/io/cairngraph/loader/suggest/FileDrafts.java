@@ -8,6 +8,7 @@ import io.cairngraph.loader.input.InputFormat;
 import io.cairngraph.loader.input.LoadOption;
 import io.cairngraph.loader.input.LoadOptions;
 import io.cairngraph.loader.input.TextType;
+import io.cairngraph.loader.json.JsonFormats;
 import io.cairngraph.loader.parquet.ParquetTable;
 import io.cairngraph.loader.table.FileLabels;
 import io.cairngraph.loader.table.Layout;
@@ -64,6 +65,9 @@ final class FileDrafts {
                 .map(table -> table.columns().size())
                 .collect(Collectors.toSet());
         inputs.forEach((file, format) -> {
+            if (format == InputFormat.GRAPHSON) {
+                JsonFormats.checked(file);
+            }
             Group group = Formats.isTable(format) || format == InputFormat.TRIPLES ? groupOf(file, format) : null;
             // neo4j-admin may have a file's header in another file.
             if (group == null

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cairngraph.loader.LoadFixture;
 import io.cairngraph.loader.LoadSummary;
+import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
@@ -191,6 +192,34 @@ class SuggestionTest extends LoadFixture {
                         "posts.jsonl", "{\"id\":1,\"userId\":2,\"at\":\"2024-01-02\"}", "users.csv", "id / 1 / 2")))
                 .containsExactly("posts:1 user users:2");
         assertThat(valuesOf("posts:1")).containsEntry("at", OffsetDateTime.parse("2024-01-02T00:00Z"));
+    }
+
+    @Test
+    void findsDatePatternsInJson() {
+        Suggestion suggestion = suggest("t.jsonl", "{\"id\":1,\"born\":\"31.01.2024\",\"due\":\"01/02/2024\"}");
+        loader.load(suggestion.mapping());
+        assertThat(valuesOf("t:1"))
+                .containsEntry("born", OffsetDateTime.parse("2024-01-31T00:00Z"))
+                .containsEntry("due", "01/02/2024");
+        assertThat(suggestion.yaml()).contains("Unsure: the day or the month may come first");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"// exported today", "{\"id\":1,}"})
+    void neverLeavesOutJsonLinesWhoseFirstLineIsBroken(String first) {
+        Path posts = file("in/posts.jsonl", first + "\n{\"id\":2}");
+        Path users = file("in/users.csv", "id\n1");
+        assertThatThrownBy(() -> Suggestion.forFiles(posts, users)).hasMessageContaining("posts.jsonl line 1");
+        assertThatThrownBy(() -> suggest()).hasMessageContaining("posts.jsonl line 1");
+        assertThatThrownBy(() -> loader.load(folder.resolve("in"))).hasMessageContaining("posts.jsonl line 1");
+    }
+
+    @Test
+    void namesTheCellThatMakesNumbersText() {
+        assertThat(suggest("t.csv", "id,price / 1,9.5 / 2,#DIV_0! / 3,4 / Total,13.5")
+                        .yaml())
+                .contains("most cells are numbers, but line 5 has \"Total\"")
+                .contains("most cells are numbers, but line 3 has \"#DIV_0!\"");
     }
 
     @Test
