@@ -98,6 +98,45 @@ test("an end that fits two tables must be chosen, and labels may come from a col
   assert.deepEqual(await inSpace("g.V().has('name','Rex').out().hasLabel('manx').values('name')"), ["Max"]);
 });
 
+test("dates, decimals, words for no value and composite ids can be corrected", async () => {
+  const inSpace = await openNewSpace("hotel", { at: "load" });
+  await drop({
+    "rooms.csv":
+      'id,wing,opened,cleaned,price,view\n1,east,01/02/2024,19000,"1,200",tbd\n1,west,03/04/2024,19001,ask,sea\n',
+    "guests.csv": "name,room,wing\nAda,1,west\nBen,1,east\n",
+  });
+  await choice("Id of rooms").selectOption("id");
+  await choice("Id part 2 of rooms").selectOption("wing");
+  await choice("Type for opened of rooms").selectOption("datetime");
+  await control("Date pattern for opened of rooms").fill("dd/MM/yyyy");
+  await choice("Type for cleaned of rooms").selectOption("datetime");
+  await choice("Dates in cleaned of rooms").selectOption("days");
+  await choice("Type for price of rooms").selectOption("double");
+  await control("Decimal comma in price of rooms").check();
+  await control("Words for no value for price of rooms").fill("ask");
+  await control("Words for no value of rooms").fill("tbd, unknown");
+
+  const guests = page.getByRole("region", { name: "guests" });
+  const remove = guests.getByRole("button", { name: "Remove edge" });
+  while (await remove.count()) await remove.first().click();
+  await button("Add an edge", guests).click();
+  await choice("To table of edge 1 of guests").selectOption("rooms");
+  assert.equal(await choice("To column 2 of edge 1 of guests").inputValue(), "wing");
+  assert.equal(await shown("select:invalid", guests).count(), 1);
+  await choice("To column of edge 1 of guests").selectOption("room");
+  await guests.scrollIntoViewIfNeeded();
+  await screenshot("corrections");
+  await button("Load").click();
+  await sees("Loaded 4 vertices and 2 edges");
+  const roomOf = (guest) =>
+    inSpace("g.V().has('name',guest).out().project('id','values').by(id).by(valueMap().by(unfold()))", { guest });
+  const [[ada], [ben]] = [await roomOf("Ada"), await roomOf("Ben")];
+  assert.deepEqual([ada.id, ada.values.price, ada.values.view], ["rooms:1:west", undefined, "sea"]);
+  assert.deepEqual([ben.id, ben.values.price, ben.values.view], ["rooms:1:east", 1.2, undefined]);
+  assert.match(ben.values.opened, /^2024-02-01T/);
+  assert.match(ben.values.cleaned, /^2022-01-08T/);
+});
+
 test("files that describe themselves load without a mapping, also after a reload", async () => {
   const inSpace = await openNewSpace("described", { at: "load" });
   const people = Array.from({ length: 30_000 }, (_, number) => `p${number},person,${"long name ".repeat(4)}`);

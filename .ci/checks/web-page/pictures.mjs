@@ -89,6 +89,33 @@ test("a star of 100 and 200 vertices can be read, and saved as an image", async 
   await screenshot("dense");
 });
 
+test("the start is drawn with the ways from it, for several hops and for many starts", async () => {
+  await page.goto(address);
+  const ends = async () => (await links()).map((link) => link.ends).sort();
+  for (const query of [
+    "g.V().has('code','AUS').out('route').has('country','US').out('route').has('code','AKL')",
+    "g.V().has('code','AUS').repeat(out('route')).times(2).has('code','AKL')",
+    "g.V().has('code','AUS').outE('route').has('dist',gt(1400)).inV().out('route').has('code','AKL')",
+  ]) {
+    const stops = await gremlin(`${query}.count()`);
+    await run(query);
+    const drawn = await ends();
+    const between = drawn.filter((each) => each.startsWith("AUS ")).map((each) => each.slice(4));
+    assert.deepEqual([between.length], stops);
+    assert.deepEqual(drawn, between.flatMap((code) => [`AUS ${code}`, `${code} AKL`]).sort());
+    assert.ok((await links()).every(({ isDashed }) => isDashed));
+  }
+
+  // So many starts would drown one result, so they wait to be asked for.
+  const query = "g.V().has('airport','country','US').out('route').has('code','AUS')";
+  const [starts] = await gremlin(`${query}.count()`);
+  await run(`${query}.dedup()`);
+  await sees("1 vertex, 0 edges");
+  await control("Start").check();
+  await sees(`${starts + 1} vertices, ${starts} edges`);
+  await assertReadable();
+});
+
 test("maps, subgraphs and trees are drawn as the elements they hold", async () => {
   await page.goto(address);
   for (const ending of ["elementMap()", "valueMap(true)", "subgraph('s').cap('s')", "inV().tree()"]) {

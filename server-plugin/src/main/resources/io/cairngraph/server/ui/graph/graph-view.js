@@ -3,7 +3,7 @@ import { Edge, Vertex } from "../data/graphson.js";
 import { inlined } from "../data/script.js";
 import { checkbox, count, editButton, fill, h, plural, shorten } from "../dom.js";
 import { parseParameters } from "../query/parameters.js";
-import { EDGES_BETWEEN, edgesFromStart, MOST_ADDED_EDGES } from "./additions.js";
+import { EDGES_BETWEEN, MOST_ADDED_EDGES, pathsFromStart } from "./additions.js";
 import { Drawing, RESULT } from "./drawing.js";
 import { inspect } from "./inspector.js";
 import { edgeLegendOf, legendOf, pathMenu } from "./legend.js";
@@ -13,7 +13,8 @@ import { Picture } from "./picture.js";
 
 const FIRST = { vertices: 200, links: 1000 };
 const MOST = { vertices: 1000, links: 3000 };
-const MOST_STARTS = 25;
+/** The start is drawn unasked if it adds no more vertices than this, or than the result has. */
+const FEW_STARTS = 25;
 
 export class GraphView {
   #summary = h("p.summary.quiet", { role: "status" });
@@ -147,11 +148,10 @@ export class GraphView {
       );
     }
     const hasLinks = this.#drawing.all(Edge).length + this.#drawing.all(Hop).length > 0;
-    const fromStart = !hasLinks && source.request.query && edgesFromStart(source.request.query);
-    const addStart = () => this.#addStart(fromStart, parseParameters(source.request.parameters));
+    const fromStart = !hasLinks && source.request.query && pathsFromStart(source.request.query);
     fill(
       this.#choices,
-      fromStart && (await addStart()) && this.#choice("Start", "start", addStart, true),
+      fromStart && (await this.#startChoice(fromStart, parseParameters(source.request.parameters))),
       this.#choice("Other edges", "between", () => this.#addEdgesBetween(), false),
     );
     await this.#draw();
@@ -181,24 +181,35 @@ export class GraphView {
     return checkbox([h("span.dashes"), name], { checked, onchange });
   }
 
-  async #addStart(script, parameters) {
-    const edges = await this.#edgesOf("start", "The start is not drawn", script, parameters);
-    const ends = new Set(edges.flatMap(({ from, to }) => [from.key, to.key]));
-    const starts = [...ends].filter((key) => !this.#drawing.get(key)).length;
-    const isClear = edges.length > 0 && edges.length <= MOST_ADDED_EDGES && starts <= MOST_STARTS;
-    if (isClear) this.#drawing.take(partsOf(edges), "start", MOST);
-    else this.#ran.hidden = true;
-    return isClear;
+  /** The checkbox for the ways by which the query reached its results, if there are any. */
+  async #startChoice(script, parameters) {
+    const paths = await this.#aboutDrawn("start", "The start is not drawn", script, parameters);
+    const parts = [...partsOf(paths)].map(({ shapes }) => ({ shapes, isPath: false }));
+    const vertices = parts.flatMap(({ shapes }) => shapes).filter((shape) => shape instanceof Vertex);
+    const added = new Set(vertices.map(({ key }) => key).filter((key) => !this.#drawing.get(key))).size;
+    const isWhole = paths.length <= MOST_ADDED_EDGES;
+    const add = () => {
+      this.#ran.hidden = false;
+      // A vertex that the user has hidden since stays hidden.
+      const wanted = parts.filter(({ shapes }) => this.#drawing.get(shapes.at(-1).key));
+      if (!this.#drawing.take(wanted, "start", MOST) || !isWhole)
+        this.#notes.set("start", "Only some of the ways from the start are drawn");
+    };
+    const isClear = isWhole && added <= Math.max(FEW_STARTS, this.#drawing.all(Vertex).length);
+    this.#ran.hidden = true;
+    if (parts.length === 0) return null;
+    if (isClear) add();
+    return this.#choice("Start", "start", add, isClear);
   }
 
   async #addEdgesBetween() {
-    const edges = await this.#edgesOf("between", "The other edges are not drawn", EDGES_BETWEEN, {});
+    const edges = await this.#aboutDrawn("between", "The other edges are not drawn", EDGES_BETWEEN, {});
     // With only some of the edges, the other vertices would seem to have none.
     if (edges.length > MOST_ADDED_EDGES) this.#notes.set("between", "They have too many edges to draw at once");
     else this.#drawing.take(partsOf(edges.filter(({ to }) => this.#drawing.get(to.key))), "between", MOST);
   }
 
-  #edgesOf(topic, consequence, script, parameters) {
+  #aboutDrawn(topic, consequence, script, parameters) {
     const drawn = this.#drawing.all(Vertex).map(({ id }) => id);
     return drawn.length ? this.#improve(topic, consequence, script, { ...parameters, drawn }, true) : [];
   }

@@ -1,9 +1,9 @@
 // A suggested mapping for the user to correct: a picture of the labels it makes, and each table with sample rows.
 import { button, checkbox, count, field, fill, h, iconButton, menu, plural, shorten } from "../dom.js";
 import { LabelPicture } from "./label-picture.js";
-import { MappingIndexes, ruleOf } from "./mapping-indexes.js";
+import { columnHead, listed, wordsIn } from "./mapping-columns.js";
+import { MappingIndexes } from "./mapping-indexes.js";
 
-const TYPES = ["string", "int", "long", "double", "bigdecimal", "boolean", "datetime", "uuid"];
 const UNDECIDED = "?";
 const OWN_VERTEX = "";
 const TYPING_MILLISECONDS = 400;
@@ -62,20 +62,21 @@ export function mappingForm({ mapping, tables }, signal) {
 /** The label of a vertex or an edge, or in brackets the column that holds it. By default it is the table's name. */
 const labelIn = ({ label, labelColumn }, table) => (labelColumn === undefined ? (label ?? table) : `(${labelColumn})`);
 
+/** One column may stand for a list of it. */
+const columnsIn = (given = []) => [given].flat();
+
 function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
   const table = mapping.tables[name];
   const { files = [], rows, notes = [], columns = [], sample = [] } = factsOf(name) ?? {};
   const names = columns.map((column) => column.name);
   const vertexTables = Object.keys(mapping.tables).filter((each) => mapping.tables[each].vertex);
-  /** A column is given by its name, or by its position where names repeat. */
-  const reference = (place) =>
-    names.indexOf(names[place]) === names.lastIndexOf(names[place]) ? names[place] : place + 1;
 
-  const text = (what, value, set) =>
+  const nameOf = (what) => `${what} of ${name}`;
+  const text = (what, value, set, properties = { required: true }) =>
     h("input", {
+      ...properties,
       value,
-      required: true,
-      ariaLabel: `${what} of ${name}`,
+      ariaLabel: nameOf(what),
       oninput: ({ target }) => {
         set(target.value.trim());
         drawSoon();
@@ -83,23 +84,50 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
     });
   const choice = (what, choices, chosen, set) =>
     menu(choices, chosen, {
-      ariaLabel: `${what} of ${name}`,
+      ariaLabel: nameOf(what),
       onchange: ({ target }) => {
         set(target.value);
         show();
       },
     });
 
+  /** @param none what it means to choose no column. Without it, one must be chosen. */
   function columnChoice(what, chosen, set, none = null) {
-    const place = typeof chosen === "number" ? chosen - 1 : names.indexOf(chosen);
-    const choices = [
-      ...(none ? [["none", none]] : []),
-      ...(Array.isArray(chosen) ? [["several", chosen.join(" + ")]] : []),
-      ...names.map((each, at) => [String(at), each]),
-    ];
-    const current = Array.isArray(chosen) ? "several" : place < 0 ? "none" : String(place);
-    return choice(what, choices, current, (value) =>
-      set(value === "none" ? undefined : value === "several" ? chosen : reference(Number(value))),
+    const choices = [...(none || chosen === undefined ? [["", none ?? "choose a column…"]] : []), ...names];
+    const control = choice(what, choices, chosen ?? "", (value) => set(value || undefined));
+    control.required = !none;
+    return control;
+  }
+
+  /** The last menu adds a column to the id. */
+  function idFields(vertex) {
+    const parts = columnsIn(vertex.id);
+    return [...parts, undefined].slice(0, names.length).map((part, at) => {
+      const set = (column) => {
+        const id = [...new Set(parts.toSpliced(at, 1, ...columnsIn(column)))];
+        vertex.id = id.length > 1 ? id : id[0];
+      };
+      return at === 0
+        ? field("Id", columnChoice("Id", part, set, parts.length > 1 ? "remove" : "none: make ids"))
+        : field("and", columnChoice(`Id part ${at + 1}`, part, set, part ? "remove" : "no more"));
+    });
+  }
+
+  /** An end has a column for each part of its table's id. One that is new to it is guessed by its name. */
+  function endFields(title, what, end) {
+    const id = columnsIn(mapping.tables[end.table]?.vertex?.id);
+    const given = columnsIn(end.column);
+    const guess = (part) => (names.includes(part) && !given.includes(part) ? part : undefined);
+    const parts = id.length > 0 ? id.map((part, at) => given[at] ?? guess(part)) : [given[0], ...given.slice(1)];
+    const keep = (columns) => (end.column = columns.length > 1 ? columns : columns[0]);
+    keep(parts);
+    return parts.map((part, at) =>
+      field(
+        id.length > 1 ? `its ${id[at]} in` : "by column",
+        columnChoice(what(at === 0 ? `${title} column` : `${title} column ${at + 1}`), part, (column) =>
+          keep(parts.with(at, column)),
+        ),
+      ),
     );
   }
 
@@ -120,7 +148,7 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
   function vertexRow() {
     const onchange = ({ target }) => {
       table.vertex = target.checked ? { label: name } : undefined;
-      for (const edge of table.edges ?? []) if (!table.vertex) edge.from ??= { table: UNDECIDED, column: reference(0) };
+      for (const edge of table.edges ?? []) if (!table.vertex) edge.from ??= { table: UNDECIDED };
       show();
     };
     const { vertex } = table;
@@ -134,11 +162,13 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
           ariaLabel: `Each row of ${name} is a vertex`,
         }),
       vertex && labelField("Label", "Vertex label", vertex),
-      vertex &&
-        names.length > 0 &&
+      vertex && idFields(vertex),
+      names.length > 0 &&
         field(
-          "Id",
-          columnChoice("Id", vertex.id, (id) => (vertex.id = id), "none: make ids"),
+          "Words for no value",
+          text("Words for no value", listed(table.nulls ?? mapping.nulls), (words) => (table.nulls = wordsIn(words)), {
+            placeholder: "such as NULL, n/a",
+          }),
         ),
     );
   }
@@ -152,18 +182,10 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
         ...(table.vertex ? [[OWN_VERTEX, "this row's vertex"]] : []),
         ...vertexTables,
       ];
-      const set = (chosen) =>
-        (edge[side] = chosen === OWN_VERTEX ? undefined : { column: reference(0), ...edge[side], table: chosen });
+      const set = (chosen) => (edge[side] = chosen === OWN_VERTEX ? undefined : { ...edge[side], table: chosen });
       const tableChoice = choice(what(`${title} table`), choices, edge[side]?.table ?? OWN_VERTEX, set);
       if (isOpen) tableChoice.setCustomValidity("Choose the table that this end belongs to.");
-      return [
-        field(title, tableChoice),
-        edge[side] &&
-          field(
-            "by column",
-            columnChoice(what(`${title} column`), edge[side].column, (column) => (edge[side].column = column)),
-          ),
-      ];
+      return [field(title, tableChoice), edge[side] && endFields(title, what, edge[side])];
     };
     const label = labelField("Edge label", what("Label"), edge);
     const remove = () => {
@@ -181,56 +203,12 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
   }
 
   function addEdge() {
-    const open = () => ({ table: UNDECIDED, column: reference(0) });
+    const open = () => ({ table: UNDECIDED });
     (table.edges ??= []).push({ label: "relatedTo", from: table.vertex ? undefined : open(), to: open() });
     show();
   }
 
-  function columnHead(column) {
-    const rule = ruleOf(table, column.name);
-    const update = (change) => {
-      const { type } = Object.assign(rule, change);
-      table.columns = { ...table.columns, [column.name]: type === "drop" ? type : rule };
-    };
-    const type = rule.type ?? column.type;
-    // How to read a date or a decimal has no meaning for another type.
-    const setType = (chosen) => update({ type: chosen, pattern: undefined, epoch: undefined, decimal: undefined });
-    const key = text(`Key for ${column.name}`, rule.name ?? column.name, (value) =>
-      update({ name: value || undefined }),
-    );
-    key.disabled = type === "drop";
-    key.required = false;
-    const { split, as } = rule;
-    const list = {
-      checked: true,
-      ariaLabel: `Split ${column.name} of ${name}`,
-      onchange: ({ target }) => update(target.checked ? { split, as } : { split: undefined, as: undefined }),
-    };
-    const index = {
-      checked: indexes.has(table, column.name),
-      ariaLabel: `Index ${column.name} of ${name}`,
-      onchange: ({ target }) => indexes.set(table, column.name, target.checked),
-    };
-    return h(
-      "th",
-      { title: column.note ?? "" },
-      h(
-        "div.column",
-        {},
-        column.name,
-        key,
-        choice(
-          `Type for ${column.name}`,
-          [...new Set([type, ...TYPES])].filter((each) => each !== "drop").concat([["drop", "leave out"]]),
-          type,
-          setType,
-        ),
-        split && checkbox(`Split at ${split}`, list),
-        table.vertex && table.vertex.labelColumn === undefined && type !== "drop" && checkbox("Index", index),
-      ),
-    );
-  }
-
+  const head = (column) => columnHead(column, table, indexes, { nameOf, text, choice });
   const remarks = [...notes, ...columns.filter(({ note }) => note).map((column) => `${column.name}: ${column.note}`)];
   const source =
     files.length === 0
@@ -254,7 +232,7 @@ function tableCard(name, mapping, factsOf, { indexes, show, drawSoon }) {
       h(
         "div.scrolls.sample",
         { tabIndex: 0 },
-        h("table", {}, h("thead", {}, h("tr", {}, columns.map(columnHead))), h("tbody", {}, sample.map(sampleRow))),
+        h("table", {}, h("thead", {}, h("tr", {}, columns.map(head))), h("tbody", {}, sample.map(sampleRow))),
       ),
     ],
   );
