@@ -1,5 +1,6 @@
 package io.cairngraph;
 
+import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.engine.cache.Memory;
 import io.cairngraph.maintenance.Archive;
@@ -14,7 +15,11 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.configuration2.BaseConfiguration;
@@ -44,6 +49,7 @@ public final class Spaces implements AutoCloseable {
     private final Set<String> names = new ConcurrentSkipListSet<>();
     private final Map<String, CairnGraph> graphs = new ConcurrentHashMap<>();
     private boolean closed;
+    private @Nullable Future<?> watching;
 
     /** Counts the spaces that this process has opened or dropped. */
     private final AtomicLong ownChanges = new AtomicLong();
@@ -75,14 +81,40 @@ public final class Spaces implements AutoCloseable {
             spaces.close();
             throw e;
         }
-        for (String name : spaces.names()) {
-            try {
-                spaces.get(name);
-            } catch (StorageException e) {
-                LOG.error("The space {} is not available. {}", name, e.getMessage());
-            }
+        spaces.openAll((name, failure) -> LOG.error("The space {} is not available. {}", name, failure.getMessage()));
+        if (spaces.settings.archive().isPresent() && spaces.settings.isOnCluster()) {
+            spaces.watchForSpaces();
         }
         return spaces;
+    }
+
+    private void openAll(BiConsumer<String, StorageException> onFailure) {
+        for (String name : names()) {
+            try {
+                get(name);
+            } catch (StorageException e) {
+                onFailure.accept(name, e);
+            }
+        }
+    }
+
+    /** Only an open space is archived, and other processes make and replace spaces that nobody may ask this one for. */
+    private synchronized void watchForSpaces() {
+        watching = Watcher.THREAD.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        openAll((name, failure) -> LOG.debug("Cannot open the space {} just now", name, failure));
+                    } catch (RuntimeException e) {
+                        LOG.debug("Cannot look for new spaces just now", e);
+                    }
+                },
+                1,
+                1,
+                TimeUnit.SECONDS);
+    }
+
+    private static final class Watcher {
+        static final ScheduledExecutorService THREAD = Daemons.scheduler("cairn-new-spaces", 1);
     }
 
     public String defaultName() {
@@ -262,6 +294,9 @@ public final class Spaces implements AutoCloseable {
     /** Closes every space, even if one fails to. */
     @Override
     public synchronized void close() {
+        if (watching != null) {
+            watching.cancel(false);
+        }
         closed = true;
         RuntimeException failure = null;
         for (String name : names) {

@@ -10,6 +10,7 @@ import io.cairngraph.CairnGraph;
 import io.cairngraph.Index;
 import io.cairngraph.Scratch;
 import io.cairngraph.Settings;
+import io.cairngraph.Spaces;
 import io.cairngraph.TestGraphs;
 import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.maintenance.Archive;
@@ -26,12 +27,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.commons.configuration2.Configuration;
+import org.apache.commons.configuration2.ConfigurationUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The tests' log is short, so a writer that means to leave no gap waits for the archive now and then. */
+@DisabledIfSystemProperty(named = "cairn.test.nodes", matches = ".+", disabledReason = "The commands are run there")
 class ClusterArchiveTest {
     private record Moment(Instant time, long commit, List<String> contents) {}
 
@@ -204,6 +209,20 @@ class ClusterArchiveTest {
         eventually(() -> health(archiving).archiveGap() != null);
         awaitArchived("archive");
         assertThat(restore("archive", RestorePoint.NEWEST)).isEqualTo(TestGraphs.contents(writer));
+    }
+
+    @Test
+    void aServerArchivesASpaceThatAnotherMakes() {
+        // A cluster of its own, since every space of it is opened.
+        Configuration settings = TestGraphs.configuration(folder, IgniteSettings.NODES, "apart:1");
+        Configuration archiving = ConfigurationUtils.cloneConfiguration(settings);
+        archiving.setProperty(Settings.ARCHIVE, folder + "/archive");
+        try (Spaces one = Spaces.open(archiving);
+                Spaces other = Spaces.open(settings)) {
+            other.create("later");
+            eventually(() ->
+                    !new Archive(folder.resolve("archive"), "later").spans().isEmpty());
+        }
     }
 
     @Test

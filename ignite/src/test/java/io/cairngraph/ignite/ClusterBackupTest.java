@@ -21,8 +21,10 @@ import java.util.UUID;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 /** A backup of a cluster starts from the one before, and is whole all the same. */
+@DisabledIfSystemProperty(named = "cairn.test.nodes", matches = ".+", disabledReason = "The commands are run there")
 class ClusterBackupTest extends WithTwoServers {
     private final Random random = new Random(Long.getLong("cairn.seed", 1));
 

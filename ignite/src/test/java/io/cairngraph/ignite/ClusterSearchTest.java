@@ -35,9 +35,11 @@ import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each server keeps its own search index files, and finds what a scan of its snapshot finds. */
+@DisabledIfSystemProperty(named = "cairn.test.nodes", matches = ".+", disabledReason = "The commands are run there")
 class ClusterSearchTest {
     private static final List<String> WORDS = List.of("amber", "birch", "cedar", "dune");
     private static final int ALL = 100_000;

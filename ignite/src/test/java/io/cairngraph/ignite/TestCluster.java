@@ -30,7 +30,7 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     private static final Map<String, String> SETTINGS =
             Map.of(IgniteSettings.NODES, NODES.isEmpty() ? "heap:1" : NODES, IgniteSettings.TIMEOUT, "180");
 
-    private static final Cells HEAP = new MemoryCells();
+    private static final Map<String, Cells> HEAPS = new ConcurrentHashMap<>();
     private static final Map<IgniteSettings, Queue<Cells>> IDLE = new ConcurrentHashMap<>();
     private static final Map<Path, String> SPACES = new ConcurrentHashMap<>();
     private static final AtomicReference<Link> LAST_LINK = new AtomicReference<>();
@@ -112,7 +112,10 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     /** Connecting takes longer than most tests, so a client that was closed serves the next graph. */
     private static Cells borrow(IgniteSettings settings) {
         return Objects.requireNonNullElseGet(
-                idle(settings).poll(), () -> NODES.isEmpty() ? HEAP : IgniteCells.connect(settings));
+                idle(settings).poll(),
+                () -> NODES.isEmpty()
+                        ? HEAPS.computeIfAbsent(settings.nodes().toString(), any -> new MemoryCells())
+                        : IgniteCells.connect(settings));
     }
 
     private static Queue<Cells> idle(IgniteSettings settings) {

@@ -5,6 +5,7 @@ import io.cairngraph.catalog.IndexDefinition;
 import io.cairngraph.catalog.Label;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
+import io.cairngraph.codec.Keys;
 import io.cairngraph.engine.record.Locator;
 import io.cairngraph.engine.record.MultiValue;
 import io.cairngraph.engine.record.StoredElement;
@@ -12,10 +13,13 @@ import io.cairngraph.engine.record.VertexRecord;
 import io.cairngraph.engine.tx.LabelScan;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.engine.tx.WriteBuffer;
+import io.cairngraph.store.KeyRange;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +54,25 @@ public record SearchRow(Locator element, List<List<Object>> values) {
         EdgeKey edge = locator.edge(label);
         byte[] row = transaction.unfilteredEdgeRow(edge, Bytes.EMPTY, Transaction.UNCOMMITTED);
         return of(index, locator, row == null ? null : new StoredElement.OfEdge(label, edge, row));
+    }
+
+    /** Has a remote store fetch, in one batch, what reading these elements takes. */
+    public static void prefetch(Transaction transaction, IndexDefinition index, Collection<Locator> elements) {
+        if (transaction.snapshot().prefetches()) {
+            Keys keys = transaction.engine().catalog().keys();
+            Label label = index.label();
+            transaction
+                    .snapshot()
+                    .prefetch(elements.stream()
+                            .flatMap(element -> label.kind() == ElementKind.VERTEX
+                                    ? Stream.of(
+                                            keys.vertexPrefix(Keys.TAG, element.vertex()),
+                                            keys.vertexPrefix(Keys.OCCURRENCE, element.vertex()))
+                                    : Stream.of(
+                                            keys.edgePrefix(element.edge(label).source(), label.id())))
+                            .map(KeyRange::withPrefix)
+                            .toList());
+        }
     }
 
     /** Those of the transaction's snapshot that are not empty, read past the cache. */

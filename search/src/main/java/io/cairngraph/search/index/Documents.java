@@ -11,6 +11,7 @@ import io.cairngraph.engine.tx.Transaction;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import org.apache.lucene.document.Document;
@@ -30,6 +31,7 @@ public final class Documents {
     static final String KEY = "key";
     static final String ENDS = "ends";
     static final String FINGERPRINT = "fingerprint";
+    private static final int ELEMENTS_PER_FETCH = 256;
 
     private final IndexDefinition index;
     private final Layout layout;
@@ -84,9 +86,28 @@ public final class Documents {
 
     /** Makes the documents of some elements, none named twice, what the transaction has. */
     void replace(Transaction transaction, Collection<Locator> elements, Runnable step) throws IOException {
+        delete(elements);
+        add(transaction, elements, step);
+    }
+
+    /** As {@link #replace}, for elements that changed too long ago to be at hand. */
+    void replaceUncached(Transaction transaction, Collection<Locator> elements, Runnable step) throws IOException {
+        delete(elements);
+        List<Locator> all = List.copyOf(elements);
+        for (int from = 0; from < all.size(); from += ELEMENTS_PER_FETCH) {
+            List<Locator> some = all.subList(from, Math.min(all.size(), from + ELEMENTS_PER_FETCH));
+            SearchRow.prefetch(transaction, index, some);
+            add(transaction, some, step);
+        }
+    }
+
+    private void delete(Collection<Locator> elements) throws IOException {
         if (writer.getDocStats().maxDoc > 0) {
             writer.deleteDocuments(of(elements));
         }
+    }
+
+    private void add(Transaction transaction, Collection<Locator> elements, Runnable step) {
         for (Locator element : elements) {
             step.run();
             SearchRow row = SearchRow.read(transaction, index, element);

@@ -194,7 +194,7 @@ final class Indexer implements Closeable {
                 marks = open.marks(transaction, marks.get(marks.size() - 1))) {
             Set<Locator> elements = new LinkedHashSet<>();
             marks.forEach(mark -> elements.add(SearchMarks.element(index, mark)));
-            documents(open).replace(transaction, elements, this::step);
+            documents(open).replaceUncached(transaction, elements, this::step);
         }
     }
 
