@@ -78,7 +78,6 @@ public final class CompileStrategy extends AbstractTraversalStrategy<TraversalSt
         List<Step<?, ?>> own = steps.subList(0, profile);
         boolean profiled = profile < steps.size();
         if (!Binding.canBind(root)
-                || Binding.makesItsOwnSack(root)
                 || !isWorthCompiling(own)
                 || (root.getStrategies() instanceof CairnStrategies all && all.keepsSteps())) {
             compileLookups(graph, root, root, false);

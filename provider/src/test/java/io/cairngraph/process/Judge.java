@@ -34,6 +34,8 @@ final class Judge {
         SPARES_AN_ERROR,
         /** The answer is the one that the steps give once the {@linkplain Oracle#mended faults} in them are mended. */
         MENDS_A_STEP,
+        /** A sort has met keys that {@linkplain SortWatcher have no order}. */
+        NO_ORDER,
         WRONG,
         /** Wrong, but by steps that show the order of rows. */
         ORDER,
@@ -216,6 +218,8 @@ final class Judge {
             return Verdict.UNDETERMINED;
         } else if (actual.agreesWith(undone(gremlin, writes -> oracle.mended(gremlin, writes)))) {
             return Verdict.MENDS_A_STEP;
+        } else if (undone(gremlin, writes -> oracle.sortsWithoutAnOrder(gremlin, writes))) {
+            return Verdict.NO_ORDER;
         } else if (actual.failure() != null) {
             return Verdict.THROWS;
         } else if (expected.failure() != null) {
@@ -267,7 +271,7 @@ final class Judge {
         }
     }
 
-    private Answer undone(Gremlin gremlin, Function<Boolean, Answer> run) {
+    private <R> R undone(Gremlin gremlin, Function<Boolean, R> run) {
         boolean writes = writes(gremlin);
         try {
             return run.apply(writes);

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.tinkerpop.gremlin.process.traversal.Path;
+import org.apache.tinkerpop.gremlin.process.traversal.Pop;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
@@ -23,6 +25,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
@@ -32,6 +35,8 @@ import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversal
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.ConnectiveStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.GValueReductionStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.StandardVerificationStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.traverser.NL_SL_Traverser;
+import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.util.FastNoSuchElementException;
 import org.apache.tinkerpop.gremlin.structure.Edge;
@@ -87,14 +92,29 @@ final class Oracle {
     }
 
     /**
-     * Without three faults of TinkerPop's steps that a plan does not copy. Asked twice, a {@code local()} that got no start
-     * runs its child without one, so that {@code V(none).local(count()).count()} gives two rows. A traverser keeps
-     * the marks of the clauses that it has passed after {@code match()}, so that a second visit matches nothing anew.
-     * And one whose empty set of such marks has been asked for is not equal to one that has no set yet.
+     * Without the faults of TinkerPop's steps that a plan does not copy:
+     *
+     * <ul>
+     *   <li>Asked twice, a {@code local()} that got no start runs its child without one, so that
+     *       {@code V(none).local(count()).count()} gives two rows.
+     *   <li>A traverser keeps the tags of the clauses that it has passed after {@code match()}, so that a second visit
+     *       matches nothing anew.
+     *   <li>One whose empty set of tags has been asked for is not equal to one that has no set yet, nor is one that has
+     *       left a loop, and keeps its name, equal to one that has not been in it.
+     *   <li>{@code select(mixed, label)} ends the stream where the first of several objects is null.
+     * </ul>
      */
     Answer mended(Gremlin gremlin, boolean writes) {
         return Answer.of(
                 gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null), new Mending()), writes);
+    }
+
+    /** Whether a sort meets keys that {@linkplain SortWatcher have no order}. */
+    boolean sortsWithoutAnOrder(Gremlin gremlin, boolean writes) {
+        SortWatcher watcher = new SortWatcher();
+        Answer unused = Answer.of(
+                gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null), watcher), writes);
+        return watcher.sawKeysWithoutAnOrder();
     }
 
     @SuppressWarnings("serial") // Never serialised.
@@ -126,7 +146,33 @@ final class Oracle {
                             new LambdaSideEffectStep<>(
                                     traversal,
                                     traverser -> traverser.asAdmin().getTags().clear()));
+                } else if (step instanceof RepeatStep<?> loop) {
+                    traversal.addStep(
+                            i + 1, new LambdaSideEffectStep<>(traversal, traverser -> forget(loop, traverser)));
+                } else if (step instanceof SelectOneStep<?, ?> select && select.getPop() == Pop.mixed) {
+                    traversal.addStep(
+                            i, new LambdaSideEffectStep<>(traversal, traverser -> choosePop(select, traverser.path())));
                 }
+            }
+        }
+
+        private static void forget(RepeatStep<?> loop, Traverser<?> traverser) {
+            NL_SL_Traverser<?> left = (NL_SL_Traverser<?>) traverser;
+            if (left.getLoopRequirement() == TraverserRequirement.NESTED_LOOP) {
+                left.getNestedLoopNames().remove(loop.getId());
+                left.getNestedLoopNames().remove(loop.getLoopName());
+            } else {
+                left.setSingleLoopStepLabel(null);
+                left.setSingleLoopName(null);
+            }
+        }
+
+        private static void choosePop(SelectOneStep<?, ?> select, Path path) {
+            List<?> all = path.get(Pop.all, select.getScopeKeys().iterator().next());
+            try {
+                FieldUtils.writeField(select, "pop", all.size() > 1 && all.get(0) == null ? Pop.all : Pop.mixed, true);
+            } catch (IllegalAccessException e) {
+                throw new IllegalStateException(e);
             }
         }
     }

@@ -38,6 +38,10 @@ public final class Binding {
     final List<@Nullable Object> parameters = new ArrayList<>();
 
     boolean hasLabels;
+
+    /** Whether a loop or one of TinkerPop's steps gives labels, which no slot holds, so that only paths tell rows apart. */
+    boolean hasLabelsOnlyInPaths;
+
     boolean sorted;
 
     /** How many steps with an effect have been bound. */
@@ -50,11 +54,13 @@ public final class Binding {
     boolean selectsSideEffect;
 
     private @Nullable Boolean keepsPaths;
+    private @Nullable Boolean hasSack;
     private @Nullable Query query;
 
     private Binding(Graph graph, Traversal.Admin<?, ?> root) {
         this.graph = graph;
         this.root = root;
+        this.hasSack = root.getSideEffects().getSackInitialValue() != null ? true : null;
     }
 
     /** Whether a first step needs no input. */
@@ -78,19 +84,15 @@ public final class Binding {
         return plainSack && startsByItself(root.getStartStep()) && !hasRequirements(Steps.of(root));
     }
 
-    /** Whether a step fills a sack that no {@code withSack()} has given, and for which rows so have no place. */
-    public static boolean makesItsOwnSack(Traversal.Admin<?, ?> root) {
-        return root.getSideEffects().getSackInitialValue() == null
-                && Steps.any(Steps.of(root), SackValueStep.class::isInstance);
-    }
-
     /** Binds the steps of a traversal that {@linkplain #canBind can be bound}, from its first on. */
     public static Binding ofRoot(Graph graph, Traversal.Admin<?, ?> root, List<Step<?, ?>> steps) {
         Binding binding = new Binding(graph, root);
         Plan plan = new Binder(binding, Scope.START, true).bind(steps).plan();
         Traits identity = binding.hasLabels ? Traits.of(Trait.ALL_LABELS) : Traits.NONE;
-        identity = Boolean.TRUE.equals(binding.keepsPaths) ? identity.with(Trait.PATH) : identity;
-        binding.query = new Query(plan, binding.hasSack() ? identity.with(Trait.SACK) : identity, binding.sorted);
+        identity = binding.hasLabelsOnlyInPaths ? identity.with(Trait.PATH) : identity;
+        identity = Boolean.TRUE.equals(binding.keepsPaths) ? identity.with(Trait.PATH, Trait.WHOLE_PATH) : identity;
+        binding.query = new Query(
+                plan, Boolean.TRUE.equals(binding.hasSack) ? identity.with(Trait.SACK) : identity, binding.sorted);
         return binding;
     }
 
@@ -157,8 +159,12 @@ public final class Binding {
         return root.getSideEffects().exists(name);
     }
 
+    /** Without {@code withSack()} it is null until a step fills it, which may be one that has not been bound yet. */
     boolean hasSack() {
-        return root.getSideEffects().getSackInitialValue() != null;
+        if (hasSack == null) {
+            hasSack = Steps.any(Steps.of(root), SackValueStep.class::isInstance);
+        }
+        return hasSack;
     }
 
     void usePaths() {

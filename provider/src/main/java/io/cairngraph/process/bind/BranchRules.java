@@ -185,6 +185,7 @@ final class BranchRules {
         }
         List<Step<?, ?>> steps = Steps.of(step.getRepeatTraversal());
         Set<String> bound = Steps.labelsIn(steps);
+        binder.binding.hasLabelsOnlyInPaths |= !bound.isEmpty();
         Scope before = bound.isEmpty() ? binder.scope : binder.scope.labelledSomewhere(bound);
         boolean onVertices = before.kind() == Scope.Kind.VERTEX;
         int parameters = binder.binding.parameters.size();

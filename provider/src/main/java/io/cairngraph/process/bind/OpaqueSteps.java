@@ -62,6 +62,7 @@ final class OpaqueSteps {
             traits = traits.with(Trait.STREAM, Trait.BULK);
             Set<String> labels = Steps.labelsIn(own);
             binding.hasLabels |= !labels.isEmpty();
+            binding.hasLabelsOnlyInPaths |= !step.getLabels().containsAll(labels);
             binding.sorted = true;
             scope = scope.blurred().labelledSomewhere(labels);
             if (Steps.any(own, Steps::generates)) {

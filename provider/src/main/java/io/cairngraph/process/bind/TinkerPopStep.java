@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
-import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.TraverserGenerator;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
@@ -28,7 +27,7 @@ final class TinkerPopStep implements OpaqueStep {
 
     @Override
     public void pullFrom(Source source) {
-        feed = new Feed(step.getTraversal(), source);
+        feed = new Feed(step, source);
         step.setPreviousStep(feed);
     }
 
@@ -79,8 +78,9 @@ final class TinkerPopStep implements OpaqueStep {
         private final transient Source source;
         private transient Traverser.@Nullable Admin<Object> ahead;
 
-        Feed(Traversal.Admin<?, ?> traversal, Source source) {
-            super(traversal);
+        Feed(Step<Object, Object> fed, Source source) {
+            super(fed.getTraversal());
+            setNextStep(fed);
             this.source = source;
         }
 
@@ -112,6 +112,8 @@ final class TinkerPopStep implements OpaqueStep {
                 throw FastNoSuchElementException.instance();
             }
             ahead = null;
+            // A step that keeps its starts tells a new one from an equal old one by this.
+            next.setStepId(nextStep.getId());
             return next;
         }
     }

@@ -36,7 +36,7 @@ public final class Criteria {
             return has(has, layout.run, layout.current);
         }
         if (criterion instanceof Criterion.Exists exists) {
-            Operator rows = layout.child().append(exists.child()).operator;
+            Operator rows = layout.subquery().append(exists.child()).operator;
             return OncePerVertex.of(exists.child(), layout, () -> {
                 rows.reset();
                 return rows.next();

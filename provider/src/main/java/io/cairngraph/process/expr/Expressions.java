@@ -149,14 +149,14 @@ public final class Expressions {
             if (degree != null) {
                 return degree;
             }
-            Layout counted = layout.child().append(new Plan(plan.nodes().subList(0, last)));
+            Layout counted = layout.subquery().append(new Plan(plan.nodes().subList(0, last)));
             Operator rows = counted.operator;
             return () -> {
                 rows.reset();
                 return rows.count(counted.bulk);
             };
         }
-        Layout child = layout.child().append(plan);
+        Layout child = layout.subquery().append(plan);
         Operator rows = child.operator;
         return () -> {
             rows.reset();

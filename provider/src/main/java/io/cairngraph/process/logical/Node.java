@@ -234,7 +234,7 @@ public sealed interface Node extends Part
         public Demand before(Demand after) {
             Traits read = after.reads();
             // An edge remembers the end from which it was reached, wherever a step asks for the path.
-            boolean anyWillDo = !after.identity().has(Trait.PATH)
+            boolean anyWillDo = !after.identity().has(Trait.WHOLE_PATH)
                     && !read.hasAny(Trait.PATH, Trait.SACK, Trait.ALL_LABELS)
                     && (!read.has(Trait.CURRENT) || keys.contains(Expr.CURRENT))
                     && read.labels().stream().allMatch(label -> keys.contains(new Expr.Label(label, true)));

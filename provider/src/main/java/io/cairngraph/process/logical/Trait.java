@@ -6,6 +6,8 @@ public enum Trait {
     CURRENT,
     /** Reads the path, of which TinkerPop keeps only the labelled objects unless some step asks for all. */
     PATH,
+    /** Only of a traversal's identity: its paths have every object. */
+    WHOLE_PATH,
     SACK,
     LOOPS,
     /** Tells rows apart by any of their labels. */

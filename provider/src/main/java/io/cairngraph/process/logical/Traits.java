@@ -39,8 +39,8 @@ public record Traits(int bits, Set<String> labels) {
     }
 
     public Traits and(Traits other) {
-        Set<String> all = labels;
-        if (!labels.containsAll(other.labels)) {
+        Set<String> all = labels.isEmpty() ? other.labels : labels;
+        if (!labels.isEmpty() && !other.labels.isEmpty() && !labels.containsAll(other.labels)) {
             all = new HashSet<>(labels);
             all.addAll(other.labels);
         }
@@ -56,6 +56,9 @@ public record Traits(int bits, Set<String> labels) {
     }
 
     public Traits withoutLabels(Collection<String> names) {
+        if (labels.isEmpty()) {
+            return this;
+        }
         Set<String> rest = new HashSet<>(labels);
         rest.removeAll(names);
         return new Traits(bits, rest);

@@ -90,6 +90,16 @@ public final class Layout {
         return child;
     }
 
+    /**
+     * As {@link #child}, for a parent that takes only a value or an answer from it. Such a parent may have dropped its path,
+     * but the child's rows still differ by the ways that they take from here.
+     */
+    public Layout subquery() {
+        Layout child = child();
+        child.history = run.history;
+        return child;
+    }
+
     /** For a test of an object that the row may move to, and which does not read the path. */
     public Layout at(Slot object) {
         Layout other = fedBy(operator);

@@ -109,12 +109,14 @@ public final class Run implements Supplier<Transaction> {
         this.builder = builder;
         this.heldBytes = owner != null ? owner.heldBytes : new AtomicLong();
         Traits identity = query.identity();
-        this.history = identity.has(Trait.PATH)
+        this.history = identity.has(Trait.WHOLE_PATH)
                 ? Layout.History.WHOLE
                 : identity.has(Trait.ALL_LABELS) ? Layout.History.LABELLED : Layout.History.NONE;
-        this.initialSack = identity.has(Trait.SACK)
-                ? Slot.of(sideEffects.get().getSackInitialValue().get())
-                : null;
+        this.initialSack = identity.has(Trait.SACK) ? sackOf(sideEffects.get().getSackInitialValue()) : null;
+    }
+
+    private static Slot sackOf(@Nullable Supplier<?> initial) {
+        return Slot.of(initial == null ? null : initial.get());
     }
 
     /** For another thread, in the same transaction. */

@@ -137,10 +137,18 @@ public final class Trail {
     public @Nullable Object labelled(Pop pop, String label, Run run) {
         for (Trail step = this; step.length > 0; step = step.previous()) {
             if (step.labels.contains(label)) {
-                return pop == Pop.last ? step.object(run) : toPath(run).get(pop, label);
+                return pop == Pop.last ? step.object(run) : pop(toPath(run), pop, label);
             }
         }
         return Value.NONE;
+    }
+
+    /** Where the first of several objects is null, TinkerPop's mixed pop throws what its steps take for the end of their rows. */
+    private static @Nullable Object pop(Path path, Pop pop, String label) {
+        boolean failsOnNull = pop == Pop.mixed
+                && path.get(Pop.first, label) == null
+                && path.<List<?>>get(Pop.all, label).size() > 1;
+        return path.get(failsOnNull ? Pop.all : pop, label);
     }
 
     public boolean isSimple() {

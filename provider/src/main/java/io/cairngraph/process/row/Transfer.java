@@ -21,7 +21,7 @@ public final class Transfer {
                 cells[i] = switch (slot.kind) {
                     case VERTEX -> slot.vertex;
                     case EDGE -> new KeptEdge(slot.copy(), transfer.tellsEndsApart ? slot.origin : -1);
-                    case VALUE -> slot.value;
+                    case VALUE -> i == transfer.lateSack && slot.value != null ? new KeptSack(slot.value) : slot.value;
                 };
             }
         }
@@ -62,6 +62,15 @@ public final class Transfer {
         }
     }
 
+    /** Equal to no other, so that its row merges with none. */
+    private static final class KeptSack {
+        final Object value;
+
+        KeptSack(Object value) {
+            this.value = value;
+        }
+    }
+
     /** The present object first. */
     public final Slot[] from;
 
@@ -69,10 +78,13 @@ public final class Transfer {
     public final Bulk fromBulk;
     public final Bulk toBulk = new Bulk();
 
-    /** False if rows have a sack, since TinkerPop never merges those. */
+    /** False if all rows have a sack, since TinkerPop never merges those. */
     public final boolean mayMerge;
 
     private final boolean tellsEndsApart;
+
+    /** The position of a sack that only some rows may have, or -1. */
+    private final int lateSack;
 
     /** For every slot that belongs to a row. It must be made before the operator, since it may append one. */
     public Transfer(Layout layout) {
@@ -96,7 +108,8 @@ public final class Transfer {
             to[i] = new Slot(from[i].kind);
         }
         this.fromBulk = layout.bulk;
-        this.mayMerge = layout.run.initialSack == null;
+        this.mayMerge = layout.run.initialSack == null || layout.run.initialSack.value == null;
+        this.lateSack = mayMerge && layout.sack != null ? from.length - 1 : -1;
         this.tellsEndsApart = layout.run.history == Layout.History.WHOLE;
     }
 
@@ -141,7 +154,7 @@ public final class Transfer {
             switch (to[i].kind) {
                 case VERTEX -> to[i].vertex = (Integer) Objects.requireNonNull(cell);
                 case EDGE -> to[i].copyFrom(((KeptEdge) Objects.requireNonNull(cell)).slot);
-                case VALUE -> to[i].value = cell;
+                case VALUE -> to[i].value = cell instanceof KeptSack sack ? sack.value : cell;
             }
         }
         toBulk.value = row.bulk;

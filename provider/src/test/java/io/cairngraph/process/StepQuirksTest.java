@@ -1,0 +1,73 @@
+package io.cairngraph.process;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cairngraph.WithGraph;
+import io.cairngraph.process.strategy.Scripts;
+import java.math.BigDecimal;
+import java.util.Set;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Rare cases that {@link DifferentialTest} has found: what a plan must copy of TinkerPop's steps, and what it must not. */
+class StepQuirksTest extends WithGraph {
+    @BeforeEach
+    void addFourVertices() {
+        Vertex[] vertices = new Vertex[4];
+        for (int i = 0; i < vertices.length; i++) {
+            vertices[i] = graph.addVertex(T.id, i, "n", i % 2);
+        }
+        for (int[] ends : new int[][] {{0, 1}, {0, 2}, {1, 2}, {1, 3}, {2, 3}, {2, 0}, {3, 0}, {3, 1}}) {
+            vertices[ends[0]].addEdge("e", vertices[ends[1]]);
+        }
+        graph.tx().commit();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                // Rows of a child differ by their paths, although the parent's own is never read.
+                "g.V().groupCount().by(until(loops().is(3)).repeat(both()).id().fold()).path()",
+                "g.V().order().by(T.id).map(both().both().order().by('n').id().fold()).fold().path()",
+                // Rows differ by the labels that a loop has given them.
+                "g.V().order().repeat(__.in().order().by(T.label).as('b')).times(3)",
+                "g.V().repeat(both().as('b')).times(2).order().by('n')",
+                // The step keeps its starts, and would merge the next one into them twice.
+                "g.V().out().group('x').by().by(order()).order()",
+                "g.V().out().group('x').by().by(order())",
+                // Without withSack(), rows merge until they get a sack.
+                "g.V().both().choose(has('n', 1), sack(assign).by('n')).both().order().by('n').id()",
+                "g.V().both().barrier().sack(assign).by('n').both().barrier().optional(dedup()).sack().fold()"
+            })
+    void givesWhatTheStepsGive(String script) {
+        assertThat(Scripts.run(g, script)).isNotEmpty().isEqualTo(Scripts.run(Oracle.asWritten(graph), script));
+    }
+
+    @Test
+    void onlyKeysThatCompareInACircleExcuseASort() {
+        assertThat(SortWatcher.haveAnOrder(Set.of(-0.0, 0, BigDecimal.ZERO))).isFalse();
+        assertThat(SortWatcher.haveAnOrder(Set.of(1L << 53, 0x1p53, (1L << 53) + 1)))
+                .isFalse();
+        assertThat(SortWatcher.haveAnOrder(Set.of(-0.0, 0, 0L, 1, 1.0, BigDecimal.ONE, Double.NaN, "a", true)))
+                .isTrue();
+    }
+
+    /** Those of {@link Oracle#mended}. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            g.V(9).local(count()).count()                                             | [0]            | [0, 1]
+            g.V(0).repeat(match(__.as('a').both().as('b')).select('b')).times(2).count() | [6] | [4]
+            g.V(0, 0).emit().repeat(barrier().has('none')).order().out().id() | [1, 1, 2, 2] | [1, 2, 1, 2]
+            g.union(V(0).repeat(identity()).times(2), V(0)).order().out().id()        | [1, 1, 2, 2]   | [1, 2, 1, 2]
+            g.inject(null, 1).as('b').select(mixed, 'b')                              | [[null, null], 1] | []
+            """)
+    void doesNotCopyAFault(String script, String planned, String written) {
+        assertThat(Scripts.run(g, script) + " " + Scripts.run(Oracle.asWritten(graph), script))
+                .isEqualTo(planned + " " + written);
+    }
+}
