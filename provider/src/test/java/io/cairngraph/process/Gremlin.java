@@ -164,13 +164,16 @@ record Gremlin(List<Call> source, List<Call> steps) {
     }
 
     private static Object[] made(Call call) {
-        return call.arguments().stream()
-                .map(argument -> argument instanceof Gremlin child
-                        ? child.bytecode()
-                        : argument instanceof Test test
-                                ? test.make()
-                                : argument instanceof Made made ? made.maker().get() : argument)
-                .toArray();
+        Object[] arguments = call.arguments().toArray();
+        for (int i = 0; i < arguments.length; i++) {
+            Object argument = arguments[i];
+            arguments[i] = argument instanceof Gremlin child
+                    ? child.bytecode()
+                    : argument instanceof Test test
+                            ? test.make()
+                            : argument instanceof Made made ? made.maker().get() : argument;
+        }
+        return arguments;
     }
 
     String text() {

@@ -318,6 +318,11 @@ final class RandomSteps {
                     chain.step("order").step("by", Order.shuffle);
                 } else {
                     chain.step("sample", 1 + chain.data.below(4));
+                    if (chain.isElement() && chain.data.oneIn(2)) {
+                        // TinkerPop's step never ends once only rows of no weight are left, and no interrupt reaches
+                        // it.
+                        chain.step("by", chain.child().step("values", "i").step("is", Test.of("gt", 0)));
+                    }
                 }
                 chain.step("count").reducesTo(Content.NUMBER);
             }

@@ -89,7 +89,8 @@ final class RandomTraversals {
     private List<Call> source(Chain chain) {
         List<Call> source = new ArrayList<>();
         chain.shared.sack = data.oneIn(10);
-        if (chain.shared.sack) {
+        // Without withSack() a traverser has none until a step gives it one.
+        if (chain.shared.sack && !data.oneIn(5)) {
             Object initial = chain.pick(1, 1L, 0.5);
             source.add(data.oneIn(3) ? Call.of("withSack", initial, Operator.sum) : Call.of("withSack", initial));
         }

@@ -99,14 +99,16 @@ final class StreamRules {
     /** With a seed, TinkerPop's own draws are part of the answer. */
     private static boolean sample(SampleGlobalStep<?> step, Binder binder) {
         binder.binding.effects++;
-        return step.getLocalChildren().get(0) instanceof ConstantTraversal
+        Traversal.Admin<?, ?> by = step.getLocalChildren().get(0);
+        Expr weight = by instanceof ConstantTraversal ? null : Modulators.value(binder, by, binder.scope);
+        return (weight != null || by instanceof ConstantTraversal)
                 && step.getAmountToSample() > 0
                 && binder.binding
                         .root
                         .getStrategies()
                         .getStrategy(SeedStrategy.class)
                         .isEmpty()
-                && binder.add(new Node.Sample(step.getAmountToSample()));
+                && binder.add(new Node.Sample(step.getAmountToSample(), weight));
     }
 
     private static boolean order(OrderGlobalStep<?, ?> step, Binder binder) {

@@ -133,9 +133,9 @@ final class Builder implements PlanBuilder {
         } else if (node instanceof Node.UpdateSack update) {
             Projections.updateSack(layout, update);
         } else if (node instanceof Node.Tail tail) {
-            Subset.append(layout, tail.count(), false);
+            Subset.tail(layout, tail.count());
         } else {
-            Subset.append(layout, ((Node.Sample) node).count(), true);
+            Subset.sample(layout, (Node.Sample) node);
         }
         return position + 1;
     }

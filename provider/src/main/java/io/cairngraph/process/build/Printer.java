@@ -132,7 +132,7 @@ final class Printer {
             return "tail(" + tail.count() + ")";
         }
         return node instanceof Node.Sample sample
-                ? "sample(" + sample.count() + ")"
+                ? "sample(" + sample.count() + ")" + (sample.weight() == null ? "" : by(List.of(sample.weight())))
                 : node instanceof Node.Inject ? "inject(...)" : "";
     }
 

@@ -25,6 +25,8 @@ public record Lookup(List<Criterion> filter, @Nullable Ranking ranking, boolean 
     }
 
     Lookup withChildren(Demand context, Children children) {
-        return new Lookup(Criterion.withChildren(filter, context, children), ranking, exhaustive, ordered);
+        return filter.isEmpty()
+                ? this
+                : new Lookup(Criterion.withChildren(filter, context, children), ranking, exhaustive, ordered);
     }
 }

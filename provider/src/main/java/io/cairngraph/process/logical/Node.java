@@ -323,11 +323,24 @@ public sealed interface Node extends Part
         }
     }
 
-    /** So many rows at random, each as likely as any other. */
-    record Sample(int count) implements Node {
+    /**
+     * So many rows at random, without replacement.
+     *
+     * @param weight null if each is as likely as any other. Rows that lack one are dropped.
+     */
+    record Sample(int count, @Nullable Expr weight) implements Node {
+        private Traits ofWeight() {
+            return weight == null ? Traits.NONE : weight.traits().with(Trait.MAY_FAIL);
+        }
+
+        @Override
+        public Node withChildren(Demand after, Children children) {
+            return weight == null ? this : new Sample(count, weight.withChildren(after, children));
+        }
+
         @Override
         public Traits traits() {
-            return Traits.of(Trait.STREAM, Trait.BULK, Trait.EFFECT);
+            return ofWeight().with(Trait.STREAM, Trait.BULK, Trait.EFFECT);
         }
 
         @Override
@@ -337,7 +350,7 @@ public sealed interface Node extends Part
 
         @Override
         public Demand before(Demand after) {
-            return after.throughBarrier(Traits.NONE, false);
+            return after.throughBarrier(ofWeight(), false);
         }
     }
 

@@ -48,7 +48,17 @@ public record Plan(List<Node> nodes) implements Part {
 
     /** As {@link #traits}, for a parent that takes the objects at its end. */
     public Traits traitsAsValue() {
-        return nodes.stream().anyMatch(Node::moves) ? traits() : traits().with(Trait.CURRENT);
+        return moves() ? traits() : traits().with(Trait.CURRENT);
+    }
+
+    /** Whether a node gives the rows other objects. */
+    boolean moves() {
+        for (Node node : nodes) {
+            if (node.moves()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The demand on the rows that enter each node, and last the one on its results. */
@@ -72,7 +82,7 @@ public record Plan(List<Node> nodes) implements Part {
         Demand demand = after;
         for (int i = all.size() - 1; i >= 0; i--) {
             all.set(i, all.get(i).withChildren(demand, (child, wanted) -> child.transform(wanted, change)));
-            demand = all.get(i).before(demand);
+            demand = i > 0 ? all.get(i).before(demand) : demand;
         }
         return new Plan(List.copyOf(all));
     }

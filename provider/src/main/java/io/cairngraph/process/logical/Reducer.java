@@ -90,10 +90,10 @@ public sealed interface Reducer extends Part {
             Traits rest = values == null
                     ? finish.traitsAsValue().with(Trait.OWN_THREAD)
                     : values.traits().and(finish.traits().onObject());
-            boolean moves = members.nodes().stream().anyMatch(Node::moves);
+
             return key.traits()
                     .and(members.traits().without(Trait.STREAM))
-                    .and(moves ? rest.perRow().without(Trait.CURRENT) : rest.perRow());
+                    .and(members.moves() ? rest.perRow().without(Trait.CURRENT) : rest.perRow());
         }
 
         private Demand ofResult(Demand after) {

@@ -9,6 +9,8 @@ import java.util.Set;
 public record Traits(int bits, Set<String> labels) {
     public static final Traits NONE = of();
     public static final Traits CURRENT = of(Trait.CURRENT);
+    private static final int OF_ROW =
+            of(Trait.CURRENT, Trait.PATH, Trait.SACK, Trait.ALL_LABELS, Trait.ENTRY_ORDER).bits;
 
     public static Traits of(Trait... traits) {
         int bits = 0;
@@ -66,8 +68,7 @@ public record Traits(int bits, Set<String> labels) {
 
     /** Only what is read of a row. */
     public Traits ofRow() {
-        return new Traits(
-                bits & of(Trait.CURRENT, Trait.PATH, Trait.SACK, Trait.ALL_LABELS, Trait.ENTRY_ORDER).bits, labels);
+        return (bits & ~OF_ROW) == 0 ? this : new Traits(bits & OF_ROW, labels);
     }
 
     /** Whether anything of a row is read but its present object. */

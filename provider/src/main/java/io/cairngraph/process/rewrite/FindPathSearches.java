@@ -80,7 +80,11 @@ final class FindPathSearches implements Rewrite {
         boolean inOrder = !emits
                 || (!loop.untilFirst() && (!loop.emitFirst() || loop.until().equals(Criterion.NEVER)));
         PathSearch.Kind kind = kindOf(plan, end, round, after);
+        // Where every path is a result, the loop as written makes no more of them than are read.
+        boolean listsAll =
+                kind == PathSearch.Kind.SIMPLE_PATHS && loop.emit().equals(Criterion.ALWAYS) && wanted.isEmpty();
         if (!inOrder
+                || listsAll
                 || kind == null
                 || loop.eager() != round.distinct
                 || (kind != PathSearch.Kind.SIMPLE_PATHS && !lasts.isEmpty())) {

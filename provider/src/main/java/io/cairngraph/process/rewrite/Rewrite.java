@@ -32,7 +32,7 @@ interface Rewrite {
                 List<Node> others = replace(plan, i, demand);
                 for (int j = others.size() - 1; j >= 0; j--) {
                     nodes.addFirst(others.get(j));
-                    demand = others.get(j).before(demand);
+                    demand = i > 0 ? others.get(j).before(demand) : demand;
                 }
             }
             return new Plan(List.copyOf(nodes));

@@ -4,7 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.cairngraph.process.logical.Query;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Runs the rewrites in their order, and remembers the result for each shape of query. */
 public final class Rewrites {
@@ -30,11 +32,13 @@ public final class Rewrites {
             new DivideScans(),
             new ForgetHistory());
 
-    private static final Cache<Query, Query> BY_SHAPE = Caffeine.newBuilder()
+    private static final Cache<Shape, Query> BY_SHAPE = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(MAX_CACHED_NODES)
-            .<Query, Query>weigher((bound, rewritten) -> 4 + bound.plan().size())
+            .<Shape, Query>weigher((shape, rewritten) -> 4 + shape.bound.plan().size())
             .build();
+
+    private record Shape(Query bound, Collection<?> off) {}
 
     private Rewrites() {}
 
@@ -47,15 +51,14 @@ public final class Rewrites {
     }
 
     public static Query apply(Query bound, Collection<?> off) {
-        Query query = off.isEmpty() ? BY_SHAPE.getIfPresent(bound) : null;
+        Shape shape = new Shape(bound, off.isEmpty() ? Set.of() : new HashSet<>(off));
+        Query query = BY_SHAPE.getIfPresent(shape);
         if (query == null) {
             query = bound;
             for (Rewrite rewrite : ALL) {
                 query = off.contains(nameOf(rewrite)) ? query : rewrite.apply(query);
             }
-            if (off.isEmpty()) {
-                BY_SHAPE.put(bound, query);
-            }
+            BY_SHAPE.put(shape, query);
         }
         return query;
     }
