@@ -85,8 +85,8 @@ final class Judge {
 
     static {
         WATCHDOG.setRemoveOnCancelPolicy(true);
- // While an earlier task heads the queue, setting an alarm wakes no thread.
- Future<?> unused = WATCHDOG.scheduleAtFixedRate(() -> {}, 1, 1, TimeUnit.SECONDS);
+        // While an earlier task heads the queue, setting an alarm wakes no thread.
+        Future<?> unused = WATCHDOG.scheduleAtFixedRate(() -> {}, 1, 1, TimeUnit.SECONDS);
     }
 
     private final CairnGraph graph;

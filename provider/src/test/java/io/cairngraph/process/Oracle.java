@@ -1,5 +1,6 @@
 package io.cairngraph.process;
 
+import io.cairngraph.process.strategy.InfixStrategy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.PathStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.UnfoldStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
@@ -96,17 +98,26 @@ final class Oracle {
      *
      * <ul>
      *   <li>Asked twice, a {@code local()} that got no start runs its child without one, so that
-     *       {@code V(none).local(count()).count()} gives two rows.
+     *       {@code V(none).local(count()).count()} gives two rows. And {@code unfold()} goes on in a list that it has
+     *       finished, and fails if that has grown.
      *   <li>A traverser keeps the tags of the clauses that it has passed after {@code match()}, so that a second visit
      *       matches nothing anew.
      *   <li>One whose empty set of tags has been asked for is not equal to one that has no set yet, nor is one that has
      *       left a loop, and keeps its name, equal to one that has not been in it.
      *   <li>{@code select(mixed, label)} ends the stream where the first of several objects is null.
+     *   <li>An infix {@code and()} or {@code or()} loses one of two steps that have the same hash code.
      * </ul>
      */
     Answer mended(Gremlin gremlin, boolean writes) {
         return Answer.of(
-                gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null), new Mending()), writes);
+                gremlin,
+                asWritten(
+                        cairn,
+                        GuardedMergeStrategy.instance(),
+                        new Metered(null),
+                        new Mending(),
+                        InfixStrategy.instance()),
+                writes);
     }
 
     /** Whether a sort meets keys that {@linkplain SortWatcher have no order}. */
@@ -124,7 +135,7 @@ final class Oracle {
         public void apply(Traversal.Admin<?, ?> traversal) {
             for (int i = traversal.getSteps().size() - 1; i >= 0; i--) {
                 Step<?, ?> step = traversal.getSteps().get(i);
-                if (step instanceof LocalStep) {
+                if (step instanceof LocalStep || step instanceof UnfoldStep) {
                     traversal.addStep(i + 1, new AbstractStep<Object, Object>(traversal) {
                         @Override
                         protected Traverser.Admin<Object> processNextStart() {

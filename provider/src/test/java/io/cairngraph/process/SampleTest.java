@@ -28,7 +28,7 @@ class SampleTest extends WithGraph {
     }
 
     private static Map<Object, Long> draw(GraphTraversalSource source) {
-        return source.inject(Collections.nCopies(DRAWS, List.of(1, 1, 1, 2, 6)))
+        return source.<Object>inject(Collections.nCopies(DRAWS, List.of(1, 1, 1, 2, 6)))
                 .unfold()
                 .local(__.unfold().barrier().sample(2).by(__.identity()))
                 .groupCount()

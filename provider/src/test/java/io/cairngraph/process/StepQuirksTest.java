@@ -1,10 +1,13 @@
 package io.cairngraph.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cairngraph.WithGraph;
 import io.cairngraph.process.strategy.Scripts;
 import java.math.BigDecimal;
+import java.util.ConcurrentModificationException;
+import java.util.List;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
@@ -40,12 +43,40 @@ class StepQuirksTest extends WithGraph {
                 // The step keeps its starts, and would merge the next one into them twice.
                 "g.V().out().group('x').by().by(order()).order()",
                 "g.V().out().group('x').by().by(order())",
+                // Each row is counted before the next is read.
+                "g.V().filter(select('c').count(local).is(lt(2))).groupCount('c').id()",
                 // Without withSack(), rows merge until they get a sack.
                 "g.V().both().choose(has('n', 1), sack(assign).by('n')).both().order().by('n').id()",
                 "g.V().both().barrier().sack(assign).by('n').both().barrier().optional(dedup()).sack().fold()"
             })
     void givesWhatTheStepsGive(String script) {
         assertThat(Scripts.run(g, script)).isNotEmpty().isEqualTo(Scripts.run(Oracle.asWritten(graph), script));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            g.V().filter(dedup().dedup().or().hasId(3)).id().order() | [0, 1, 2, 3]
+            g.V().filter(hasId(0).or().dedup().dedup().and().has('n', 1)).id().order() | [0, 1, 3]
+            g.inject(0, '', 1).filter(__.is(0).is('').or().is(1))                         | [1]
+            """)
+    void anInfixKeepsStepsOfOneHashCode(String script, String expected) {
+        assertThat(Scripts.run(g, script)).hasToString(expected);
+        assertThat(Scripts.run(g.withPath(), script)).hasToString(expected);
+        assertThatThrownBy(() -> Scripts.run(Oracle.asWritten(graph), script)).isInstanceOf(StackOverflowError.class);
+    }
+
+    @Test
+    void anUnknownLabelIsAnErrorAlsoWhereAnotherBranchHolds() {
+        assertThatThrownBy(() -> Scripts.run(g, "g.V(0).as('a').out().where(neq('a').or(neq('b')))"))
+                .hasMessageContaining("b-key");
+    }
+
+    @Test
+    void unfoldDoesNotReturnToAListThatHasGrown() {
+        String script = "g.withSideEffect('x', [1, 2]).V().cap('x').unfold().aggregate('x')";
+        assertThat(Scripts.run(g, script)).isEqualTo(List.of(1, 2));
+        assertThatThrownBy(() -> Scripts.run(Oracle.asWritten(graph), script))
+                .isInstanceOf(ConcurrentModificationException.class);
     }
 
     @Test

@@ -151,9 +151,11 @@ final class FilterRules {
         if (test == null || operands.size() == 1) {
             return binder.filter(test);
         }
-        // An operand with no value fails the whole test, also where another branch of an or() would hold.
+        // An operand that has no value or throws fails the whole test, also where another branch of an or() would hold.
         operands.add(0, left);
-        operands.stream().filter(each -> !each.isTotal()).forEach(each -> binder.filter(new Criterion.Is(each, null)));
+        operands.stream()
+                .filter(each -> !each.isTotal() || each.traits().has(Trait.MAY_FAIL))
+                .forEach(each -> binder.filter(new Criterion.Is(each, null)));
         return binder.filter(test) && !test.traits().hasAny(Trait.EFFECT, Trait.WRITES, Trait.OPAQUE);
     }
 

@@ -7,7 +7,6 @@ import org.apache.tinkerpop.gremlin.process.computer.traversal.strategy.optimiza
 import org.apache.tinkerpop.gremlin.process.computer.traversal.strategy.optimization.MessagePassingReductionStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
-import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.ConnectiveStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.finalization.ProfileStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.AdjacentToIncidentStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.ByModulatorOptimizationStrategy;
@@ -53,7 +52,7 @@ public final class StockStrategies {
     /** All that TinkerPop's steps need to run, to stop in time and to notice an overflow. */
     public static List<TraversalStrategy<?>> defaults() {
         return List.of(
-                ConnectiveStrategy.instance(),
+                InfixStrategy.instance(),
                 GValueReductionStrategy.instance(),
                 InterruptibleRegexStrategy.instance(),
                 OverflowStrategy.instance(),
