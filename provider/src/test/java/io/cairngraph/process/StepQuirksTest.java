@@ -43,6 +43,12 @@ class StepQuirksTest extends WithGraph {
                 // The step keeps its starts, and would merge the next one into them twice.
                 "g.V().out().group('x').by().by(order()).order()",
                 "g.V().out().group('x').by().by(order())",
+                // A row that goes round again waits behind the starts that a parent has handed to the loop.
+                "g.V().union(times(2).repeat(out()).emit().id().fold())",
+                "g.with('cairn.rewrites.off', ['AnyRowsUnderLimit']).V().union(until(hasId(3)).repeat(out().simplePath()).limit(1).path())",
+                "g.V().repeat(emit().repeat(out()).times(2)).times(2).id().fold()",
+                // A branch asks an option again after its limit, which lets one more row reach the effect.
+                "g.V().union(local(aggregate('x')).limit(1)).cap('x')",
                 // Each row is counted before the next is read.
                 "g.V().filter(select('c').count(local).is(lt(2))).groupCount('c').id()",
                 // Without withSack(), rows merge until they get a sack.
@@ -55,14 +61,13 @@ class StepQuirksTest extends WithGraph {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            g.V().filter(dedup().dedup().or().hasId(3)).id().order() | [0, 1, 2, 3]
-            g.V().filter(hasId(0).or().dedup().dedup().and().has('n', 1)).id().order() | [0, 1, 3]
+            g.inject([[]], [[2]]).filter(unfold().unfold().or().is(1))                    | [[[2]]]
+            g.inject([[]], 1).filter(__.is(1).or().unfold().unfold().and().identity())    | [1]
             g.inject(0, '', 1).filter(__.is(0).is('').or().is(1))                         | [1]
             """)
     void anInfixKeepsStepsOfOneHashCode(String script, String expected) {
         assertThat(Scripts.run(g, script)).hasToString(expected);
         assertThat(Scripts.run(g.withPath(), script)).hasToString(expected);
-        assertThatThrownBy(() -> Scripts.run(Oracle.asWritten(graph), script)).isInstanceOf(StackOverflowError.class);
     }
 
     @Test

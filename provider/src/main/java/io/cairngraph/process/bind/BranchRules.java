@@ -4,6 +4,7 @@ import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Branch;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Expr;
+import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Repeat;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.PredicateTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Barrier;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
+import org.apache.tinkerpop.gremlin.process.traversal.step.branch.BranchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.ChooseStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.LocalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.OptionalStep;
@@ -31,6 +33,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.StartStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.TraversalSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ComputerAwareStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.EmptyStep;
 import org.jspecify.annotations.Nullable;
 
 /** Steps that hand rows to child traversals, and go on with what those give. */
@@ -87,7 +90,15 @@ final class BranchRules {
         List<Plan> options = new ArrayList<>();
         Scope after = bindAll(binder, children, binder.scope, options);
         binder.scope = after == null ? binder.scope : after;
-        return after != null && binder.add(new Branch(choice, options, hasBarrier(children)));
+        return after != null
+                && options.stream().noneMatch(BranchRules::polls)
+                && binder.add(new Branch(choice, options, hasBarrier(children)));
+    }
+
+    /** Whether an option has an effect each time that it is asked past its limit. Only TinkerPop's step asks as often as it does. */
+    private static boolean polls(Plan option) {
+        return option.nodes().stream()
+                .anyMatch(node -> node instanceof Node.Limit limit && limit.polls() && !limit.perRound());
     }
 
     private static boolean choose(ChooseStep<?, ?, ?> step, Binder binder) {
@@ -180,7 +191,9 @@ final class BranchRules {
     }
 
     private static boolean repeat(RepeatStep<?> step, Binder binder) {
-        if (step.getRepeatTraversal() == null) {
+        // The rows of two loops would stand in one queue.
+        if (step.getRepeatTraversal() == null
+                || queuesBehindStarts(step.getRepeatTraversal().getStartStep())) {
             return false;
         }
         List<Step<?, ?>> steps = Steps.of(step.getRepeatTraversal());
@@ -215,9 +228,19 @@ final class BranchRules {
                         emit,
                         step.emitFirst,
                         hasBarrier(step.getGlobalChildren()),
+                        queuesBehindStarts(step)
+                                && step.getTraversal().getParent() instanceof BranchStep<?, ?, ?> branch
+                                && hasBarrier(branch.getGlobalChildren()),
                         onVertices,
                         bound,
                         Repeat.Shortcuts.NONE));
+    }
+
+    /** A loop with a test before it puts rows back among its own starts, where a parent puts those of a child's first step. */
+    private static boolean queuesBehindStarts(Step<?, ?> step) {
+        return step instanceof RepeatStep<?> loop
+                && (loop.untilFirst || loop.emitFirst)
+                && step.getPreviousStep() instanceof EmptyStep;
     }
 
     private static @Nullable Criterion test(Binder binder, Traversal.@Nullable Admin<?, ?> test, Scope scope) {

@@ -7,7 +7,6 @@ import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Reducer;
 import io.cairngraph.process.logical.SortKey;
-import io.cairngraph.process.logical.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.tinkerpop.gremlin.process.traversal.Operator;
@@ -17,7 +16,9 @@ import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.ConstantTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Barrier;
 import org.apache.tinkerpop.gremlin.process.traversal.step.ComparatorHolder;
+import org.apache.tinkerpop.gremlin.process.traversal.step.LambdaHolder;
 import org.apache.tinkerpop.gremlin.process.traversal.step.LocalBarrier;
+import org.apache.tinkerpop.gremlin.process.traversal.step.Scoping;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.DedupGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalStep;
@@ -34,10 +35,12 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.MinGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.NoOpBarrierStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.OrderGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SumGlobalStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalSelectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.AggregateStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.GroupCountSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SackValueStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SideEffectCapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ReducingBarrierStep;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.SeedStrategy;
@@ -144,15 +147,23 @@ final class StreamRules {
     }
 
     private static boolean countInto(GroupCountSideEffectStep<?, ?> step, Binder binder) {
-        return collect(step, step.getSideEffectKey(), true, binder);
+        String name = step.getSideEffectKey();
+        // TinkerPop's step counts each row at once, which shows if the counts are read on the way to it.
+        return !Steps.any(Steps.of(binder.binding.root), other -> mayRead(other, name))
+                && collect(step, name, true, binder);
+    }
+
+    private static boolean mayRead(Step<?, ?> step, String sideEffect) {
+        return step instanceof Scoping scoping
+                ? scoping.getScopeKeys().contains(sideEffect)
+                : step instanceof TraversalSelectStep
+                        || (step instanceof LambdaHolder && !(step instanceof SackValueStep));
     }
 
     private static boolean collect(TraversalParent step, String name, boolean counts, Binder binder) {
         Expr value = Modulators.value(binder, Modulators.inTurn(step.getLocalChildren(), 0), binder.scope);
         binder.binding.effects++;
-        return value != null
-                && !(counts && value.traits().has(Trait.SIDE_EFFECTS))
-                && binder.add(new Node.Barrier(Integer.MAX_VALUE, name, value, counts));
+        return value != null && binder.add(new Node.Barrier(Integer.MAX_VALUE, name, value, counts));
     }
 
     /** It only waits for its input, so no traverser need be made of that. */

@@ -141,11 +141,19 @@ public final class Loop extends Stage {
     }
 
     private boolean admitNext() {
-        if (forEntry.next()) {
-            fromQueue.run();
-            rounds.value = entryRounds.value;
-            return true;
+        return node.startsFirst() ? admitNew() || admitAgain() : admitAgain() || admitNew();
+    }
+
+    private boolean admitAgain() {
+        if (!forEntry.next()) {
+            return false;
         }
+        fromQueue.run();
+        rounds.value = entryRounds.value;
+        return true;
+    }
+
+    private boolean admitNew() {
         if (!input.next()) {
             return false;
         }

@@ -6,6 +6,7 @@ import java.util.Set;
  * {@code repeat()}: breadth first, with the equal rows of a round merged.
  *
  * @param eager whether all rows enter the first round together, or each runs to its end alone
+ * @param startsFirst whether a row that must enter again waits until all rows of the input have entered
  * @param onVertices whether every round starts at vertices
  * @param bound the labels that the body gives
  */
@@ -16,6 +17,7 @@ public record Repeat(
         Criterion emit,
         boolean emitFirst,
         boolean eager,
+        boolean startsFirst,
         boolean onVertices,
         Set<String> bound,
         Shortcuts shortcuts)
@@ -33,7 +35,7 @@ public record Repeat(
     }
 
     public Repeat with(Shortcuts others) {
-        return new Repeat(body, until, untilFirst, emit, emitFirst, eager, onVertices, bound, others);
+        return new Repeat(body, until, untilFirst, emit, emitFirst, eager, startsFirst, onVertices, bound, others);
     }
 
     /** Whether the last round may give a vertex that still waits to be emitted for an earlier one, and so by a longer way. */
@@ -98,6 +100,7 @@ public record Repeat(
                 emit.withChildren(after, children),
                 emitFirst,
                 eager,
+                startsFirst,
                 onVertices,
                 bound,
                 shortcuts);

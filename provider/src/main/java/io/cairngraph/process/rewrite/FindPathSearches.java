@@ -79,7 +79,7 @@ final class FindPathSearches implements Rewrite {
         // With one test before repeat() and another after, results of two lengths come mixed.
         boolean inOrder = !emits
                 || (!loop.untilFirst() && (!loop.emitFirst() || loop.until().equals(Criterion.NEVER)));
-        PathSearch.Kind kind = kindOf(plan, end, round, after);
+        PathSearch.Kind kind = kindOf(plan, end, round, after, !loop.startsFirst());
         // Where every path is a result, the loop as written makes no more of them than are read.
         boolean listsAll =
                 kind == PathSearch.Kind.SIMPLE_PATHS && loop.emit().equals(Criterion.ALWAYS) && wanted.isEmpty();
@@ -108,8 +108,12 @@ final class FindPathSearches implements Rewrite {
                 : plan.at(from) instanceof Node.Distinct distinct && distinct.isOfObject();
     }
 
-    /** Null unless only a few results are read. */
-    private static PathSearch.@Nullable Kind kindOf(Plan plan, int from, Round round, Demand after) {
+    /**
+     * Null unless only a few results are read.
+     *
+     * @param inTurn whether the loop ends one start before it takes the next, as a search does
+     */
+    private static PathSearch.@Nullable Kind kindOf(Plan plan, int from, Round round, Demand after, boolean inTurn) {
         boolean dropsNone = true;
         int position = from;
         for (; position < plan.size() && !plan.nodes().get(position).traits().has(Trait.STREAM); position++) {
@@ -117,10 +121,12 @@ final class FindPathSearches implements Rewrite {
             dropsNone &= node instanceof Node.Label
                     || (node instanceof Node.Project project && project.value().isTotal());
         }
-        long results = position == plan.size() && after.stopsAtFirst() ? 1 : Demand.ANY_NUMBER;
+        long results = position == plan.size() && after.stopsAtFirst() && (inTurn || !after.isOrdered())
+                ? 1
+                : Demand.ANY_NUMBER;
         if (plan.at(position) instanceof Node.Limit limit
                 && !limit.perRound()
-                && (limit.anyRows() || limit.high() == 1)) {
+                && (limit.anyRows() || (inTurn && limit.high() == 1))) {
             results = limit.high();
         }
         if (round.distinct || !round.simple) {
