@@ -51,6 +51,13 @@ record Answer(List<String> rows, @Nullable Throwable failure) {
         } catch (CancellationException e) {
             throw e;
         } catch (RuntimeException | AssertionError | StackOverflowError e) {
+            if (e instanceof StackOverflowError
+                    && Arrays.stream(e.getStackTrace())
+                            .noneMatch(frame -> frame.getClassName().endsWith("Step")
+                                    || frame.getClassName().startsWith("io.cairngraph"))) {
+                // No step recurs: it hashes a side effect that holds itself, as below.
+                throw new CancellationException();
+            }
             return new Answer(List.of(), e);
         }
         try {

@@ -3,12 +3,14 @@ package io.cairngraph.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cairngraph.Index;
 import io.cairngraph.WithGraph;
 import io.cairngraph.process.strategy.Scripts;
 import java.math.BigDecimal;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Set;
+import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +51,9 @@ class StepQuirksTest extends WithGraph {
                 "g.V().repeat(emit().repeat(out()).times(2)).times(2).id().fold()",
                 // A branch asks an option again after its limit, which lets one more row reach the effect.
                 "g.V().union(local(aggregate('x')).limit(1)).cap('x')",
+                // The rows hold a side effect that changes meanwhile.
+                "g.V().optional(group('x')).select('x').order().count()",
+                "g.V().optional(groupCount('c').cap('c')).groupCount().count(local)",
                 // Each row is counted before the next is read.
                 "g.V().filter(select('c').count(local).is(lt(2))).groupCount('c').id()",
                 // Without withSack(), rows merge until they get a sack.
@@ -82,6 +87,17 @@ class StepQuirksTest extends WithGraph {
         assertThat(Scripts.run(g, script)).isEqualTo(List.of(1, 2));
         assertThatThrownBy(() -> Scripts.run(Oracle.asWritten(graph), script))
                 .isInstanceOf(ConcurrentModificationException.class);
+    }
+
+    @Test
+    void aHopThroughAnIndexDoesNotMeetTheEdgesThatItsRowsAdd() {
+        g.V(0).addE("f").to(__.V(1)).property("w", 1).iterate();
+        g.V(0).outE("e").property("w", 1).iterate();
+        graph.tx().commit();
+        graph.schema().createIndex(Index.onEdges("f", "~from", "w"));
+
+        assertThat(Scripts.run(g, "g.V(0).outE('e', 'f').has('w').outV().addE('f').to(V(1)).property('w', 1)"))
+                .hasSize(3);
     }
 
     @Test

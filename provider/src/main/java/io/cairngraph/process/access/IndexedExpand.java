@@ -38,6 +38,10 @@ final class IndexedExpand extends Stage implements AccessPath {
 
     private int[] types = {};
     private int nextType;
+
+    /** Each type is opened in its turn, and must not give the edges that were added since the hop began. */
+    private long rankLimit;
+
     private boolean walking;
     private @Nullable Selection last;
     private long keysRead;
@@ -76,7 +80,7 @@ final class IndexedExpand extends Stage implements AccessPath {
         while (true) {
             run.tick();
             if (nextOfType()) {
-                if (test.getAsBoolean()) {
+                if (output.rank < rankLimit && test.getAsBoolean()) {
                     return true;
                 }
             } else if (nextType < types.length) {
@@ -86,6 +90,7 @@ final class IndexedExpand extends Stage implements AccessPath {
                 }
             } else if (input.next()) {
                 types = hop.candidates(run.transaction, from.vertex);
+                rankLimit = types.length > 1 ? run.catalog.sequence().mark() : Long.MAX_VALUE;
                 nextType = 0;
             } else {
                 return false;

@@ -67,6 +67,9 @@ final class Binder {
     final Binding binding;
     Scope scope;
 
+    /** Whether the present object may be a side effect itself. */
+    boolean atSideEffect;
+
     private final List<Node> nodes = new ArrayList<>();
     private final boolean isRoot;
     private final int effectsBefore;
@@ -132,6 +135,7 @@ final class Binder {
 
     boolean move(Node node, Scope.Kind kind) {
         scope = scope.at(kind);
+        atSideEffect = false;
         return add(node);
     }
 

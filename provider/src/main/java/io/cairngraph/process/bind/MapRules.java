@@ -142,7 +142,9 @@ final class MapRules {
                         Modulators.named(binder, step.getPop(), name),
                         Modulators.inTurn(step.getLocalChildren(), 0),
                         true);
-        return binder.project(value, Modulators.kindOf(binder, value));
+        boolean bound = binder.project(value, Modulators.kindOf(binder, value));
+        binder.atSideEffect = name != null && binder.binding.isSideEffect(name);
+        return bound;
     }
 
     private static boolean path(PathStep<?> step, Binder binder) {

@@ -16,6 +16,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.PathProcessor;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Scoping;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Seedable;
 import org.apache.tinkerpop.gremlin.process.traversal.step.SideEffectCapable;
+import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.FilterStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalStep;
@@ -26,10 +27,13 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.LoopsStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SackStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalSelectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.FailStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.IoStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SackValueStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SideEffectCapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.TreeSideEffectStep;
 
@@ -58,6 +62,11 @@ final class OpaqueSteps {
         }
         binding.effects += traits.isPure() ? 0 : 1;
         binding.mapsByLambda |= form != Node.Opaque.Form.FILTER && Steps.any(own, OpaqueSteps::makesAnything);
+        if (form != Node.Opaque.Form.FILTER) {
+            binder.atSideEffect =
+                    step instanceof TraversalParent && Steps.any(own, each -> givesSideEffect(each, binding));
+            binding.selectsSideEffect |= binder.atSideEffect;
+        }
         if (isStream) {
             traits = traits.with(Trait.STREAM, Trait.BULK);
             Set<String> labels = Steps.labelsIn(own);
@@ -83,6 +92,13 @@ final class OpaqueSteps {
         return step instanceof MapStep
                 ? Node.Opaque.Form.MAP
                 : step instanceof FlatMapStep ? Node.Opaque.Form.FLAT_MAP : Node.Opaque.Form.STREAM;
+    }
+
+    private static boolean givesSideEffect(Step<?, ?> step, Binding binding) {
+        return step instanceof SideEffectCapStep
+                || step instanceof TraversalSelectStep
+                || (step instanceof SelectOneStep<?, ?> select
+                        && select.getScopeKeys().stream().anyMatch(name -> name != null && binding.isSideEffect(name)));
     }
 
     private static boolean isKnown(Step<?, ?> step) {

@@ -118,7 +118,9 @@ final class StreamRules {
         binder.binding.sorted = true;
         List<SortKey> keys = sortKeys(step, binder, binder.scope);
         // Equal properties of different edges merge before the sort, and only element() gives them different keys.
+        // A side effect that changes while the step holds it is equal to itself only at times.
         return keys != null
+                && !(binder.atSideEffect && binder.binding.effects > 0)
                 && !Steps.any(List.of(step), ElementStep.class::isInstance)
                 && binder.add(new Node.Sort(keys, Demand.ANY_NUMBER, true));
     }
