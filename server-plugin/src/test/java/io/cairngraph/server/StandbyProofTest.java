@@ -83,6 +83,7 @@ class StandbyProofTest {
                 try {
                     work(fault);
                     compare();
+                    System.out.println("StandbyProofTest: round " + round + " held");
                 } catch (RuntimeException | AssertionError e) {
                     throw new AssertionError("In round " + round + ", " + fault + ", with seed " + seed, e);
                 }
