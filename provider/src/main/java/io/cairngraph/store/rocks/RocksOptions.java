@@ -39,8 +39,10 @@ final class RocksOptions implements AutoCloseable {
         Properties withoutSetters = new Properties();
         withoutSetters.setProperty(
                 "memtable_insert_with_hint_prefix_extractor", "rocksdb.CappedPrefix." + Keys.ITEM_LENGTH);
-        // Otherwise churn fills the block cache with the blocks of files that compactions have deleted.
-        withoutSetters.setProperty("uncache_aggressiveness", "300");
+        // Otherwise churn fills the block cache with the blocks of files that compactions have deleted. At a
+        // level of some hundreds RocksDB gives up on a file whose first twenty blocks were not cached; at this one,
+        // never.
+        withoutSetters.setProperty("uncache_aggressiveness", "10000");
         try (DBOptions database = DBOptions.getDBOptionsFromProps(totalOrder);
                 ColumnFamilyOptions family = ColumnFamilyOptions.getColumnFamilyOptionsFromProps(withoutSetters)) {
             options = new Options(database, family);

@@ -65,6 +65,29 @@ class DeletedKeysTest {
         }
     }
 
+    /** Only the later keys are read, as in a file that starts with what was deleted or is cached in the heap. */
+    @Test
+    void theBlocksOfReplacedFilesLeaveTheCache(@TempDir Path folder) throws GuardViolation {
+        byte[] value = new byte[500];
+        try (NativeMemory memory = new NativeMemory(64 << 20);
+                Store store = RocksStore.open(folder, memory, false, RocksStore.Opening.CREATE)) {
+            for (int round = 0; round < 8; round++) {
+                Commit commit = new Commit();
+                for (int key = 0; key < KEYS; key++) {
+                    commit.writes().put(key(key), value);
+                }
+                store.commit(commit);
+                store.upkeep().compact(() -> false);
+                try (Snapshot snapshot = store.snapshot()) {
+                    for (int key = KEYS / 2; key < KEYS; key++) {
+                        assertThat(snapshot.get(key(key))).hasSameSizeAs(value);
+                    }
+                }
+            }
+            assertThat(memory.used()).isLessThan(2L * KEYS * value.length);
+        }
+    }
+
     private static void check(Version version, Random random) {
         int from = random.nextBoolean() ? 0 : random.nextInt(KEYS);
         int to = random.nextBoolean() ? KEYS : from + random.nextInt(KEYS);
