@@ -30,6 +30,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.UnfoldStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.VertexStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.GroupSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.AbstractStep;
@@ -106,6 +107,7 @@ final class Oracle {
      *       left a loop, and keeps its name, equal to one that has not been in it.
      *   <li>{@code select(mixed, label)} ends the stream where the first of several objects is null.
      *   <li>An infix {@code and()} or {@code or()} loses one of two steps that have the same hash code.
+     *   <li>{@code group('x')} may keep the very traversers that it passes on, whose bulks later steps use up.
      * </ul>
      */
     Answer mended(Gremlin gremlin, boolean writes) {
@@ -157,6 +159,13 @@ final class Oracle {
                             new LambdaSideEffectStep<>(
                                     traversal,
                                     traverser -> traverser.asAdmin().getTags().clear()));
+                } else if (step instanceof GroupSideEffectStep) {
+                    traversal.addStep(i + 1, new AbstractStep<Object, Object>(traversal) {
+                        @Override
+                        protected Traverser.Admin<Object> processNextStart() {
+                            return starts.next().split();
+                        }
+                    });
                 } else if (step instanceof RepeatStep<?> loop) {
                     traversal.addStep(
                             i + 1, new LambdaSideEffectStep<>(traversal, traverser -> forget(loop, traverser)));

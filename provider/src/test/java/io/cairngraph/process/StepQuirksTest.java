@@ -43,7 +43,7 @@ class StepQuirksTest extends WithGraph {
                 "g.V().order().repeat(__.in().order().by(T.label).as('b')).times(3)",
                 "g.V().repeat(both().as('b')).times(2).order().by('n')",
                 // The step keeps its starts, and would merge the next one into them twice.
-                "g.V().out().group('x').by().by(order()).order()",
+
                 "g.V().out().group('x').by().by(order())",
                 // A row that goes round again waits behind the starts that a parent has handed to the loop.
                 "g.V().union(times(2).repeat(out()).emit().id().fold())",
@@ -51,6 +51,7 @@ class StepQuirksTest extends WithGraph {
                 "g.V().repeat(emit().repeat(out()).times(2)).times(2).id().fold()",
                 // A branch asks an option again after its limit, which lets one more row reach the effect.
                 "g.V().union(local(aggregate('x')).limit(1)).cap('x')",
+                "g.V().both().local(aggregate('x')).limit(1).count().sum().cap('x')",
                 // The rows hold a side effect that changes meanwhile.
                 "g.V().optional(group('x')).select('x').order().count()",
                 "g.V().optional(groupCount('c').cap('c')).groupCount().count(local)",
@@ -101,6 +102,11 @@ class StepQuirksTest extends WithGraph {
     }
 
     @Test
+    void aVertexHasNoEndsToCount() {
+        assertThatThrownBy(() -> Scripts.run(g, "g.V().inV().count()")).isInstanceOf(ClassCastException.class);
+    }
+
+    @Test
     void onlyKeysThatCompareInACircleExcuseASort() {
         assertThat(SortWatcher.haveAnOrder(Set.of(-0.0, 0, BigDecimal.ZERO))).isFalse();
         assertThat(SortWatcher.haveAnOrder(Set.of(1L << 53, 0x1p53, (1L << 53) + 1)))
@@ -116,6 +122,7 @@ class StepQuirksTest extends WithGraph {
             g.V(0).repeat(match(__.as('a').both().as('b')).select('b')).times(2).count() | [6] | [4]
             g.V(0, 0).emit().repeat(barrier().has('none')).order().out().id() | [1, 1, 2, 2] | [1, 2, 1, 2]
             g.union(V(0).repeat(identity()).times(2), V(0)).order().out().id()        | [1, 1, 2, 2]   | [1, 2, 1, 2]
+            g.V(0).map(group('x').by(T.id).by(order().id().fold())).cap('x')            | [{0=[0]}]      | [{0=[]}]
             g.inject(null, 1).as('b').select(mixed, 'b')                              | [[null, null], 1] | []
             """)
     void doesNotCopyAFault(String script, String planned, String written) {

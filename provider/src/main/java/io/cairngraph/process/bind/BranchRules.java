@@ -95,9 +95,9 @@ final class BranchRules {
                 && binder.add(new Branch(choice, options, hasBarrier(children)));
     }
 
-    /** Whether an option has an effect each time that it is asked past its limit. Only TinkerPop's step asks as often as it does. */
-    private static boolean polls(Plan option) {
-        return option.nodes().stream()
+    /** Whether a plan has an effect each time that it is asked past a limit. Only TinkerPop's own steps ask as often as they do. */
+    static boolean polls(Plan plan) {
+        return plan.nodes().stream()
                 .anyMatch(node -> node instanceof Node.Limit limit && limit.polls() && !limit.perRound());
     }
 

@@ -88,7 +88,8 @@ final class GraphRules {
         Node node = step.getDirection() == Direction.BOTH
                 ? new Node.Unnest(Node.Unnest.Kind.ENDS, List.of())
                 : new Node.Project(new Expr.End(step.getDirection()));
-        return isOwn(binder) && binder.move(node, Scope.Kind.VERTEX);
+        // A vertex has no ends, which TinkerPop's step reports even if nothing reads them.
+        return binder.scope.kind() != Scope.Kind.VERTEX && isOwn(binder) && binder.move(node, Scope.Kind.VERTEX);
     }
 
     private static boolean otherEnd(EdgeOtherVertexStep step, Binder binder) {

@@ -177,11 +177,12 @@ final class StreamRules {
     }
 
     private static boolean reduce(Step<?, ?> step, Binder binder) {
+        boolean polls = binder.hasEffects() && BranchRules.polls(binder.plan());
         Reducer reducer = reducer(step, binder);
         binder.scope = binder.scope.afterReducing();
         boolean keysMayChange =
                 reducer instanceof Reducer.Group && binder.binding.selectsSideEffect && binder.binding.effects > 0;
-        return reducer != null && !keysMayChange && binder.add(new Node.Aggregate(reducer));
+        return reducer != null && !keysMayChange && !polls && binder.add(new Node.Aggregate(reducer));
     }
 
     private static @Nullable Reducer reducer(Step<?, ?> step, Binder binder) {

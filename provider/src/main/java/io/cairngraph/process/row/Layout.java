@@ -139,7 +139,17 @@ public final class Layout {
         if (current.kind != kind) {
             Slot from = current;
             Slot to = new Slot(kind);
-            operator = new Compute(this, () -> to.assign(from, run));
+            // Not a Compute, which a count would skip, and with it the error for an object of another kind.
+            operator = new Stage(this) {
+                @Override
+                public boolean next() {
+                    if (!input.next()) {
+                        return false;
+                    }
+                    to.assign(from, run);
+                    return true;
+                }
+            };
             current = to;
         }
         return current;
