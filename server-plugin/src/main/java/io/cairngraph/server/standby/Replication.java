@@ -165,10 +165,13 @@ public final class Replication implements AutoCloseable {
     }
 
     /** The folder stays a standby's until every space has its new epoch, so one that is cut short can be done again. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     private Map<String, Object> promote(String ownAddress) throws IOException {
         synchronized (roleLock) {
             String former = DataFolder.primaryOf(graphSettings.directory())
                     .orElseThrow(() -> RequestException.invalid("This server is the primary already."));
+            // Closing would flush, so that is done while the old primary is waited for. A failure shows at the close.
+            stores().values().forEach(store -> threads.submit(store.upkeep()::flush));
             Follower following = follower;
             String demoted = following == null ? null : following.takeOver(served(), ownAddress);
             if (following != null) {
