@@ -48,6 +48,11 @@ class EdgeColumnsTest {
             P.gt(Long.MAX_VALUE),
             P.gte(Long.MIN_VALUE),
             P.lt(40.5),
+            P.gte(-0.0),
+            P.eq(0.0),
+            P.between(-3.5, 9.0),
+            P.gt(2.5f),
+            P.lt(Double.NaN),
             P.within(List.<Object>of(1, 2L, "3")),
             P.eq(List.of(1)));
 
@@ -87,6 +92,7 @@ class EdgeColumnsTest {
                     .addEdge(
                             i % 4 == 0 ? "likes" : "knows", people.get(random.nextInt(PEOPLE)), "int", n, "long", (long)
                                     n);
+            edge.property("double", n == 0 ? -0.0 : n / 2.0 - 10);
             if (n % 7 != 0) {
                 edge.property("mixed", List.of(n, (long) n, n + 0.5, "" + n).get(i % 4));
                 edge.property("lists", n % 2 == 0 ? new ArrayList<>(List.of(1)) : n);
@@ -121,7 +127,7 @@ class EdgeColumnsTest {
         source.V().forEachRemaining(vertex -> vertex.edges(Direction.OUT).forEachRemaining(byHops::add));
         assertThat(source.E().toList()).hasSameSizeAs(byHops);
         assertThat(source.E().toSet().equals(Set.copyOf(byHops))).isTrue();
-        for (String key : List.of("int", "long", "mixed", "lists", "none")) {
+        for (String key : List.of("int", "long", "double", "mixed", "lists", "none")) {
             for (P<?> predicate : PREDICATES) {
                 assertSame(source, s -> s.E().has(key, predicate).count());
                 assertSame(

@@ -6,14 +6,25 @@ import io.cairngraph.engine.record.VertexRecord;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One key's decoded values, by the position of an edge in an {@link EdgeExtent}. Immutable. */
 public final class EdgeColumn {
+    /** The first three hold if every edge has a value of that class, and none is NaN. */
+    public enum Form {
+        INTS,
+        LONGS,
+        DOUBLES,
+        OBJECTS
+    }
+
+    public final Form form;
+
     /** How the rows were read. Once a label has another format, they may read otherwise. */
     final RowFormat format;
 
-    /** Exactly one of the three is set: the first two if every edge has a value of that class. */
+    /** Exactly one of the three is set. Doubles are among the longs, as their codes. */
     private final int @Nullable [] ints;
 
     private final long @Nullable [] longs;
@@ -22,11 +33,13 @@ public final class EdgeColumn {
     final long weight;
 
     private EdgeColumn(
+            Form form,
             RowFormat format,
             int @Nullable [] ints,
             long @Nullable [] longs,
             @Nullable Object @Nullable [] objects,
             long weight) {
+        this.form = form;
         this.format = format;
         this.ints = ints;
         this.longs = longs;
@@ -43,14 +56,16 @@ public final class EdgeColumn {
             for (int i = 0; i < size; i++) {
                 ints[i] = values[i] instanceof Integer value ? value : 0;
             }
-            return new EdgeColumn(format, ints, null, null, 4L * size);
+            return new EdgeColumn(Form.INTS, format, ints, null, null, 4L * size);
         }
-        if (areAll(values, Long.class)) {
+        boolean areLongs = areAll(values, Long.class);
+        if (areLongs || (areAll(values, Double.class) && !Arrays.asList(values).contains(Double.NaN))) {
             long[] longs = new long[size];
             for (int i = 0; i < size; i++) {
-                longs[i] = values[i] instanceof Long value ? value : 0;
+                longs[i] =
+                        values[i] instanceof Double value ? codeOf(value) : values[i] instanceof Long value ? value : 0;
             }
-            return new EdgeColumn(format, null, longs, null, 8L * size);
+            return new EdgeColumn(areLongs ? Form.LONGS : Form.DOUBLES, format, null, longs, null, 8L * size);
         }
         Map<Object, Object> distinct = new HashMap<>();
         long weight = 4L * size;
@@ -64,7 +79,7 @@ public final class EdgeColumn {
                 weight += earlier == null ? VertexRecord.weigh(value) : 0;
             }
         }
-        return new EdgeColumn(format, null, null, values, weight);
+        return new EdgeColumn(Form.OBJECTS, format, null, null, values, weight);
     }
 
     private static boolean areAll(@Nullable Object[] values, Class<?> type) {
@@ -82,7 +97,7 @@ public final class EdgeColumn {
             return ints[position];
         }
         if (longs != null) {
-            return longs[position];
+            return form == Form.LONGS ? (Object) longs[position] : (Object) doubleOf(longs[position]);
         }
         return objects == null ? null : objects[position];
     }
@@ -91,12 +106,30 @@ public final class EdgeColumn {
         return allShared;
     }
 
-    /** Whether every edge has an int, or every edge a long. */
-    public boolean isWhole() {
-        return objects == null;
+    /** A long that is ordered as {@link Double#compare} orders the number. */
+    public static long codeOf(double number) {
+        long bits = Double.doubleToLongBits(number);
+        return bits ^ (bits >> 63 & Long.MAX_VALUE);
     }
 
-    /** For a whole column: moves the positions with a value in a closed range to the front, and returns their number. */
+    public static double doubleOf(long code) {
+        return Double.longBitsToDouble(code ^ (code >> 63 & Long.MAX_VALUE));
+    }
+
+    /** For a column of numbers: those at some positions, or with none at all of them, and doubles as codes. Never to be written. */
+    public long[] codes(int @Nullable [] positions, int size) {
+        if (longs != null && positions == null) {
+            return longs;
+        }
+        long[] codes = new long[size];
+        for (int i = 0; i < size; i++) {
+            int position = positions == null ? i : positions[i];
+            codes[i] = longs != null ? longs[position] : Objects.requireNonNull(ints)[position];
+        }
+        return codes;
+    }
+
+    /** For a column of numbers: moves the positions with a code in a closed range to the front, and returns their number. */
     public int retainBetween(long least, long most, int[] positions, int size) {
         int kept = 0;
         // With no branch on the outcome, which the processor cannot foresee.

@@ -19,6 +19,9 @@ public final class EdgeExtent implements Block.Dense<Adjacency> {
     /** By slot, the position of its first edge. Never to be written. */
     public final int[] offsets = new int[Ordinals.EXTENT_SIZE + 1];
 
+    /** By position, the edge's other end. Never to be written. */
+    public final int[] targets;
+
     public final long highestRank;
 
     private final AdjacencyTable table;
@@ -42,6 +45,10 @@ public final class EdgeExtent implements Block.Dense<Adjacency> {
             highest = list.size == 0 ? highest : Math.max(highest, list.ranks[list.size - 1]);
         }
         this.highestRank = highest;
+        this.targets = new int[offsets[lists.length]];
+        for (int slot = 0; slot < lists.length; slot++) {
+            System.arraycopy(lists[slot].targets, 0, targets, offsets[slot], lists[slot].size);
+        }
     }
 
     @Override
@@ -56,7 +63,7 @@ public final class EdgeExtent implements Block.Dense<Adjacency> {
 
     @Override
     public long weight() {
-        long weight = 120 + 4L * (offsets.length + lists.length);
+        long weight = 120 + 4L * (offsets.length + lists.length + targets.length);
         for (Adjacency list : lists) {
             weight += list.size == 0 ? 0 : list.weight();
         }

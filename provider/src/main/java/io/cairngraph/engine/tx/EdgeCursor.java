@@ -1,5 +1,6 @@
 package io.cairngraph.engine.tx;
 
+import io.cairngraph.catalog.Label;
 import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.codec.EdgeKey;
@@ -192,8 +193,22 @@ public final class EdgeCursor {
         return count;
     }
 
+    /**
+     * The lists of one extent, end to end. Never to be written.
+     *
+     * @param columns of their values, for a cursor with rows
+     * @param lacking a bit for each slot whose list has changed since, or was too long; null for none
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Packed(
+            Label label,
+            int[] offsets,
+            int[] targets,
+            @Nullable EdgeExtent columns,
+            long @Nullable [] lacking) {}
+
     /** The lists of a vertex's whole extent, if the cache holds them packed and nothing lies over them; otherwise null. */
-    public AdjacencyTable.@Nullable SparseRows packed(int owner, Hop along) {
+    public @Nullable Packed packed(int owner, Hop along) {
         Transaction transaction = transactions.get();
         int[] all = along.types(transaction.catalog());
         if (all.length != 1
@@ -203,11 +218,20 @@ public final class EdgeCursor {
                 || transaction.filters(Math.abs(all[0]))) {
             return null;
         }
-        Block<Adjacency> block = transaction.cache.adjacency(all[0], false).blockOf(owner);
-        return block != null
-                        && block.dense instanceof AdjacencyTable.SparseRows dense
-                        && block.isAllDense(transaction.number)
-                ? dense
+        Block<Adjacency> block = transaction.cache.adjacency(all[0], withRows).blockOf(owner);
+        if (block == null || block.denseFrom > transaction.number) {
+            return null;
+        }
+        long[] lacking = block.isAllDense(transaction.number) ? null : new long[Ordinals.EXTENT_SIZE / Long.SIZE];
+        for (int slot = 0; slot < Ordinals.EXTENT_SIZE && lacking != null; slot++) {
+            lacking[slot >> 6] |= block.isDense(slot, transaction.number) ? 0 : 1L << slot;
+        }
+        Label label = transaction.catalog().label(Math.abs(all[0]));
+        if (block.dense instanceof EdgeExtent extent) {
+            return new Packed(label, extent.offsets, extent.targets, extent, lacking);
+        }
+        return block.dense instanceof AdjacencyTable.SparseRows dense
+                ? new Packed(label, dense.offsets, dense.targets, null, lacking)
                 : null;
     }
 

@@ -56,6 +56,14 @@ public final class VertexScan {
         return position < size || fill() ? found[position++] : -1;
     }
 
+    /** Moves those that it has read and not yet given to a position of an array, as many as fit, and returns their number. */
+    public int takeRead(int[] into, int at) {
+        int count = Math.min(size - position, into.length - at);
+        System.arraycopy(found, position, into, at, count);
+        position += count;
+        return count;
+    }
+
     private boolean fill() {
         size = 0;
         position = 0;

@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** As {@link ScanFilter}, for the edges of a scan, and with the same tests. */
 public final class EdgeFilter implements EdgeScan.BatchFilter {
-    /** The whole numbers that pass a predicate, both ends included. */
+    /** The whole numbers, or the codes of the doubles, that pass a predicate, both ends included. */
     private record Interval(long least, long most) {
         private static final Interval EMPTY = new Interval(1, 0);
 
         /** Null if they are not known to form one. */
-        static @Nullable Interval of(P<?> predicate) {
+        static @Nullable Interval of(P<?> predicate, boolean ofDoubles) {
             if (predicate.getClass() == AndP.class) {
                 Interval all = new Interval(Long.MIN_VALUE, Long.MAX_VALUE);
                 for (P<?> part : ((AndP<?>) predicate).getPredicates()) {
-                    Interval own = of(part);
+                    Interval own = of(part, ofDoubles);
                     if (own == null) {
                         return null;
                     }
@@ -36,10 +36,13 @@ public final class EdgeFilter implements EdgeScan.BatchFilter {
             }
             if (predicate.getClass() != P.class
                     || !(predicate.getBiPredicate() instanceof Compare comparison)
-                    || !Comparisons.isWhole(predicate.getValue())) {
+                    || !(predicate.getValue() instanceof Number number)) {
                 return null;
             }
-            long bound = ((Number) predicate.getValue()).longValue();
+            if (!(Comparisons.isWhole(number) || (ofDoubles && number instanceof Double real && !real.isNaN()))) {
+                return null;
+            }
+            long bound = ofDoubles ? EdgeColumn.codeOf(number.doubleValue()) : number.longValue();
             return switch (comparison) {
                 case eq -> new Interval(bound, bound);
                 case gte -> new Interval(bound, Long.MAX_VALUE);
@@ -54,7 +57,11 @@ public final class EdgeFilter implements EdgeScan.BatchFilter {
     private record Test(
             String key,
             Predicate<@Nullable Object> predicate,
-            @Nullable Interval interval) {}
+            @Nullable Interval wholes,
+            @Nullable Interval doubles) {}
+
+    /** Whether it tests all of its criteria. */
+    public final boolean takesAll;
 
     private final Run run;
     private final List<Test> tests = new ArrayList<>(1);
@@ -64,9 +71,14 @@ public final class EdgeFilter implements EdgeScan.BatchFilter {
         for (Criterion criterion : criteria) {
             if (ScanFilter.takes(criterion) && criterion instanceof Criterion.Has has) {
                 P<?> predicate = run.predicate(has.predicate());
-                tests.add(new Test(has.key(), Comparisons.of(predicate), Interval.of(predicate)));
+                tests.add(new Test(
+                        has.key(),
+                        Comparisons.of(predicate),
+                        Interval.of(predicate, false),
+                        Interval.of(predicate, true)));
             }
         }
+        this.takesAll = tests.size() == criteria.size();
     }
 
     @Override
@@ -87,8 +99,11 @@ public final class EdgeFilter implements EdgeScan.BatchFilter {
     }
 
     private static int keep(Test test, EdgeColumn column, int[] positions, int size) {
-        if (test.interval != null && column.isWhole()) {
-            return column.retainBetween(test.interval.least, test.interval.most, positions, size);
+        Interval interval = column.form == EdgeColumn.Form.OBJECTS
+                ? null
+                : column.form == EdgeColumn.Form.DOUBLES ? test.doubles : test.wholes;
+        if (interval != null) {
+            return column.retainBetween(interval.least, interval.most, positions, size);
         }
         int kept = 0;
         for (int i = 0; i < size; i++) {

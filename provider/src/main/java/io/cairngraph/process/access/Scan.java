@@ -136,6 +136,24 @@ public final class Scan extends Stage implements AccessPath, Divisible {
         return true;
     }
 
+    @Override
+    public int nextVertices(Slot vertex, int[] into) {
+        int size = 0;
+        while (size < into.length && next()) {
+            into[size++] = vertex.vertex;
+            if (vertex == output
+                    && vertices != null
+                    && testsOnlyColumns
+                    && scanFilter != null
+                    && scanFilter.isCurrent()) {
+                int more = vertices.takeRead(into, size);
+                keysRead += more;
+                size += more;
+            }
+        }
+        return size;
+    }
+
     private boolean nextOfPart() {
         if (vertices != null) {
             for (output.vertex = vertices.next(); output.vertex >= 0; output.vertex = vertices.next()) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Tests the vertices of a scan an extent at a time, in a loop over one column, so that those that fail never become rows.
  * Like an index it runs ahead of the other tests, so it takes only comparisons, which have no effect and cannot throw.
  */
-final class ScanFilter implements VertexScan.BatchFilter {
+public final class ScanFilter implements VertexScan.BatchFilter {
     private record Test(int keyId, java.util.function.Predicate<@Nullable Object> predicate, ValueReader reader) {}
 
     private final Run run;
@@ -35,7 +35,7 @@ final class ScanFilter implements VertexScan.BatchFilter {
         }
     }
 
-    static boolean takes(Criterion criterion) {
+    public static boolean takes(Criterion criterion) {
         return criterion instanceof Criterion.Has has
                 && has.isOfProperty()
                 && has.predicate().form().compareTo(Predicate.Form.COMPARISON) <= 0;

@@ -41,6 +41,11 @@ public final class Comparisons {
         return order == UNUSUAL ? comparison.test(first, second) : (accepted >> (order + 1) & 1) != 0;
     }
 
+    /** @param order -1, 0 or 1 */
+    public static boolean accepts(Compare comparison, int order) {
+        return (accepted(comparison) >> (order + 1) & 1) != 0;
+    }
+
     /** Bits for less, equal and greater, from the lowest up. */
     private static int accepted(Compare comparison) {
         return switch (comparison) {

@@ -125,6 +125,15 @@ public record Pattern(
         return found;
     }
 
+    /** A bit for each variable that is read afterwards. */
+    public long variablesRead() {
+        long read = current < 0 ? 0 : 1L << current;
+        for (int variable : outputs.values()) {
+            read |= 1L << variable;
+        }
+        return read;
+    }
+
     /** Whether every match must be a row of its own, in the written order. */
     public static boolean listsAll(Demand demand) {
         return demand.seesMerging();

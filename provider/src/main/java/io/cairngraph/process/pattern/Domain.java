@@ -28,10 +28,15 @@ final class Domain {
     private static final int TINY = 256;
 
     final int[] vertices;
+
+    /** How many candidates were read to find them. */
+    final int entries;
+
     private final VertexSet members;
 
     /** @param found each vertex once */
-    Domain(Run run, IntArrayList found) {
+    private Domain(Run run, IntArrayList found, int entries) {
+        this.entries = entries;
         List<Label> labels = run.catalog.labels(ElementKind.VERTEX);
         long[] places = new long[found.size()];
         this.members = new VertexSet(run);
@@ -63,8 +68,9 @@ final class Domain {
             return null;
         }
         IntPredicate test = VertexTest.of(run, all);
+        int entries = found.size();
         found.removeAll((int vertex) -> run.transaction.vertex(vertex) == null || (test != null && !test.test(vertex)));
-        return new Domain(run, found);
+        return new Domain(run, found, entries);
     }
 
     private static @Nullable IntArrayList entries(Run run, List<Criterion> criteria, List<Condition> more, long most) {
@@ -111,9 +117,8 @@ final class Domain {
             }
         }
         for (int vertex : vertices) {
-            backward.read(vertex);
-            seen.addAll(backward.targets, backward.from, backward.to, found);
+            seen.addAll(backward.open(vertex).targets(), backward.from, backward.to, found);
         }
-        return new Domain(run, found);
+        return new Domain(run, found, found.size());
     }
 }

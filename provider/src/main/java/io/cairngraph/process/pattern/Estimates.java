@@ -157,12 +157,15 @@ final class Estimates {
         Neighbours list = new Neighbours(run, edge, forward, domains.test(run, far));
         double edges = statistics.edges(Expand.hopOf(edge.hop()));
         double degrees = 0;
-        int seen = 0;
+
         IntArrayList reached = new IntArrayList();
         for (int vertex : samples[near]) {
             degrees += list.degreeUpTo(vertex, LONGEST_COUNT);
-            seen += list.read(vertex, EDGES_LOOKED_AT * SAMPLE / samples[near].length);
-            reached.add(list.targets, list.from, list.to - list.from);
+            reached.add(
+                    list.open(vertex, EDGES_LOOKED_AT * SAMPLE / samples[near].length)
+                            .targets(),
+                    list.from,
+                    list.to - list.from);
         }
         Pattern.Variable end = pattern.variables().get(far);
         if (forward
@@ -186,6 +189,6 @@ final class Estimates {
                 degrees / Math.max(1, samples[near].length),
                 isWhole ? 0 : edges / populations[near] / (degrees > 0 ? 2 : 8));
         double expected = (edge.filter().isEmpty() ? 1 : 0.3) * sizes[far] / populations[far];
-        return new Fanout(degree, (reached.size() + expected) / (seen + 1), edges);
+        return new Fanout(degree, (reached.size() + expected) / (list.edgesRead + 1), edges);
     }
 }

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ final class JoinPlan {
     private static final int FEW_STARTS = 64;
 
     private static final int WORTH_SHELVING = 1024;
+
+    /** Reading one list with its tests takes as long as filtering so many with the rest of their extent. */
+    private static final int FILTERED_TO_A_READ = 10;
 
     /** Testing a vertex takes as long as reading so many edges. */
     private static final int EDGES_TO_A_TEST = 6;
@@ -187,21 +191,58 @@ final class JoinPlan {
         return room.addAndGet(-bytes) > 0;
     }
 
+    /** Whether each vertex of a variable is expected to start a list several times. */
+    boolean isReused(Run run, int variable, double runs) {
+        return run.tuning.isLarge((long) (runs / Math.max(1, estimates.size(variable))), 2);
+    }
+
     /**
-     * Lets the threads share a list by extents: the cache's own where it is plain, and copies if each start is expected several times.
+     * Lets the threads share a list by extents: the cache's own where it is plain, filtered where much of each will be read, and
+     * copied edge by edge if each start is expected several times.
      *
      * @param near the variable from which it is read
      * @param name tells it from the other lists of the pattern
      */
-    void shelve(Run run, Neighbours list, int near, double runs, int codedColumn, Object name) {
-        boolean copies = run.tuning.isLarge((long) (runs / Math.max(1, estimates.size(near))), 2);
-        if (copies || (list.isPlain() && run.tuning.isLarge((long) runs, WORTH_SHELVING))) {
+    void shelve(Run run, Neighbours list, int near, double runs, Object name) {
+        boolean copies = isReused(run, near, runs);
+        if (copies
+                || run.tuning.isLarge(
+                        (long) runs,
+                        WORTH_SHELVING
+                                + (list.isPlain() ? 0 : (int) (estimates.population(near) / FILTERED_TO_A_READ)))) {
             list.keepOn(
-                    shared(name, () -> new Shelf(run, room, copies, codedColumn)),
+                    shared(name, () -> new Shelf(run, room, copies)),
                     copies && pattern.variables().get(near).origin() != Pattern.Origin.INPUT
                             ? domains.test(run, near)
                             : null);
         }
+    }
+
+    /** A variable's test, for so many candidates; null if every vertex passes. */
+    @Nullable
+    IntPredicate test(Run run, int variable, double candidates) {
+        return domains.of(variable) != null
+                ? domains.test(run, variable)
+                : test(
+                        run,
+                        pattern.variables().get(variable).tests(),
+                        variable,
+                        candidates,
+                        estimates.population(variable));
+    }
+
+    /** One that remembers its answers for all threads, if they are expected to be asked for again. */
+    @Nullable
+    IntPredicate test(Run run, List<Criterion> criteria, Object name, double candidates, double population) {
+        IntPredicate test = VertexTest.of(run, criteria);
+        boolean byLabel = VertexTest.readsOnlyLabels(criteria);
+        int size = run.catalog.ordinals().limit() / (byLabel ? Page.SLOTS : 1);
+        if (test == null
+                || !run.tuning.isLarge((long) candidates, WORTH_SHELVING + (int) (byLabel ? 0 : population / 2))) {
+            return test;
+        }
+        return VertexTest.remembering(
+                test, criteria, shared(List.of("test", name), () -> new byte[reserve(size) ? size : 0]));
     }
 
     /** Finds the vertices of a variable one by one. */

@@ -60,11 +60,7 @@ final class JoinPlanner {
         this.forced = run.tuning.joinOrder();
         this.inputs = pattern.variablesOf(Pattern.Origin.INPUT);
         this.all = pattern.variablesOf(Pattern.Origin.SCAN, Pattern.Origin.HOP, Pattern.Origin.EDGE) | inputs;
-        long read = pattern.current() < 0 ? 0 : 1L << pattern.current();
-        for (int variable : pattern.outputs().values()) {
-            read |= 1L << variable;
-        }
-        this.outputs = Pattern.listsAll(pattern.demand()) ? all : read;
+        this.outputs = Pattern.listsAll(pattern.demand()) ? all : pattern.variablesRead();
         this.neighbours = new long[pattern.variables().size()];
         pattern.edges().forEach(edge -> link(variablesOf(edge)));
         pattern.constraints().forEach(constraint -> link(constraint.variables()));

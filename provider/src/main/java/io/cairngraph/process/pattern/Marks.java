@@ -1,6 +1,5 @@
 package io.cairngraph.process.pattern;
 
-import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntIntHashMap;
 import io.cairngraph.process.row.Run;
@@ -14,15 +13,18 @@ final class Marks {
     /** Opening a list costs about as much as marking so many edges. */
     static final int EDGES_TO_A_LIST = 32;
 
+    private static final byte[] NONE = {};
+
     private final Run run;
     private final Neighbours list;
     private final Neighbours backward;
-    private final IntArrayList marked = new IntArrayList();
-    private final IntIntHashMap few = new IntIntHashMap();
 
-    /** By ordinal, once so many probes are expected that it pays; otherwise empty. */
-    int[] counts = {};
+    /** By ordinal, once so many probes are expected that it pays; otherwise empty. What does not fit is among the others. */
+    private final byte[] counts;
 
+    private final IntIntHashMap others = new IntIntHashMap();
+    private int[] marked = {};
+    private int markedSize;
     private int vertex = -1;
 
     /** What may still be spent on probes before the list is marked; negative once it is. */
@@ -32,10 +34,11 @@ final class Marks {
         this.run = run;
         this.list = list;
         this.backward = backward;
-        if (byOrdinal) {
-            run.new Holding().reach(4L * run.catalog.ordinals().limit());
-            counts = new int[run.catalog.ordinals().limit()];
-        }
+        this.counts = byOrdinal ? new byte[run.catalog.ordinals().limit()] : NONE;
+    }
+
+    void prefetch(int[] vertices, int from, int to) {
+        list.prefetch(vertices, from, to);
     }
 
     /** Prepares for some probes of a vertex's list. */
@@ -49,9 +52,9 @@ final class Marks {
         }
     }
 
-    /** Whether {@link #counts} are those of the present vertex. */
-    boolean isMarked() {
-        return credit < 0;
+    /** A vertex that has a 0 here has no edge. Of any other only {@link #edgesTo} can tell. */
+    byte[] counts() {
+        return credit < 0 ? counts : NONE;
     }
 
     private void spend(long cost) {
@@ -59,24 +62,29 @@ final class Marks {
         if (credit >= 0) {
             return;
         }
-        int[] all = counts;
-        for (int i = 0; i < marked.elementsCount; i++) {
-            all[marked.buffer[i]] = 0;
+        byte[] all = counts;
+        for (int i = 0; i < markedSize; i++) {
+            all[marked[i]] = 0;
         }
-        marked.elementsCount = 0;
-        if (!few.isEmpty()) {
-            few.release();
+        if (!others.isEmpty()) {
+            others.release();
         }
-        list.read(vertex);
-        int[] targets = list.targets;
+        int[] targets = list.open(vertex).targets();
+        if (all.length > 0 && marked.length < list.to - list.from) {
+            marked = new int[2 * (list.to - list.from)];
+        }
+        int[] own = marked;
+        int size = 0;
         for (int at = list.from, end = list.to; at < end; at++) {
             int target = targets[at];
-            if (target >= all.length) {
-                few.addTo(target, 1);
-            } else if (all[target]++ == 0) {
-                marked.add(target);
+            if (target >= all.length || all[target] == Byte.MAX_VALUE) {
+                others.addTo(target, 1);
+            } else {
+                all[target]++;
+                own[size++] = target;
             }
         }
+        markedSize = size;
     }
 
     int edgesTo(int target) {
@@ -86,7 +94,10 @@ final class Marks {
                 return backward.count(target, vertex);
             }
         }
-        return target < counts.length ? counts[target] : few.get(target);
+        if (target >= counts.length) {
+            return others.get(target);
+        }
+        return counts[target] < Byte.MAX_VALUE ? counts[target] : Byte.MAX_VALUE + others.get(target);
     }
 
     /** The distinct vertices in a vertex's list; null if it has more than so many edges. */
@@ -94,10 +105,10 @@ final class Marks {
         if (list.degreeUpTo(other, most) > most) {
             return null;
         }
-        list.read(other);
+        int[] targets = list.open(other).targets();
         IntHashSet distinct = new IntHashSet();
         for (int at = list.from; at < list.to; at++) {
-            distinct.add(list.targets[at]);
+            distinct.add(targets[at]);
         }
         return distinct.toArray();
     }

@@ -51,8 +51,10 @@ final class PathFinder {
     PathFinder(Run run, PathSearch node) {
         PathSearch.Move move = node.move();
         this.run = run;
-        this.forward = new Neighbours(run, move.hop(), true, List.of(move.edge()), null, List.of(), false);
-        this.backward = new Neighbours(run, move.hop(), false, List.of(move.edge()), null, List.of(), false);
+        this.forward = new Neighbours(
+                run, new ListReader(run, move.hop(), true, List.of(move.edge()), null, List.of(), false));
+        this.backward = new Neighbours(
+                run, new ListReader(run, move.hop(), false, List.of(move.edge()), null, List.of(), false));
         this.enters = VertexTest.of(run, move.to());
         this.leaves = VertexTest.of(run, move.from());
         this.stops = VertexTest.of(run, node.stop());
@@ -129,9 +131,9 @@ final class PathFinder {
             if (stops.test(vertex) || !leaves.test(vertex)) {
                 continue;
             }
-            forward.read(vertex);
+            int[] targets = forward.open(vertex).targets();
             for (int at = forward.from; at < forward.to; at++) {
-                int reached = forward.targets[at];
+                int reached = targets[at];
                 if (parents.putIfAbsent(reached, vertex) && !isBanned.test(reached) && enters.test(reached)) {
                     if (ends.test(reached)) {
                         return reached;
@@ -150,12 +152,12 @@ final class PathFinder {
             path.insert(0, vertex);
         }
         for (int vertex = met, left = back == null ? 0 : back.distances.get(met); back != null && left > 0; left--) {
-            forward.read(vertex);
+            int[] targets = forward.open(vertex).targets();
             int at = forward.from;
-            while (back.distances.getOrDefault(forward.targets[at], -1) != left - 1) {
+            while (back.distances.getOrDefault(targets[at], -1) != left - 1) {
                 at++;
             }
-            vertex = forward.targets[at];
+            vertex = targets[at];
             path.add(vertex);
         }
         return path.toArray();
@@ -200,9 +202,9 @@ final class PathFinder {
             IntArrayList next = new IntArrayList();
             depth++;
             for (int i = 0; i < frontier.size(); i++) {
-                backward.read(frontier.get(i));
+                int[] targets = backward.open(frontier.get(i)).targets();
                 for (int at = backward.from; at < backward.to; at++) {
-                    int vertex = backward.targets[at];
+                    int vertex = targets[at];
                     if (!distances.containsKey(vertex)
                             && !isBanned.test(vertex)
                             && enters.test(vertex)

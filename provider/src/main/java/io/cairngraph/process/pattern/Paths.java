@@ -128,10 +128,10 @@ final class Paths {
         IntArrayList firsts = new IntArrayList();
         if (allows.test(fork.length + 1) && rules.finder.mayLeave(fork.vertex)) {
             Neighbours list = rules.hops;
-            list.read(fork.vertex);
+            Page page = list.open(fork.vertex);
             for (int at = list.from; at < list.to; at++) {
-                if (!isBanned.test(list.targets[at]) && !excluded.contains(keyAt(at))) {
-                    firsts.add(list.targets[at]);
+                if (!isBanned.test(page.targets()[at]) && !excluded.contains(keyAt(page, at))) {
+                    firsts.add(page.targets()[at]);
                 }
             }
         }
@@ -152,31 +152,31 @@ final class Paths {
         return banned::contains;
     }
 
-    private long keyAt(int at) {
-        return rules.hasEdges ? rules.hops.edges[at].rank : rules.hops.targets[at];
+    private long keyAt(Page page, int at) {
+        return rules.hasEdges ? page.edges()[at].rank : page.targets()[at];
     }
 
     private Hop hopTo(Hop from, int vertex, LongHashSet excluded) {
         Neighbours list = rules.hops;
-        list.read(from.vertex);
+        Page page = list.open(from.vertex);
         int first = list.from;
-        while (list.targets[first] != vertex || excluded.contains(keyAt(first))) {
+        while (page.targets()[first] != vertex || excluded.contains(keyAt(page, first))) {
             first++;
         }
         int ways = 0;
         for (int at = first; at < list.to; at++) {
-            ways += keyAt(at) == keyAt(first) ? 1 : 0;
+            ways += keyAt(page, at) == keyAt(page, first) ? 1 : 0;
         }
-        return hopAt(from, first, ways);
+        return hopAt(from, page, first, ways);
     }
 
-    private Hop hopAt(Hop from, int at, int ways) {
+    private Hop hopAt(Hop from, Page page, int at, int ways) {
         Neighbours list = rules.hops;
         return new Hop(
                 from,
-                list.targets[at],
-                rules.hasEdges ? list.edges[at] : null,
-                keyAt(at),
+                page.targets()[at],
+                rules.hasEdges ? page.edges()[at] : null,
+                keyAt(page, at),
                 at - list.from,
                 from.length + 1,
                 Bulk.multiply(from.ways, ways));
@@ -222,12 +222,14 @@ final class Paths {
         if (rules.finder.mayLeave(from.vertex)) {
             IntPredicate isBanned = bannedAfter(from);
             Neighbours list = rules.hops;
-            list.read(from.vertex);
+            Page page = list.open(from.vertex);
             for (int at = list.from; at < list.to; at++) {
-                if (!isBanned.test(list.targets[at])
-                        && leastHops.applyAsInt(list.targets[at]) < lastLength - from.length) {
-                    Hop parallel = hops.get(keyAt(at));
-                    hops.put(keyAt(at), hopAt(from, at, parallel == null ? 1 : (int) (parallel.ways / from.ways) + 1));
+                if (!isBanned.test(page.targets()[at])
+                        && leastHops.applyAsInt(page.targets()[at]) < lastLength - from.length) {
+                    Hop parallel = hops.get(keyAt(page, at));
+                    hops.put(
+                            keyAt(page, at),
+                            hopAt(from, page, at, parallel == null ? 1 : (int) (parallel.ways / from.ways) + 1));
                 }
             }
         }

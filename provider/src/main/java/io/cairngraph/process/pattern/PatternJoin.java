@@ -29,7 +29,7 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
     private final Pattern pattern;
     private final Layout before;
     private final Layout after;
-    private final JoinStep.Match match;
+    private final Match match;
 
     /** For each of the input's variables its slot in the input, and null for the others. */
     private final @Nullable Slot[] inputs;
@@ -43,14 +43,25 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
     private Bulk writtenBulk = new Bulk();
     private @Nullable JoinPlan plan;
     private JoinStep[] steps = {};
-    private long[] weights = {};
-    private int depth = -1;
+
+    /** The present input row, as a batch of one. */
+    private final Batch inputRow;
+
+    /** The next row of the last step's batch. */
+    private int row;
+
+    private int rows;
+    private final long outputs;
+
+    /** Takes the first variable's vertices where they come in pieces: from a scan, or from a division among cores. */
+    private Sources.@Nullable Given pieces;
 
     /** The first variable's vertices, where they are read one by one and not held. */
     private @Nullable Layout scan;
 
     private @Nullable Operator scanOperator;
-    private final int[] scanned = new int[1];
+    private int[] scanned = {};
+    private boolean isScanning;
 
     /** The first variable's vertices, where cores share them by their positions. */
     private int @Nullable [] divided;
@@ -60,7 +71,9 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
         this.pattern = pattern;
         this.inputs = inputs;
         this.before = layout.fedBy(input);
-        this.match = new JoinStep.Match(pattern);
+        this.match = new Match(pattern);
+        this.inputRow = new Batch(match, pattern.variablesOf(Pattern.Origin.INPUT), 0);
+        this.outputs = pattern.variablesRead();
         this.after = layout.fedBy(this);
         after.bulk = new Bulk();
         after.current = pattern.current() < 0 ? Slot.of(null) : match.slots[pattern.current()];
@@ -134,11 +147,12 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
             return;
         }
         List<JoinStep> listed = new ArrayList<>();
-        for (JoinStep step = new JoinStep(run, order, order.order, match); step != null; step = step.next) {
-            listed.add(step);
+        for (JoinOrder each = order.order; each != null; each = each.next()) {
+            StepBuilder builder = new StepBuilder(run, order, each, match);
+            listed.add(builder.listed());
+            pieces = listed.size() == 2 ? builder.given : pieces;
         }
         steps = listed.toArray(new JoinStep[0]);
-        weights = new long[steps.length];
         JoinOrder first = order.order.next();
         boolean scans = order.order.binds() == 0 && first != null && order.domains.of(first.vertex()) == null;
         scan = scans && first != null ? order.scan(run, first.vertex(), found -> scanOperator = found) : null;
@@ -191,68 +205,88 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
             }
             return has;
         }
-        if (!advanceTo(steps.length - 1)) {
+        if (row == rows && !nextBatch()) {
             return false;
         }
-        after.bulk.value = weights[depth];
+        Batch batch = steps[steps.length - 1].rows;
+        match.load(batch, row, outputs);
+        after.bulk.value = batch.weights[row++];
         return true;
     }
 
-    /** Binds the steps up to one in the next way that they can be bound. */
-    private boolean advanceTo(int last) {
-        while (depth >= 0 || start()) {
-            JoinStep step = steps[depth];
-            if (step.position == step.end) {
-                depth -= depth == 1 && scanNext() ? 0 : 1;
-                continue;
-            }
-            run.tick();
-            long weight = step.weigh(step.position++);
-            if (weight == 0) {
-                continue;
-            }
-            weights[depth] = step.times(weight, depth == 0 ? before.bulk.value : weights[depth - 1]);
-            if (depth == last) {
-                return true;
-            }
-            if (++depth == 1 && scan != null) {
-                scan.operator.reset();
-                steps[1].open(scanned, 0, 0);
-            } else {
-                steps[depth].open();
-            }
-        }
-        return false;
+    private boolean nextBatch() {
+        row = 0;
+        rows = 0;
+        rows = fill(steps.length - 1) ? steps[steps.length - 1].rows.size : 0;
+        return rows > 0;
     }
 
-    private boolean start() {
+    /** Makes a step's next batch, and for that as many of those before it as are needed. */
+    private boolean fill(int depth) {
+        JoinStep step = steps[depth];
+        Batch extended = depth == 0 ? inputRow : steps[depth - 1].rows;
+        while (!step.next()) {
+            if (!(depth == 0 ? takeInput() : depth == 1 && scan != null ? scanMore(scan) : fill(depth - 1))) {
+                return false;
+            }
+            step.candidates.start(extended);
+        }
+        step.inherit(extended);
+        return true;
+    }
+
+    private boolean takeInput() {
         if (!nextInput()) {
             return false;
         }
         passInput.run();
+        inputRow.clear(null, 1);
+        inputRow.size = 1;
+        inputRow.weights[0] = before.bulk.value;
         for (int i = 0; i < inputs.length; i++) {
             Slot slot = inputs[i];
             if (slot != null) {
-                match.slots[i].vertex = slot.vertex;
+                inputRow.vertices(i)[0] = slot.vertex;
             }
         }
-        depth = 0;
-        steps[0].open();
         return true;
     }
 
-    private boolean scanNext() {
-        if (scan == null || !scan.operator.next()) {
-            return false;
+    /** Reads a growing piece of the scan, which starts again for each input row. */
+    private boolean scanMore(Layout from) {
+        if (scanned.length < run.tuning.threshold(Batch.LARGEST)) {
+            scanned = new int[Math.max(1, 4 * scanned.length)];
         }
-        scanned[0] = scan.current.vertex;
-        steps[1].open(scanned, 0, 1);
+        int size = 0;
+        while (size == 0) {
+            if (!isScanning) {
+                if (!fill(0)) {
+                    return false;
+                }
+                from.operator.reset();
+            }
+            size = from.operator.nextVertices(from.current, scanned);
+            isScanning = size == scanned.length;
+        }
+        Objects.requireNonNull(pieces).give(scanned, 0, size);
         return true;
     }
 
     @Override
     public long count(Bulk bulk) {
-        return choose() && written != null && bulk == after.bulk ? written.count(writtenBulk) : super.count(bulk);
+        if (!choose() || bulk != after.bulk) {
+            return super.count(bulk);
+        }
+        if (written != null) {
+            return written.count(writtenBulk);
+        }
+        long count = 0;
+        while (row < rows || nextBatch()) {
+            for (long[] weights = steps[steps.length - 1].rows.weights; row < rows; row++) {
+                count = Bulk.add(count, weights[row]);
+            }
+        }
+        return count;
     }
 
     @Override
@@ -286,16 +320,18 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
             follow(whole.plan);
             scan = whole.divided == null ? scan : null;
         }
-        if (written == null) {
-            depth = 1;
-            weights[0] = 1;
-            steps[1].open(scanned, 0, 0);
+        if (written == null && steps[0].rows.size == 0) {
+            holdsRow = true;
+            fill(0);
         }
+        isScanning = true;
         if (whole.divided != null) {
-            steps[1].open(
-                    whole.divided,
-                    part.isEmpty() ? 0 : part.get(0).from(),
-                    part.isEmpty() ? 0 : part.get(0).to());
+            Objects.requireNonNull(pieces)
+                    .give(
+                            whole.divided,
+                            part.isEmpty() ? 0 : part.get(0).from(),
+                            part.isEmpty() ? 0 : part.get(0).to());
+            steps[1].candidates.start(steps[0].rows);
         } else {
             ((Divisible) Objects.requireNonNull(scanOperator))
                     .read((Divisible) Objects.requireNonNull(whole.scanOperator), part);
@@ -306,7 +342,11 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
     @Override
     protected void forget() {
         holdsRow = false;
-        depth = -1;
+        row = rows;
+        isScanning = false;
+        for (JoinStep step : steps) {
+            step.candidates.stop();
+        }
         if (written != null) {
             written.reset();
         } else if (plan != null && !plan.holdsIn(run.transaction)) {

@@ -1,8 +1,6 @@
 package io.cairngraph.process.pattern;
 
-import io.cairngraph.catalog.Ordinals;
 import io.cairngraph.process.row.Run;
-import io.cairngraph.process.row.Slot;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -10,63 +8,36 @@ import org.jspecify.annotations.Nullable;
 final class Shelf {
     static final int LARGEST_PAGE = 1 << 20;
 
-    private static final Page REFUSED = new Page(new int[0], new int[0], new Object[0], new Slot[0], null);
+    /** Stands for an extent that is to have no page. */
+    private static final Page REFUSED =
+            new Page(new int[0], new int[0], Page.NO_VALUES, Page.NO_EDGES, new long[] {-1, -1});
 
-    /** Compressed sparse rows, with what {@link Neighbours} has for each entry. Never written once made. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Page(
-            int[] offsets,
-            int[] targets,
-            Object[] values,
-            Slot[] edges,
-            @Nullable Codes codes) {
-        /** Reads the start of a list. */
-        int touch(int slot) {
-            int at = offsets[slot];
-            return at >= targets.length ? 0 : targets[at] + (codes == null ? 0 : (int) codes.values()[at]);
-        }
-    }
-
-    /** Whether lists are read often enough to work out a page that the cache does not have. */
+    /** Whether lists are read often enough to work out a page edge by edge, where the cache has no arrays for it. */
     final boolean copies;
 
-    /** The column for which pages have codes, or -1. */
-    final int codedColumn;
-
     /** A thread that misses another's page makes it again. */
-    private final @Nullable Page[] pages;
+    final @Nullable Page[] pages;
 
     private final AtomicLong room;
 
-    Shelf(Run run, AtomicLong room, boolean copies, int codedColumn) {
-        this.pages = new Page[run.catalog.ordinals().limit() / Pages.SIZE + 1];
+    Shelf(Run run, AtomicLong room, boolean copies) {
+        this.pages = new Page[run.catalog.ordinals().limit() / Page.SLOTS + 1];
         this.room = room;
         this.copies = copies;
-        this.codedColumn = codedColumn;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    @Nullable
-    Page get(int vertex) {
-        int extent = vertex >>> Ordinals.EXTENT_BITS;
-        Page page = extent < pages.length ? pages[extent] : null;
-        return page == REFUSED ? null : page;
+    /** @param page null if the extent is to have none, which gives one that lacks every list */
+    Page put(int extent, @Nullable Page page) {
+        Page kept = page == null ? REFUSED : page;
+        pages[extent] = kept;
+        return kept;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    boolean isRefused(int vertex) {
-        int extent = vertex >>> Ordinals.EXTENT_BITS;
-        return extent >= pages.length || pages[extent] == REFUSED;
+    boolean hasRoom() {
+        return room.get() > 0;
     }
 
-    /** @param page null if the extent is to have none */
-    @Nullable
-    Page put(int vertex, @Nullable Page page) {
-        pages[vertex >>> Ordinals.EXTENT_BITS] = page == null ? REFUSED : page;
-        return page;
-    }
-
-    boolean reserve(long bytes) {
-        return room.addAndGet(-bytes) > 0;
+    void charge(long bytes) {
+        room.addAndGet(-bytes);
     }
 }

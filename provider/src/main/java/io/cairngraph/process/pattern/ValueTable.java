@@ -21,15 +21,18 @@ import org.jspecify.annotations.Nullable;
  * index, if there is one; for more, all vertices are hashed. It may give too many, since the join compares again.
  */
 final class ValueTable {
-    /** Hashing a vertex costs about a fiftieth of a look into an index. */
+    /** Testing and hashing so many vertices costs about as much as a look into an index, or as one of its entries. */
     private static final int VERTICES_TO_A_LOOKUP = 50;
+
+    private static final int VERTICES_TO_AN_ENTRY = 8;
 
     private static final int[] NONE = {};
 
     private final Pattern.Variable variable;
     private final String key;
     private final Function<Run, int[]> all;
-    private final AtomicLong lookupsLeft;
+    /** What the index may still cost, in vertices. */
+    private final AtomicLong credit;
 
     private volatile @Nullable Map<Object, int[]> buckets;
     private boolean onlyWholeNumbers = true;
@@ -38,16 +41,18 @@ final class ValueTable {
         this.variable = variable;
         this.key = key;
         this.all = all;
-        this.lookupsLeft = new AtomicLong((long) (size / VERTICES_TO_A_LOOKUP));
+        this.credit = new AtomicLong((long) size);
     }
 
     /** In the order of a scan. */
     int[] candidates(Run run, Object value) {
         Map<Object, int[]> table = buckets;
-        if (table == null && lookupsLeft.getAndDecrement() > 0) {
+        long left = table == null ? credit.addAndGet(-VERTICES_TO_A_LOOKUP) : 0;
+        if (left > 0) {
             Domain found = Domain.byIndex(
-                    run, variable.tests(), List.of(new Condition.Has(key, P.eq(value))), Integer.MAX_VALUE);
+                    run, variable.tests(), List.of(new Condition.Has(key, P.eq(value))), left / VERTICES_TO_AN_ENTRY);
             if (found != null) {
+                credit.addAndGet(-(long) VERTICES_TO_AN_ENTRY * found.entries);
                 return found.vertices;
             }
         }

@@ -1,5 +1,7 @@
 package io.cairngraph.process.pattern;
 
+import io.cairngraph.catalog.Ordinals;
+import io.cairngraph.process.access.ScanFilter;
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.row.Layout;
@@ -32,6 +34,39 @@ final class VertexTest {
 
     static IntPredicate of(Run run, Criterion criterion) {
         return Objects.requireNonNullElse(of(run, List.of(criterion)), vertex -> true);
+    }
+
+    static boolean readsOnlyLabels(List<Criterion> criteria) {
+        return conjuncts(criteria).stream().allMatch(VertexTest::isOfLabel);
+    }
+
+    private static boolean isOfLabel(Criterion criterion) {
+        return criterion instanceof Criterion.Has has && has.key().equals(Criterion.Has.LABEL);
+    }
+
+    /**
+     * Asks a test once for each vertex, or for each extent if it reads only labels. Plain comparisons are asked for a whole extent at
+     * once, which reads a column in order.
+     *
+     * @param answers 0 until one is known, which threads may share
+     */
+    static IntPredicate remembering(IntPredicate test, List<Criterion> criteria, byte[] answers) {
+        int shift = readsOnlyLabels(criteria) ? Ordinals.EXTENT_BITS : 0;
+        int together =
+                shift == 0 && conjuncts(criteria).stream().allMatch(each -> isOfLabel(each) || ScanFilter.takes(each))
+                        ? Page.SLOTS
+                        : 1;
+        return vertex -> {
+            if (vertex >>> shift >= answers.length) {
+                return test.test(vertex);
+            }
+            if (answers[vertex >>> shift] == 0) {
+                for (int each = vertex & -together, end = each + together; each < end; each++) {
+                    answers[each >>> shift] = (byte) (test.test(each) ? 1 : -1);
+                }
+            }
+            return answers[vertex >>> shift] > 0;
+        };
     }
 
     static List<Criterion> conjuncts(List<Criterion> criteria) {

@@ -11,6 +11,15 @@ public abstract class Operator {
     /** Forgets all rows, and so does its input. */
     public abstract void reset();
 
+    /** Reads rows that are nothing but a vertex, as many as fit or are left, and returns their number. */
+    public int nextVertices(Slot vertex, int[] into) {
+        int size = 0;
+        while (size < into.length && next()) {
+            into[size++] = vertex.vertex;
+        }
+        return size;
+    }
+
     /** The total bulk of all rows, instead of reading them. */
     public long count(Bulk bulk) {
         long count = 0;
