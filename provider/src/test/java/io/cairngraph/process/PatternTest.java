@@ -3,6 +3,7 @@ package io.cairngraph.process;
 import static org.apache.tinkerpop.gremlin.process.traversal.Order.desc;
 import static org.apache.tinkerpop.gremlin.process.traversal.P.eq;
 import static org.apache.tinkerpop.gremlin.process.traversal.P.gt;
+import static org.apache.tinkerpop.gremlin.process.traversal.P.gte;
 import static org.apache.tinkerpop.gremlin.process.traversal.P.lt;
 import static org.apache.tinkerpop.gremlin.process.traversal.P.neq;
 import static org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__.as;
@@ -84,6 +85,14 @@ class PatternTest extends WithGraph {
                     .dedup()
                     .values("n"),
             s -> s.V().out("pays").both("pays").has("n", 7).count(),
+            s -> s.V().where(in("pays").has("n", lt(9)).dedup().count().is(gte(2)))
+                    .values("n"),
+            s -> s.V().where(in("pays").has("n", lt(9)).count().is(lt(2))).values("n"),
+            s -> s.V().has("city", "c1")
+                    .out("pays")
+                    .optional(out("pays").has("n", gt(20)))
+                    .count(),
+            s -> s.V().out("pays").out("pays").has("city", "c2").out("uses").count(),
             s -> s.V().where(out("pays").out("pays").has("n", 40)).values("n"),
             s -> s.V().as("a")
                     .out("uses")
@@ -201,18 +210,59 @@ class PatternTest extends WithGraph {
         }
     }
 
+    /** Several extents that the cache holds whole, with lists that have changed since, and more parallel edges than a byte counts. */
+    @Test
+    void cachedExtentsGiveTheSameRowsAfterCommits() {
+        load(300);
+        List<Vertex> accounts = g.V().hasLabel("account").toList();
+        for (int i = 0; i < 130; i++) {
+            accounts.get(298).addEdge("gives", accounts.get(299));
+        }
+        accounts.get(299).addEdge("gives", accounts.get(298));
+        g.tx().commit();
+        List<Query> queries = List.of(
+                s -> s.V().as("a").out("gives").out("gives").where(eq("a")).count(),
+                s -> s.V().out("pays").out("pays").out("pays").count(),
+                s -> s.V().as("a")
+                        .out("pays")
+                        .out("pays")
+                        .where(eq("a"))
+                        .by("city")
+                        .count(),
+                s -> s.V().outE("pays")
+                        .has("time", gt(30))
+                        .as("e")
+                        .inV()
+                        .has("n", gt(4))
+                        .outE("pays")
+                        .where(gte("e"))
+                        .by("time")
+                        .count());
+        for (int round = 0; round < 2; round++) {
+            agreeInEveryOrder(g, queries, PatternTest::counted);
+            accounts.get(130 * round + 1).addEdge("pays", accounts.get(7), "time", 50.5);
+            g.V(accounts.get(200 + round)).outE("pays").limit(1).drop().iterate();
+            accounts.get(5 + round).property("city").remove();
+            g.tx().commit();
+        }
+        agreeInEveryOrder(g, queries, PatternTest::counted);
+    }
+
     private static void agreeInEveryOrder(GraphTraversalSource source) {
-        for (List<Query> queries : List.of(IN_ANY_ORDER, IN_ORDER)) {
-            Function<Traversal<?, ?>, Object> answer = queries == IN_ORDER ? Traversal::toList : PatternTest::counted;
-            for (Query query : queries) {
-                Object expected = answer.apply(query.apply(source.withoutStrategies(CompileStrategy.class)));
-                for (int order = -1; order < ORDERS; order++) {
-                    GraphTraversalSource tuned =
-                            source.with("cairn.joinOrder", order).with("cairn.grain", order % 2 == 0 ? 0 : 1);
-                    assertThat(answer.apply(query.apply(tuned)))
-                            .as("seed %d, order %d: %s", SEED, order, query.apply(source))
-                            .isEqualTo(expected);
-                }
+        agreeInEveryOrder(source, IN_ANY_ORDER, PatternTest::counted);
+        agreeInEveryOrder(source, IN_ORDER, Traversal::toList);
+    }
+
+    private static void agreeInEveryOrder(
+            GraphTraversalSource source, List<Query> queries, Function<Traversal<?, ?>, Object> answer) {
+        for (Query query : queries) {
+            Object expected = answer.apply(query.apply(source.withoutStrategies(CompileStrategy.class)));
+            for (int order = -1; order < ORDERS; order++) {
+                GraphTraversalSource tuned =
+                        source.with("cairn.joinOrder", order).with("cairn.grain", (order + 1) % 3);
+                assertThat(answer.apply(query.apply(tuned)))
+                        .as("seed %d, order %d: %s", SEED, order, query.apply(source))
+                        .isEqualTo(expected);
             }
         }
     }

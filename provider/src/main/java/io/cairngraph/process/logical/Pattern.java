@@ -59,8 +59,16 @@ public record Pattern(
         }
     }
 
-    /** {@code where(out().out().has(…))}: some hops, each with the filter of the vertex that it reaches. */
-    public record Reach(Criterion written, List<Edge> hops, List<List<Criterion>> filters) {}
+    /**
+     * {@code where(out().out().has(…))}: some hops, each with the filter of the vertex that it reaches.
+     *
+     * @param count if the child ends in {@code count().is()}, that predicate. A way along the hops is then not enough, and is needed only if 0 fails it
+     */
+    public record Reach(
+            Criterion written,
+            List<Edge> hops,
+            List<List<Criterion>> filters,
+            @Nullable Predicate count) {}
 
     public enum Role {
         /** Each edge makes a match of its own. */
@@ -169,8 +177,11 @@ public record Pattern(
                     each.label,
                     change.apply(each.filter),
                     each.reaches.stream()
-                            .map(reach ->
-                                    new Reach(reach.written.withChildren(after, children), reach.hops, reach.filters))
+                            .map(reach -> new Reach(
+                                    reach.written.withChildren(after, children),
+                                    reach.hops,
+                                    reach.filters,
+                                    reach.count))
                             .toList(),
                     each.weights.stream()
                             .map(weight -> children.replace(weight, counted))

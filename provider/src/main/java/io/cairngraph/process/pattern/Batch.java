@@ -36,6 +36,7 @@ final class Batch {
 
     private final BitSet presentValues = new BitSet();
     private int[] kept = {};
+    private long[] numbers = {};
 
     /**
      * @param ownVariables those whose elements its step writes
@@ -112,26 +113,52 @@ final class Batch {
         return must;
     }
 
-    /** Multiplies the weights, up to the most that matters, and drops the rows that have none left. */
-    void multiply(long[] factors, long most) {
+    /** Multiplies the weights by each factor in turn, up to the most that matters, and drops the rows that have none left. */
+    void multiply(List<Factor> factors, long most) {
+        for (int i = 0; i < factors.size() && size > 0; i++) {
+            numbers = numbers.length < size ? new long[parents.length] : numbers;
+            factors.get(i).weigh(this, numbers);
+            multiply(numbers, most);
+        }
+    }
+
+    private void multiply(long[] factors, long most) {
+        long[] own = weights;
+        int all = size;
+        long bits = 0;
+        long lessOne = 0;
+        for (int row = 0; row < all; row++) {
+            bits |= own[row] | factors[row];
+            lessOne |= factors[row] - 1;
+        }
+        if (bits >>> Integer.SIZE - 1 == 0 && most == Demand.ANY_NUMBER) {
+            for (int row = 0; row < all; row++) {
+                own[row] *= factors[row];
+            }
+        } else {
+            for (int row = 0; row < all; row++) {
+                own[row] = times(own[row], factors[row], most);
+            }
+        }
+        if (lessOne < 0) {
+            dropEmpty();
+        }
+    }
+
+    private void dropEmpty() {
         kept = kept.length < size ? new int[parents.length] : kept;
         int[] rows = kept;
         long[] own = weights;
         int left = 0;
-        for (int row = 0; row < size; row++) {
+        for (int row = 0, all = size; row < all; row++) {
             long weight = own[row];
-            long factor = factors[row];
-            own[left] = (weight | factor) >>> Integer.SIZE - 1 == 0
-                    ? Math.min(weight * factor, most)
-                    : times(weight, factor, most);
+            own[left] = weight;
             rows[left] = row;
-            left += (int) (-factor >>> Long.SIZE - 1);
+            left += (int) (-weight >>> Long.SIZE - 1);
         }
-        if (left < size) {
-            Arrays.fill(own, left, size, 1);
-            size = left;
-            keep(rows);
-        }
+        Arrays.fill(own, left, size, 1);
+        size = left;
+        keep(rows);
     }
 
     private static long times(long first, long second, long most) {

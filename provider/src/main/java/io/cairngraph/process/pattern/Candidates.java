@@ -21,6 +21,10 @@ final class Candidates {
         default void prefetch(int from, int to) {}
     }
 
+    interface ListCount {
+        long of(int row, Page page, int from, int to);
+    }
+
     /**
      * What an entry binds.
      *
@@ -121,6 +125,9 @@ final class Candidates {
                     break;
                 }
                 present = open(in.size);
+                row = position == end && source instanceof Sources.Adjacent adjacent
+                        ? adjacent.lastEmpty(row, in.size, present)
+                        : row;
                 continue;
             }
             int from = position;
@@ -162,7 +169,8 @@ final class Candidates {
             position = end;
             return Page.EMPTY;
         }
-        Page opened = source.open(row, this);
+        // Most steps follow edges, and a call that names the class is inlined.
+        Page opened = source instanceof Sources.Adjacent adjacent ? adjacent.open(row, this) : source.open(row, this);
         position += Math.min(skipped, end - position);
         end = position + Math.min(most, end - position);
         return opened;
@@ -186,13 +194,15 @@ final class Candidates {
         }
     }
 
-    /** Counts each row's entries that lie in a range, and makes no rows of them. */
-    void count(Batch in, ListFilter.Range range, long[] found) {
-        start(in);
-        for (row = 0; row < in.size; row++) {
-            Page opened = open(in.size);
-            found[row] = position == end ? 0 : range.count(row, opened, position, end);
-        }
-        stop();
+    /** Gives a number for each row's list, and makes no rows of it. */
+    Factor counting(ListCount count) {
+        return (in, found) -> {
+            start(in);
+            for (row = 0; row < in.size; row++) {
+                Page opened = open(in.size);
+                found[row] = position == end ? 0 : count.of(row, opened, position, end);
+            }
+            stop();
+        };
     }
 }

@@ -54,6 +54,15 @@ final class Domain {
         Arrays.setAll(vertices, i -> (int) places[i]);
     }
 
+    /** A bit for each ordinal below a limit. */
+    long[] bits(int limit) {
+        long[] bits = new long[limit / Long.SIZE + 1];
+        for (int vertex : vertices) {
+            bits[vertex >>> 6] |= 1L << vertex;
+        }
+        return bits;
+    }
+
     boolean contains(int vertex) {
         return members.contains(vertex);
     }
@@ -104,9 +113,9 @@ final class Domain {
         return found;
     }
 
-    /** The vertices from which a list leads into this domain, if reading so many edges finds them all; otherwise null. */
+    /** The vertices that pass a test and from which a list leads into this domain, if reading so many edges finds them all; otherwise null. */
     @Nullable
-    Domain before(Run run, Neighbours backward, long mostEdges) {
+    Domain before(Run run, Neighbours backward, @Nullable IntPredicate test, long mostEdges) {
         VertexSet seen = new VertexSet(run);
         IntArrayList found = new IntArrayList();
         long edges = 0;
@@ -119,6 +128,7 @@ final class Domain {
         for (int vertex : vertices) {
             seen.addAll(backward.open(vertex).targets(), backward.from, backward.to, found);
         }
+        found.removeAll((int vertex) -> test != null && !test.test(vertex));
         return new Domain(run, found, found.size());
     }
 }

@@ -3,6 +3,7 @@ package io.cairngraph.process.pattern;
 import io.cairngraph.catalog.ElementKind;
 import io.cairngraph.process.access.Conditions;
 import io.cairngraph.process.cost.Statistics;
+import io.cairngraph.process.expr.Comparisons;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.row.Run;
@@ -46,16 +47,20 @@ final class Domains {
     }
 
     private static @Nullable Domain walkBack(Run run, Pattern.Variable variable, Pattern.Reach reach, long work) {
+        if (reach.count() != null
+                && Comparisons.of(run.predicate(reach.count())).test(0L)) {
+            return null;
+        }
         int last = reach.hops().size() - 1;
         Domain domain = Domain.byIndex(run, reach.filters().get(last), List.of(), work / EDGES_TO_AN_ENTRY + 64);
         for (int hop = last; hop >= 0 && domain != null; hop--) {
             List<Criterion> tests = hop > 0
                     ? reach.filters().get(hop - 1)
                     : variable.tests().stream()
-                            .filter(test -> test != reach.written())
+                            .filter(test -> test != reach.written() || reach.count() != null)
                             .toList();
             domain = domain.before(
-                    run, new Neighbours(run, reach.hops().get(hop), false, VertexTest.of(run, tests)), work / 2);
+                    run, new Neighbours(run, reach.hops().get(hop), false, null), VertexTest.of(run, tests), work / 2);
         }
         return domain;
     }
@@ -65,7 +70,7 @@ final class Domains {
         Pattern.Origin near = pattern.variables().get(edge.from()).origin();
         if (far != null && edge.role() != Pattern.Role.ABSENT && near != Pattern.Origin.INPUT) {
             Domain narrowed =
-                    far.before(run, new Neighbours(run, edge, false, test(run, edge.from())), (long) (work / 8));
+                    far.before(run, new Neighbours(run, edge, false, null), test(run, edge.from()), (long) (work / 8));
             known[edge.from()] = narrowed != null ? narrowed : known[edge.from()];
         }
     }

@@ -5,12 +5,14 @@ import io.cairngraph.process.cost.Statistics;
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Criterion;
+import io.cairngraph.process.logical.Demand;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
@@ -79,10 +81,45 @@ final class Factors {
 
     /** The length of a variable's list, or a number if that is more. */
     static Factor degree(Neighbours list, int variable, int least) {
+        return (rows, factors) -> list.count(rows.vertices(variable), rows.size, least, factors);
+    }
+
+    /** Each sees only the rows for which none before it gave 0. */
+    static Factor product(Match match, List<Factor> all, long most) {
+        if (all.size() == 1) {
+            return all.get(0);
+        }
+        Batch left = new Batch(match, 0, 0);
         return (rows, factors) -> {
-            int[] vertices = rows.vertices(variable);
+            left.clear(rows, rows.parents.length);
+            left.size = rows.size;
+            Arrays.setAll(left.parents, row -> row);
+            left.multiply(all, most);
+            Arrays.fill(factors, 0, rows.size, 0);
+            for (int i = 0; i < left.size; i++) {
+                factors[left.parents[i]] = left.weights[i];
+            }
+        };
+    }
+
+    /** Asks a second for the rows for which the first gives a negative number. */
+    static Factor orElse(Match match, Factor first, Factor second) {
+        Batch left = new Batch(match, 0, 0);
+        return (rows, factors) -> {
+            first.weigh(rows, factors);
+            left.clear(rows, rows.parents.length);
+            int size = 0;
             for (int row = 0; row < rows.size; row++) {
-                factors[row] = Math.max(least, list.count(vertices[row]));
+                left.parents[size] = row;
+                size += (int) (factors[row] >>> Long.SIZE - 1);
+            }
+            left.size = size;
+            left.multiply(List.of(second), Demand.ANY_NUMBER);
+            for (int row = 0; row < rows.size && size > 0; row++) {
+                factors[row] = Math.max(0, factors[row]);
+            }
+            for (int i = 0; i < left.size; i++) {
+                factors[left.parents[i]] = left.weights[i];
             }
         };
     }
@@ -125,10 +162,8 @@ final class Factors {
     /** Counts the rows that a plan gives for a variable. */
     Factor rowsOf(Plan weight, int variable, double runs) {
         Slot slot = match.slots[variable];
-        if (slot.kind == Slot.Kind.VERTEX
-                && onlyNodeOf(weight) instanceof Apply apply
-                && apply.mode() == Apply.Mode.OPTIONAL
-                && onlyNodeOf(apply.children().get(0)) instanceof Node.Expand hop) {
+        Node.Expand hop = optionalHopOf(weight);
+        if (slot.kind == Slot.Kind.VERTEX && hop != null) {
             List<Criterion> filter = hop.lookup().filter();
             Neighbours optional = new Neighbours(
                     run,
@@ -164,6 +199,15 @@ final class Factors {
                 factors[row] = factor.getAsLong();
             }
         };
+    }
+
+    /** The hop of {@code optional(out())} with its filters; null for any other plan. */
+    static Node.@Nullable Expand optionalHopOf(Plan plan) {
+        return onlyNodeOf(plan) instanceof Apply apply
+                        && apply.mode() == Apply.Mode.OPTIONAL
+                        && onlyNodeOf(apply.children().get(0)) instanceof Node.Expand hop
+                ? hop
+                : null;
     }
 
     private static @Nullable Node onlyNodeOf(Plan plan) {

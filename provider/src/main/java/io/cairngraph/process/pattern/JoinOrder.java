@@ -34,8 +34,9 @@ record JoinOrder(
     /**
      * @param boundary the bound variables on which its count depends
      * @param key the one of them by which counts are remembered, or -1
+     * @param sweeps whether so many are needed that they are worked out an extent at a time
      */
-    record Part(JoinOrder first, long boundary, int key) {}
+    record Part(JoinOrder first, long boundary, int key, boolean sweeps) {}
 
     boolean binds(int variable) {
         return (binds >> variable & 1) != 0;

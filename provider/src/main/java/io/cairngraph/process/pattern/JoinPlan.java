@@ -124,6 +124,7 @@ final class JoinPlan {
             rows *= edge.to() > edge.from() && edge.role() == Pattern.Role.JOIN ? degree : 1;
         }
         for (Pattern.Variable variable : pattern.variables()) {
+            work += rows * variable.weights().size() * EDGES_TO_A_TEST;
             for (Pattern.Reach reach : variable.reaches()) {
                 work += reach.hops().stream()
                         .mapToDouble(hop -> Math.max(1, statistics.meanDegree(Expand.hopOf(hop.hop()))))
@@ -221,7 +222,13 @@ final class JoinPlan {
     /** A variable's test, for so many candidates; null if every vertex passes. */
     @Nullable
     IntPredicate test(Run run, int variable, double candidates) {
-        return domains.of(variable) != null
+        Domain domain = domains.of(variable);
+        int limit = run.catalog.ordinals().limit();
+        if (domain != null && run.tuning.isLarge((long) candidates, WORTH_SHELVING + limit / Long.SIZE)) {
+            long[] members = shared(List.of("members", variable), () -> domain.bits(limit));
+            return vertex -> vertex >>> 6 < members.length && (members[vertex >>> 6] >>> vertex & 1) != 0;
+        }
+        return domain != null
                 ? domains.test(run, variable)
                 : test(
                         run,

@@ -1,6 +1,7 @@
 package io.cairngraph.process.pattern;
 
 import io.cairngraph.engine.tx.Access;
+import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.row.Run;
 import java.util.ArrayList;
@@ -11,20 +12,34 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses a pattern's order by dynamic programming over the sets of variables that are left. A unit of cost is one entry of a list. */
+/** Chooses a pattern's order by dynamic programming over the sets of variables that are left. Costs are about nanoseconds. */
 final class JoinPlanner {
-    private static final double OPENING_A_LIST = 12;
-    private static final double TESTING_A_VERTEX = 6;
-    private static final double READING_AN_EDGE = 14;
-    private static final double GIVING_A_ROW = 16;
+    /** A list that was just read, or that follows one that was; any other; and any other among too many for the processor's caches. */
+    private static final double OPENING_NEXT = 6;
+
+    private static final double OPENING_ANY = 15;
+    private static final double OPENING_FAR = 50;
+    private static final int MANY_EDGES = 300_000;
+
+    /** For each entry of a list. */
+    private static final double MAKING_A_ROW = 5;
+
+    private static final double PROBING = 2;
+    private static final double MARKING = 5;
+    private static final double COMPARING_CODES = 1;
+    private static final double READING_A_COLUMN = 5;
+    private static final double READING_A_VALUE = 50;
+    private static final double MERGING_A_ROW = 30;
+
+    private static final double RUNNING_A_CHILD = 200;
+    private static final double GIVING_A_ROW = 40;
     private static final double REMEMBERING = 4;
-    private static final double MERGING_A_ROW = 10;
-    private static final int MANY_LISTS = 500_000;
 
     /** Graphs have far more short cycles than chance would give them. */
     private static final double CLUSTERING = 8;
 
-    private record Problem(long left, boolean listed, int magnitude) {}
+    /** @param scattered the variable whose vertices come in no order, a new one with each row; -1 for none */
+    private record Problem(long left, boolean listed, int magnitude, int scattered) {}
 
     /** A way to bind something next, with what one start of it reads and gives. */
     private record Option(
@@ -87,14 +102,15 @@ final class JoinPlanner {
     /** Its first step binds the input's variables, and reads nothing. A pattern that starts with a scan lists its second, so that cores can share it. */
     JoinOrder plan() {
         long left = all & ~inputs;
-        JoinOrder rest = inputs == 0 ? best(left, true, 1) : null;
+        JoinOrder rest = inputs == 0 ? best(left, true, 1, -1) : null;
         return rest == null
-                ? continued(new Option(-1, -1, true, null, inputs, 0, 1, 0, 0), all, true, 1)
+                ? continued(new Option(-1, -1, true, null, inputs, 0, 1, 0, 0), all, true, 1, -1)
                 : new JoinOrder(-1, -1, true, null, 0, 0, List.of(), rest, 1, 0, rest.rows(), rest.cost());
     }
 
-    private JoinOrder best(long left, boolean listed, double runs) {
-        Problem problem = new Problem(left, listed, Math.getExponent(Math.max(runs, 1e-3)));
+    private JoinOrder best(long left, boolean listed, double runs, int last) {
+        int scattered = last >= 0 && (neighbours[last] & left) != 0 ? last : -1;
+        Problem problem = new Problem(left, listed, Math.getExponent(Math.max(runs, 1e-3)), scattered);
         JoinOrder best = forced < 0 ? solved.get(problem) : null;
         if (best != null) {
             return best;
@@ -103,11 +119,11 @@ final class JoinPlanner {
         if (forced >= 0) {
             Option option = options.get(forced % options.size());
             forced /= options.size();
-            return continued(option, left, listed, runs);
+            return continued(option, left, listed, runs, scattered);
         }
         for (Option option : options) {
-            if (best == null || option.setUp + runs * option.reads * option.perEntry < best.cost()) {
-                JoinOrder order = continued(option, left, listed, runs);
+            if (best == null || option.setUp + runs * (OPENING_NEXT + option.reads * option.perEntry) < best.cost()) {
+                JoinOrder order = continued(option, left, listed, runs, scattered);
                 best = best == null || order.cost() < best.cost() ? order : best;
             }
         }
@@ -115,33 +131,45 @@ final class JoinPlanner {
         return Objects.requireNonNull(best);
     }
 
-    private JoinOrder continued(Option option, long left, boolean listed, double runs) {
+    private JoinOrder continued(Option option, long left, boolean listed, double runs, int scattered) {
         long rest = left & ~option.binds;
         double rows = runs * option.rows;
+        int start = option.edge < 0 ? -1 : startOf(option);
+        int reached = option.edge < 0 && option.join == null ? -1 : option.vertex;
         double cost = option.setUp
-                + runs
-                        * ((option.edge < 0 ? OPENING_A_LIST : opening(startOf(option), runs))
-                                + option.reads * option.perEntry);
+                + runs * (start >= 0 && start == scattered ? opening(option.edge, option.forward) : OPENING_NEXT);
+        // What each entry costs if a condition is tested within the list.
+        double fused = option.edge >= 0 && option.vertex < 0 ? COMPARING_CODES : 0;
         for (int i = 0; i < pattern.edges().size(); i++) {
             Pattern.Edge edge = pattern.edges().get(i);
-            if (i != option.edge && edge.variable() < 0 && isCompleted(variablesOf(edge), option.binds, rest)) {
+            if (i != option.edge && isCompleted(1L << edge.from() | 1L << edge.to(), option.binds, rest)) {
                 boolean forward = (option.binds >> edge.to() & 1) != 0;
                 Estimates.Fanout fanout = estimates.fanout(i, forward);
                 int near = forward ? edge.from() : edge.to();
-                double marked =
-                        option.edge >= 0 && near == startOf(option) ? runs : Math.min(runs, estimates.size(near));
-                cost += marked * OPENING_A_LIST
-                        + Math.min(
-                                marked * fanout.degree(), Math.max(1, marked / estimates.size(near)) * fanout.edges());
-                rows *= edge.role() == Pattern.Role.ABSENT ? 1 : chanceOf(fanout, forward ? edge.to() : edge.from());
+                double marked = near == scattered || near == start ? runs : Math.min(runs, estimates.size(near));
+                cost += marked * (near == scattered ? opening(i, forward) : OPENING_NEXT)
+                        + MARKING
+                                * Math.min(
+                                        marked * fanout.degree(),
+                                        Math.max(1, marked / estimates.size(near)) * fanout.edges())
+                        + (fused > 0 ? rows * MAKING_A_ROW : 0);
+                fused = PROBING;
+                // One that has a variable is listed by a later step, which also leaves out those that have none.
+                rows *= edge.role() == Pattern.Role.ABSENT || edge.variable() >= 0
+                        ? 1
+                        : chanceOf(fanout, forward ? edge.to() : edge.from());
             }
         }
         for (Pattern.Constraint constraint : pattern.constraints()) {
             if (isCompleted(constraint.variables(), option.binds, rest) && !constraint.equals(option.join)) {
-                cost += rows
-                        * (constraint instanceof Pattern.Test
-                                ? 4 * OPENING_A_LIST
-                                : constraint instanceof Pattern.Differ ? 0.5 : 3);
+                boolean fuses = fused == 0 && start >= 0 && constraint instanceof Pattern.Comparison;
+                cost += fuses
+                        ? 0
+                        : rows
+                                * (constraint instanceof Pattern.Test
+                                        ? RUNNING_A_CHILD
+                                        : constraint instanceof Pattern.Differ ? 1 : MAKING_A_ROW);
+                fused = fuses ? COMPARING_CODES : fused;
                 rows *= constraint instanceof Pattern.Differ
                         ? 1
                         : constraint instanceof Pattern.Comparison equal && equal.isEquality() ? 0.05 : 0.5;
@@ -149,20 +177,27 @@ final class JoinPlanner {
         }
         List<JoinOrder.Part> counted = new ArrayList<>();
         long toList = 0;
+        boolean onlySums = !listed;
         for (long unsplit = rest; unsplit != 0; ) {
             long part = partOf(unsplit);
             unsplit &= ~part;
             if (listed && (part & outputs) != 0) {
                 toList |= part;
             } else {
-                counted.add(count(part, rows));
-                cost += rows * REMEMBERING
-                        + counted.get(counted.size() - 1).first().cost();
+                JoinOrder.Part count = count(part, rows, reached);
+                counted.add(count);
+                cost += count.first().cost();
+                onlySums &= count.key() >= 0 && count.key() == option.vertex;
             }
         }
+        double entries = runs * option.reads * option.perEntry;
+        cost += fused > 0
+                ? entries * fused + (rest == 0 && !listed ? 0 : rows * MAKING_A_ROW)
+                : entries * (onlySums ? PROBING : MAKING_A_ROW);
+        cost += onlySums ? 0 : rows * REMEMBERING * counted.size();
         // A count of zero spares the others.
         counted.sort(Comparator.comparingDouble(part -> part.first().cost()));
-        JoinOrder next = toList == 0 ? null : best(toList, true, rows);
+        JoinOrder next = toList == 0 ? null : best(toList, true, rows, reached);
         cost += next != null ? next.cost() : listed ? rows * GIVING_A_ROW : 0;
         return new JoinOrder(
                 option.vertex,
@@ -179,12 +214,11 @@ final class JoinPlanner {
                 cost);
     }
 
-    /** Lists that are opened once each are opened in their order in memory. Among many, any other list misses the processor's caches. */
-    private double opening(int variable, double runs) {
-        return OPENING_A_LIST
-                * (Math.abs(runs / estimates.size(variable) - 1) < 0.01
-                        ? 0.3
-                        : estimates.population(variable) > MANY_LISTS ? 3 : 1);
+    /** Of a list that lies anywhere. One with values lies in two places. */
+    private double opening(int edge, boolean forward) {
+        Pattern.Edge own = pattern.edges().get(edge);
+        return (estimates.fanout(edge, forward).edges() > MANY_EDGES ? OPENING_FAR : OPENING_ANY)
+                * (own.variable() >= 0 ? 2 : 1);
     }
 
     private double chanceOf(Estimates.Fanout fanout, int far) {
@@ -209,7 +243,7 @@ final class JoinPlanner {
     }
 
     /** A count is remembered for each vertex if it depends on one variable, apart from those that stay as they are. */
-    private JoinOrder.Part count(long part, double runs) {
+    private JoinOrder.Part count(long part, double runs, int scattered) {
         long boundary = around(part) & ~part;
         long changing = 0;
         for (long rest = boundary; rest != 0; rest &= rest - 1) {
@@ -223,12 +257,24 @@ final class JoinPlanner {
                 Long.bitCount(changing) == 1 && pattern.variables().get(key).origin() != Pattern.Origin.EDGE;
         double distinct =
                 !remembers ? runs : estimates.size(key) * -Math.expm1(-runs / Math.max(1, estimates.size(key)));
+        boolean sweeps = remembers
+                && boundary == changing
+                && (forced >= 0
+                        ? forced % 2 == 0
+                        : key == scattered && runs > estimates.size(key) / 2 && runs > Batch.LARGEST);
         boolean pays = remembers
                 && (forced >= 0
+                        || sweeps
                         || runs > 1.7 * distinct
                         || runs > 2 * estimates.size(key)
                         || (Long.bitCount(part) > 1 && runs > 64 && runs != estimates.size(key)));
-        return new JoinOrder.Part(best(part, false, pays ? distinct : runs), boundary, pays ? key : -1);
+        return new JoinOrder.Part(
+                sweeps
+                        ? best(part, false, estimates.size(key), -1)
+                        : best(part, false, pays ? distinct : runs, scattered),
+                boundary,
+                pays ? key : -1,
+                sweeps);
     }
 
     /** @param asWritten whether the rows must come in the written order */
@@ -277,20 +323,39 @@ final class JoinPlanner {
         double degree = runs <= estimates.size(near) * 1.01
                 ? Math.min(fanout.degree(), fanout.edges() / runs)
                 : fanout.degree();
-        double tests = (edge.variable() >= 0 || !edge.filter().isEmpty() ? READING_AN_EDGE : 0)
-                + (closes || pattern.variables().get(far).tests().isEmpty()
+        double entries = runs * degree;
+        List<Criterion> tests =
+                closes ? List.of() : pattern.variables().get(far).tests();
+        boolean readsEdges = edge.variable() >= 0 || !edge.filter().isEmpty();
+        // What is read of edges and vertices is read once, and kept.
+        double setUp = (readsEdges ? Math.min(entries * READING_A_VALUE, fanout.edges() * READING_A_COLUMN) : 0)
+                + (tests.isEmpty()
                         ? 0
-                        : domains.of(far) != null ? 1 : TESTING_A_VERTEX);
+                        : Math.min(entries, fanout.edges()) * PROBING
+                                + (domains.of(far) != null || VertexTest.readsOnlyLabels(tests)
+                                        ? 0
+                                        : VertexTest.isPlain(tests)
+                                                ? Math.min(
+                                                        entries * READING_A_VALUE,
+                                                        estimates.population(far) * 2 * READING_A_COLUMN)
+                                                : Math.min(entries, estimates.population(far)) * RUNNING_A_CHILD));
         double rows =
                 degree * fanout.passing() * (closes ? Math.min(1, CLUSTERING / Math.max(1, estimates.size(far))) : 1);
-        // A list that has tests is worked out once, and kept.
-        double setUp = tests * Math.min(runs * degree, fanout.edges());
-        boolean isDegree = tests == 0
+        boolean isDegree = !readsEdges
+                && tests.isEmpty()
                 && Long.bitCount(neighbours[far] & ~(1L << far)) == 1
                 && (outputs >> far & 1) == 0
                 && !closes;
         return new Option(
-                closes ? -1 : far, number, forward, null, binds, degree, rows, setUp, isDegree ? 0 : fanout.passing());
+                closes ? -1 : far,
+                number,
+                forward,
+                null,
+                binds,
+                degree,
+                rows,
+                setUp,
+                isDegree ? 0 : edge.filter().isEmpty() ? 1 : fanout.passing());
     }
 
     private void addVertices(int variable, long left, boolean allOfThem, List<Option> options) {
@@ -298,7 +363,9 @@ final class JoinPlanner {
         double setUp = domains.of(variable) != null
                 ? 0
                 : estimates.scanned(variable)
-                        * (pattern.variables().get(variable).reaches().isEmpty() ? 3 : 8 * OPENING_A_LIST);
+                        * (VertexTest.isPlain(pattern.variables().get(variable).tests())
+                                ? READING_A_COLUMN
+                                : RUNNING_A_CHILD);
         for (Pattern.Constraint constraint : pattern.constraints()) {
             if (constraint instanceof Pattern.Comparison equal
                     && equal.isEquality()
@@ -313,8 +380,8 @@ final class JoinPlanner {
                         1L << variable,
                         matches,
                         matches,
-                        setUp + size * 4 * TESTING_A_VERTEX,
-                        TESTING_A_VERTEX));
+                        setUp + size * 2 * READING_A_VALUE,
+                        2));
             }
         }
         if (allOfThem) {
@@ -326,7 +393,7 @@ final class JoinPlanner {
     double costAsWritten() {
         int last = 0;
         double rows = inputs != 0 ? 1 : estimates.size(0);
-        double cost = inputs != 0 || domains.of(0) != null ? rows : 3 * estimates.population(0);
+        double cost = inputs != 0 || domains.of(0) != null ? rows : 2 * READING_A_COLUMN * estimates.population(0);
         for (int i = 0; i < pattern.edges().size(); i++) {
             Pattern.Edge edge = pattern.edges().get(i);
             if (edge.from() != last || edge.to() <= last || edge.role() != Pattern.Role.JOIN) {
@@ -334,7 +401,7 @@ final class JoinPlanner {
             }
             rows = Math.min(rows, estimates.size(last));
             Option hop = follow(i, true, 1L << edge.to(), rows);
-            cost += rows * (OPENING_A_LIST + hop.reads * MERGING_A_ROW) + hop.setUp;
+            cost += rows * (opening(i, true) + hop.reads * MERGING_A_ROW) + hop.setUp;
             rows *= hop.rows;
             last = edge.to();
         }
@@ -342,7 +409,7 @@ final class JoinPlanner {
                 && pattern.constraints().isEmpty()
                 && pattern.variables().stream().allMatch(each -> each.reaches().isEmpty());
         return merges && last > 0 && pattern.variablesOf(Pattern.Origin.SCAN) <= 1
-                ? cost + (outputs == 0 ? 0 : rows * GIVING_A_ROW / 2)
+                ? cost + (outputs == 0 ? 0 : Math.min(rows, estimates.size(last)) * GIVING_A_ROW)
                 : Double.POSITIVE_INFINITY;
     }
 }

@@ -11,7 +11,6 @@ final class JoinStep {
     final Batch rows;
     private final List<Factor> factors;
     private final long maxWeight;
-    private long[] numbers = {};
 
     /** @param factors each sees only the rows that those before it have left */
     JoinStep(Candidates candidates, List<Factor> factors, long maxWeight) {
@@ -24,11 +23,7 @@ final class JoinStep {
     /** Makes a batch that is not empty; false if the one that it was started with gives no more. */
     boolean next() {
         while (candidates.next()) {
-            numbers = numbers.length < rows.size ? new long[rows.parents.length] : numbers;
-            for (int i = 0; i < factors.size() && rows.size > 0; i++) {
-                factors.get(i).weigh(rows, numbers);
-                rows.multiply(numbers, maxWeight);
-            }
+            rows.multiply(factors, maxWeight);
             if (rows.size > 0) {
                 return true;
             }
@@ -38,10 +33,12 @@ final class JoinStep {
 
     /** Multiplies the weights by those of the rows that they extend. */
     void inherit(Batch before) {
-        for (int row = 0; row < rows.size; row++) {
-            numbers[row] = before.weights[rows.parents[row]];
-        }
-        rows.multiply(numbers, maxWeight);
+        Factor inherited = (own, numbers) -> {
+            for (int row = 0; row < own.size; row++) {
+                numbers[row] = before.weights[own.parents[row]];
+            }
+        };
+        rows.multiply(List.of(inherited), maxWeight);
     }
 
     /**

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * order when its first input row comes, and may choose the written one.
  */
 public final class PatternJoin extends Stage implements AccessPath, Divisible {
-    private static final int WORTH_DIVIDING = 100_000;
+    private static final int WORTH_DIVIDING = 400_000;
 
     private final Pattern pattern;
     private final Layout before;

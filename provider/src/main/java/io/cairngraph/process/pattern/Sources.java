@@ -52,7 +52,7 @@ final class Sources {
         private final int operand;
         private ValueVector values = new ValueVector(0);
 
-        Joined(Run run, JoinPlan plan, Match match, int variable, Pattern.Comparison join) {
+        Joined(Run run, JoinPlan plan, Match match, int variable, Pattern.Comparison join, double runs) {
             boolean isLeft = join.left().variable() == variable;
             String key = (isLeft ? join.left() : join.right()).key();
             this.run = run;
@@ -63,6 +63,7 @@ final class Sources {
                             plan.pattern.variables().get(variable),
                             key,
                             plan.estimates.scanned(variable),
+                            runs,
                             own -> plan.vertices(own, variable)));
         }
 
@@ -131,6 +132,17 @@ final class Sources {
             return backward != null && probe != null && run.tuning.isLarge((long) list.to - list.from, LONG_LIST)
                     ? fromMarks(row, probe, backward, page, into)
                     : page;
+        }
+
+        /** The last of a run of rows, from one on, whose lists lie in a page that has no entry at all. A scan meets many such. */
+        int lastEmpty(int row, int rows, Page page) {
+            int last = row;
+            if (page.targets().length == 0 && page.offsets().length > 0 && page.lacking() == null) {
+                while (last + 1 < rows && (starts[last + 1] ^ starts[row]) < Page.SLOTS) {
+                    last++;
+                }
+            }
+            return last;
         }
 
         /** At a hub, takes the candidates from the other list of the intersection if that is far shorter. */

@@ -56,6 +56,10 @@ final class StepBuilder {
 
     private final List<Integer> listedOperands = new ArrayList<>(0);
     private final List<Factor> counts = new ArrayList<>(0);
+
+    /** The product of the far end's test and of all counts, if they depend on that vertex alone and are worth remembering. */
+    private @Nullable RememberedCount ofVertex;
+
     private final int keptEdge;
     private @Nullable ListFilter filter;
     private final @Nullable Neighbours list;
@@ -202,10 +206,65 @@ final class StepBuilder {
                     .weights()
                     .forEach(weight -> counts.add(make.rowsOf(weight, variable, order.reads())));
         }
+        boolean isRemembered = order.counted().stream().anyMatch(part -> part.key() >= 0);
+        boolean together = list != null
+                && order.vertex() >= 0
+                && (keptEdge < 0 || pattern.variables().get(keptEdge).weights().isEmpty())
+                && order.counted().stream().allMatch(part -> part.boundary() == 1L << far)
+                && (isRemembered
+                        || (filter == null
+                                && (farTest != null || !counts.isEmpty())
+                                && plan.isReused(run, far, order.reads())));
         for (JoinOrder.Part part : order.counted()) {
             Factor count = new StepBuilder(run, plan, part.first(), match).counted();
-            counts.add(part.key() < 0 ? count : new RememberedCount(run, plan, part, "part", match, count));
+            counts.add(
+                    part.key() < 0 || together
+                            ? count
+                            : remembered(part.key(), part.boundary(), List.of(part), count, part.sweeps()));
         }
+        if (together) {
+            if (farTest != null) {
+                counts.add(0, Factors.passing(far, farTest));
+            }
+            ofVertex = remembered(
+                    far,
+                    1L << far,
+                    order.counted(),
+                    Factors.product(match, List.copyOf(counts), maxWeight),
+                    order.counted().stream().allMatch(JoinOrder.Part::sweeps));
+            farTest = null;
+            counts.clear();
+            counts.add(ofVertex);
+        }
+    }
+
+    /** @param sweeps whether most vertices of each extent will be asked for */
+    private RememberedCount remembered(
+            int key, long boundary, List<JoinOrder.Part> parts, Factor count, boolean sweeps) {
+        Pattern.Variable variable = pattern.variables().get(key);
+        boolean needsOnlyTheVertex =
+                boundary == 1L << key && match.operands.stream().noneMatch(each -> each.variable() == key);
+        boolean takesAnyOrdinal = variable.weights().stream().allMatch(weight -> Factors.optionalHopOf(weight) != null)
+                && VertexTest.isPlain(variable.tests())
+                && parts.stream().allMatch(part -> part.first().edge() >= 0);
+        IntPredicate passes = Objects.requireNonNullElse(plan.test(run, key, order.reads()), vertex -> true);
+        IntPredicate wanted =
+                takesAnyOrdinal ? passes : vertex -> run.transaction.vertex(vertex) != null && passes.test(vertex);
+        Object name = List.of(
+                "count",
+                order.bound(),
+                key,
+                parts.stream().map(part -> part.first().bound()).toList());
+        return new RememberedCount(
+                run,
+                plan,
+                match,
+                key,
+                boundary,
+                order.reads(),
+                name,
+                count,
+                sweeps && needsOnlyTheVertex ? wanted : null);
     }
 
     /** The cheapest come first. */
@@ -239,7 +298,7 @@ final class StepBuilder {
                     probe,
                     turns ? new Neighbours(run, Objects.requireNonNull(along), !order.forward(), null) : null);
         } else if (order.join() != null) {
-            source = new Sources.Joined(run, plan, match, order.vertex(), order.join());
+            source = new Sources.Joined(run, plan, match, order.vertex(), order.join(), order.runs());
         } else {
             given = new Sources.Given(() -> order.vertex() < 0 ? new int[1] : plan.vertices(run, order.vertex()));
             source = given;
@@ -264,15 +323,25 @@ final class StepBuilder {
             return Factors.degree(own, near, 0);
         }
         if (factors.isEmpty() && filter instanceof ListFilter.Range range) {
-            Candidates candidates = step(range, factors, true).candidates;
-            return (rows, found) -> candidates.count(rows, range, found);
+            return step(range, factors, true).candidates.counting(range::count);
         }
         Factor bySubtracting = own == null || filter != null || maxWeight != Demand.ANY_NUMBER
                 ? null
                 : bySubtracting(own, factors.size());
-        return bySubtracting != null
-                ? bySubtracting
-                : step(filter, factors, true).counted(filter == null && own != null);
+        return bySubtracting != null ? bySubtracting : sumOver(filter, factors);
+    }
+
+    /** Adds up the weights of each row's candidates, straight from the list where they are remembered. */
+    private Factor sumOver(@Nullable ListFilter fused, List<Factor> factors) {
+        JoinStep step = step(fused, factors, true);
+        Factor byRows = step.counted(fused == null && list != null);
+        RememberedCount known = ofVertex;
+        return fused != null || known == null || factors.size() > 1 || !known.hasArray()
+                ? byRows
+                : Factors.orElse(
+                        match,
+                        step.candidates.counting((row, page, from, to) -> known.sum(page.targets(), from, to)),
+                        byRows);
     }
 
     /** Counts without an inequality and an absent edge, and takes off the few that fail them; null if that would not pay. */
@@ -297,13 +366,16 @@ final class StepBuilder {
                 : new RememberedCount(
                         run,
                         plan,
-                        new JoinOrder.Part(order, 1L << near, near),
-                        "total",
                         match,
-                        step(null, rest, true).counted(false));
+                        near,
+                        1L << near,
+                        order.runs(),
+                        List.of("total", order.bound()),
+                        sumOver(null, rest),
+                        null);
         ListFilter excluded = absent == null
                 ? new ListFilter.Equal(other)
                 : new ListFilter.Probe(absent.marks, absent.marked, false, other);
-        return Factors.difference(total, step(excluded, rest, true).counted(false));
+        return Factors.difference(total, sumOver(excluded, rest));
     }
 }

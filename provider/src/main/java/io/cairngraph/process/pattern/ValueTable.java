@@ -31,16 +31,20 @@ final class ValueTable {
     private final Pattern.Variable variable;
     private final String key;
     private final Function<Run, int[]> all;
+    /** The most entries that one of the expected looks may read. */
+    private final long share;
+
     /** What the index may still cost, in vertices. */
     private final AtomicLong credit;
 
     private volatile @Nullable Map<Object, int[]> buckets;
     private boolean onlyWholeNumbers = true;
 
-    ValueTable(Pattern.Variable variable, String key, double size, Function<Run, int[]> all) {
+    ValueTable(Pattern.Variable variable, String key, double size, double looks, Function<Run, int[]> all) {
         this.variable = variable;
         this.key = key;
         this.all = all;
+        this.share = 1 + (long) (4 * size / VERTICES_TO_AN_ENTRY / Math.max(4, looks));
         this.credit = new AtomicLong((long) size);
     }
 
@@ -49,10 +53,9 @@ final class ValueTable {
         Map<Object, int[]> table = buckets;
         long left = table == null ? credit.addAndGet(-VERTICES_TO_A_LOOKUP) : 0;
         if (left > 0) {
-            Domain found = Domain.byIndex(
-                    run, variable.tests(), List.of(new Condition.Has(key, P.eq(value))), left / VERTICES_TO_AN_ENTRY);
+            Domain found = Domain.byIndex(run, variable.tests(), List.of(new Condition.Has(key, P.eq(value))), share);
+            credit.addAndGet(found == null ? -left : -(long) VERTICES_TO_AN_ENTRY * found.entries);
             if (found != null) {
-                credit.addAndGet(-(long) VERTICES_TO_AN_ENTRY * found.entries);
                 return found.vertices;
             }
         }

@@ -40,6 +40,11 @@ final class VertexTest {
         return conjuncts(criteria).stream().allMatch(VertexTest::isOfLabel);
     }
 
+    /** Whether they only compare labels and values, which can be done for any ordinal of an extent. */
+    static boolean isPlain(List<Criterion> criteria) {
+        return conjuncts(criteria).stream().allMatch(each -> isOfLabel(each) || ScanFilter.takes(each));
+    }
+
     private static boolean isOfLabel(Criterion criterion) {
         return criterion instanceof Criterion.Has has && has.key().equals(Criterion.Has.LABEL);
     }
@@ -52,10 +57,7 @@ final class VertexTest {
      */
     static IntPredicate remembering(IntPredicate test, List<Criterion> criteria, byte[] answers) {
         int shift = readsOnlyLabels(criteria) ? Ordinals.EXTENT_BITS : 0;
-        int together =
-                shift == 0 && conjuncts(criteria).stream().allMatch(each -> isOfLabel(each) || ScanFilter.takes(each))
-                        ? Page.SLOTS
-                        : 1;
+        int together = shift == 0 && isPlain(criteria) ? Page.SLOTS : 1;
         return vertex -> {
             if (vertex >>> shift >= answers.length) {
                 return test.test(vertex);

@@ -78,6 +78,11 @@ final class FindPatterns implements Rewrite {
         if (variables.stream().skip(1).anyMatch(each -> each.origin() == Pattern.Origin.SCAN)) {
             return !pattern.constraints().isEmpty() || !pattern.edges().isEmpty();
         }
+        if (edges > 0
+                && first.origin() == Pattern.Origin.SCAN
+                && variables.stream().anyMatch(each -> !each.weights().isEmpty())) {
+            return true;
+        }
         if (edges < (anchored ? FEWEST_FROM_ANCHOR : 1)) {
             return false;
         }

@@ -9,6 +9,7 @@ import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Predicate;
+import io.cairngraph.process.logical.Reducer;
 import io.cairngraph.process.logical.Trait;
 import io.cairngraph.process.logical.Traits;
 import java.util.ArrayList;
@@ -376,8 +377,24 @@ final class PatternReader {
 
     /** Null unless the child is a plain chain with a test at its end that an index may serve. */
     private static Pattern.@Nullable Reach reachOf(Criterion.Exists exists) {
-        Pattern chain = exists.child().at(0) instanceof Node.Expand
-                ? read(exists.child(), Demand.ofResults(false, Traits.NONE).ofTest())
+        Plan child = exists.child();
+        int end = child.size();
+        Predicate count = null;
+        if (end > 2
+                && child.at(end - 2) instanceof Node.Aggregate aggregate
+                && aggregate.reducer() == Reducer.Simple.COUNT
+                && child.at(end - 1) instanceof Node.Filter filter
+                && filter.criterion() instanceof Criterion.Is is
+                && is.value() instanceof Expr.Current
+                && is.predicate() != null) {
+            count = is.predicate();
+            end -= 2;
+            while (end > 1 && (child.at(end - 1) instanceof Node.Distinct || child.at(end - 1) instanceof Node.Limit)) {
+                end--;
+            }
+        }
+        Pattern chain = child.at(0) instanceof Node.Expand
+                ? read(child.slice(0, end), Demand.ofResults(false, Traits.NONE).ofTest())
                 : null;
         if (chain == null || !chain.constraints().isEmpty() || chain.variablesOf(Pattern.Origin.SCAN) != 0) {
             return null;
@@ -397,7 +414,7 @@ final class PatternReader {
         }
         return chain.variables().get(0).weights().isEmpty()
                         && filters.get(filters.size() - 1).stream().anyMatch(Pattern::isSelective)
-                ? new Pattern.Reach(exists, chain.edges(), filters)
+                ? new Pattern.Reach(exists, chain.edges(), filters, count)
                 : null;
     }
 }
