@@ -252,9 +252,9 @@ final class StepBuilder {
                 takesAnyOrdinal ? passes : vertex -> run.transaction.vertex(vertex) != null && passes.test(vertex);
         Object name = List.of(
                 "count",
-                order.bound(),
+                order.binds(),
                 key,
-                parts.stream().map(part -> part.first().bound()).toList());
+                parts.stream().map(part -> part.first().binds()).toList());
         return new RememberedCount(
                 run,
                 plan,
@@ -370,7 +370,7 @@ final class StepBuilder {
                         near,
                         1L << near,
                         order.runs(),
-                        List.of("total", order.bound()),
+                        List.of("total", order.binds()),
                         sumOver(null, rest),
                         null);
         ListFilter excluded = absent == null
