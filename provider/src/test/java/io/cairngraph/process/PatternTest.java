@@ -85,6 +85,16 @@ class PatternTest extends WithGraph {
                     .dedup()
                     .values("n"),
             s -> s.V().out("pays").both("pays").has("n", 7).count(),
+            s -> s.V().as("a")
+                    .out("pays")
+                    .not(out("uses").in("uses").where(eq("a")))
+                    .count(),
+            s -> s.V().as("a")
+                    .out("pays")
+                    .where(__.out("pays").in("pays").where(gt("a")).by("n").out("uses"))
+                    .select("a")
+                    .values("n"),
+            s -> s.V().out("pays").optional(out("pays").out("uses")).count(),
             s -> s.V().where(in("pays").has("n", lt(9)).dedup().count().is(gte(2)))
                     .values("n"),
             s -> s.V().where(in("pays").has("n", lt(9)).count().is(lt(2))).values("n"),

@@ -54,6 +54,11 @@ public record Demand(
         return ofChild(false, Order.NONE, Traits.NONE);
     }
 
+    /** Of a child whose rows are only counted. */
+    public Demand ofCount() {
+        return ofChild(true, Order.NONE, Traits.NONE);
+    }
+
     Demand withOrder(Order other) {
         return new Demand(all, repeats, other, bulks, writes, reads, identity);
     }

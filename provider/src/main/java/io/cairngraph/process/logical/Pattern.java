@@ -51,7 +51,7 @@ public record Pattern(
      * @param weights each counts how often a match comes for the vertex
      */
     public record Variable(
-            Origin origin, @Nullable String label, List<Criterion> filter, List<Reach> reaches, List<Plan> weights) {
+            Origin origin, @Nullable String label, List<Criterion> filter, List<Reach> reaches, List<Weight> weights) {
         /** With the reaches as they were written. */
         public List<Criterion> tests() {
             return Stream.concat(filter.stream(), reaches.stream().map(Reach::written))
@@ -69,6 +69,9 @@ public record Pattern(
             List<Edge> hops,
             List<List<Criterion>> filters,
             @Nullable Predicate count) {}
+
+    /** @param optional if it is an {@code optional()} of a pattern, that one */
+    public record Weight(Plan written, @Nullable Pattern optional) {}
 
     public enum Role {
         /** Each edge makes a match of its own. */
@@ -114,8 +117,16 @@ public record Pattern(
         }
     }
 
-    /** Any other criterion, with the variables of the present object and of the labels that it reads. */
-    public record Test(Criterion criterion, int at, Map<String, Integer> labels) implements Constraint {
+    /**
+     * Any other criterion, with the variables of the present object and of the labels that it reads.
+     *
+     * @param child if it asks that a pattern has a match, or under a {@code not} that it has none, that one
+     */
+    public record Test(
+            Criterion criterion,
+            int at,
+            Map<String, Integer> labels,
+            @Nullable Pattern child) implements Constraint {
         @Override
         public long variables() {
             return labels.values().stream()
@@ -169,7 +180,7 @@ public record Pattern(
     @Override
     public Node withChildren(Demand after, Children children) {
         UnaryOperator<List<Criterion>> change = criteria -> Criterion.withChildren(criteria, after, children);
-        Demand counted = after.ofChild(true, Demand.Order.NONE, Traits.NONE);
+        Demand counted = after.ofCount();
         List<Variable> others = new ArrayList<>();
         for (Variable each : variables) {
             others.add(new Variable(
@@ -184,7 +195,7 @@ public record Pattern(
                                     reach.count))
                             .toList(),
                     each.weights.stream()
-                            .map(weight -> children.replace(weight, counted))
+                            .map(weight -> new Weight(children.replace(weight.written, counted), weight.optional))
                             .toList()));
         }
         return new Pattern(
@@ -196,7 +207,8 @@ public record Pattern(
                         .toList(),
                 constraints.stream()
                         .map(each -> each instanceof Test test
-                                ? new Test(test.criterion.withChildren(after, children), test.at, test.labels)
+                                ? new Test(
+                                        test.criterion.withChildren(after, children), test.at, test.labels, test.child)
                                 : each)
                         .toList(),
                 outputs,

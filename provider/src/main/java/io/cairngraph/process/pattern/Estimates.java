@@ -49,8 +49,8 @@ final class Estimates {
 
     private final @Nullable Fanout[] fanouts;
 
-    /** @param inputs the vertices of the first input row, by variable */
-    Estimates(Run run, Pattern pattern, Domains domains, int[] inputs) {
+    /** @param inputs by variable, some of the vertices that the input gives it */
+    Estimates(Run run, Pattern pattern, Domains domains, int[][] inputs) {
         int count = pattern.variables().size();
         this.run = run;
         this.pattern = pattern;
@@ -63,8 +63,8 @@ final class Estimates {
         for (int variable = 0; variable < count; variable++) {
             switch (pattern.variables().get(variable).origin()) {
                 case INPUT -> {
-                    samples[variable] = new int[] {inputs[variable]};
-                    populations[variable] = statistics.size(run.transaction.labelOf(inputs[variable]));
+                    samples[variable] = inputs[variable];
+                    populations[variable] = statistics.size(run.transaction.labelOf(inputs[variable][0]));
                     sizes[variable] = populations[variable];
                 }
                 case SCAN, HOP -> sample(variable);
@@ -132,6 +132,10 @@ final class Estimates {
     /** How many of them pass its tests. */
     double size(int variable) {
         return sizes[variable];
+    }
+
+    int[] sampleOf(int variable) {
+        return samples[variable];
     }
 
     double scanned(int variable) {

@@ -1,22 +1,19 @@
 package io.cairngraph.process.pattern;
 
-import io.cairngraph.process.access.Expand;
-import io.cairngraph.process.cost.Statistics;
 import io.cairngraph.process.expr.Criteria;
-import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Demand;
-import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Pattern;
-import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
+import java.util.function.LongUnaryOperator;
 import org.apache.tinkerpop.gremlin.process.traversal.Compare;
 import org.jspecify.annotations.Nullable;
 
@@ -79,9 +76,8 @@ final class Factors {
         };
     }
 
-    /** The length of a variable's list, or a number if that is more. */
-    static Factor degree(Neighbours list, int variable, int least) {
-        return (rows, factors) -> list.count(rows.vertices(variable), rows.size, least, factors);
+    static Factor degree(Neighbours list, int variable) {
+        return (rows, factors) -> list.count(rows.vertices(variable), rows.size, factors);
     }
 
     /** Each sees only the rows for which none before it gave 0. */
@@ -92,14 +88,21 @@ final class Factors {
         Batch left = new Batch(match, 0, 0);
         return (rows, factors) -> {
             left.clear(rows, rows.parents.length);
-            left.size = rows.size;
-            Arrays.setAll(left.parents, row -> row);
-            left.multiply(all, most);
-            Arrays.fill(factors, 0, rows.size, 0);
-            for (int i = 0; i < left.size; i++) {
-                factors[left.parents[i]] = left.weights[i];
-            }
+            multiply(left, rows.size, all, most, factors);
         };
+    }
+
+    /** @param left an empty batch, which becomes a copy of another */
+    private static void multiply(Batch left, int size, List<Factor> all, long most, long[] products) {
+        left.size = size;
+        for (int row = 0; row < size; row++) {
+            left.parents[row] = row;
+        }
+        left.multiply(all, most);
+        Arrays.fill(products, 0, size, 0);
+        for (int i = 0; i < left.size; i++) {
+            products[left.parents[i]] = left.weights[i];
+        }
     }
 
     /** Asks a second for the rows for which the first gives a negative number. */
@@ -152,7 +155,12 @@ final class Factors {
         };
     }
 
-    Factor test(Pattern.Test test) {
+    Factor test(Pattern.Test test, double runs) {
+        Factor matches = matchesOf(test.child(), test.at(), test.labels(), runs);
+        if (matches != null) {
+            boolean isAbsent = test.criterion() instanceof Criterion.Not;
+            return changed(matches, count -> (count == 0) == isAbsent ? 1 : 0);
+        }
         Layout layout = new Layout(run, match.slots[test.at()]);
         test.labels().forEach((name, variable) -> layout.bind(name, match.slots[variable]));
         BooleanSupplier holds = Criteria.of(test.criterion(), layout);
@@ -160,36 +168,57 @@ final class Factors {
     }
 
     /** Counts the rows that a plan gives for a variable. */
-    Factor rowsOf(Plan weight, int variable, double runs) {
-        Slot slot = match.slots[variable];
-        Node.Expand hop = optionalHopOf(weight);
-        if (slot.kind == Slot.Kind.VERTEX && hop != null) {
-            List<Criterion> filter = hop.lookup().filter();
-            Neighbours optional = new Neighbours(
-                    run,
-                    new ListReader(
-                            run,
-                            hop,
-                            true,
-                            hop.edges() ? filter : List.of(),
-                            hop.edges()
-                                    ? null
-                                    : plan.test(
-                                            run,
-                                            filter,
-                                            weight,
-                                            runs * new Statistics(run.transaction).meanDegree(Expand.hopOf(hop)),
-                                            plan.estimates.population(variable)),
-                            List.of(),
-                            false));
-            plan.shelve(run, optional, variable, runs, List.of(weight, variable));
-            return degree(optional, variable, 1);
+    Factor rowsOf(Pattern.Weight weight, int variable, double runs) {
+        Factor matches = matchesOf(weight.optional(), variable, Map.of(), runs);
+        if (matches != null) {
+            return changed(matches, count -> Math.max(1, count));
         }
-        Layout rows = new Layout(run, slot).append(weight);
+        Layout rows = new Layout(run, match.slots[variable]).append(weight.written());
         return rowByRow(1L << variable, () -> {
             rows.operator.reset();
             return rows.operator.count(rows.bulk);
         });
+    }
+
+    /** Counts the matches of a pattern within this one, for a whole batch at once; null if that cannot be done or would not pay. */
+    private @Nullable Factor matchesOf(@Nullable Pattern child, int at, Map<String, Integer> labels, double runs) {
+        if (child == null) {
+            return null;
+        }
+        int[] outer = new int[child.variables().size()];
+        for (int i = 0; i < outer.length; i++) {
+            Pattern.Variable variable = child.variables().get(i);
+            boolean isInput = variable.origin() == Pattern.Origin.INPUT;
+            outer[i] = !isInput ? -1 : variable.label() == null ? at : labels.getOrDefault(variable.label(), -1);
+            if (isInput && (outer[i] < 0 || match.slots[outer[i]].kind != Slot.Kind.VERTEX)) {
+                return null;
+            }
+        }
+        JoinPlan inner = plan.ofChild(run, child, outer, runs);
+        if (inner == null) {
+            return null;
+        }
+        Match own = new Match(child, match.lists);
+        List<Factor> all = new StepBuilder(run, inner, inner.order, own).factors();
+        Batch left = new Batch(own, inner.order.binds(), inner.order.binds());
+        return (rows, factors) -> {
+            left.clear(null, rows.parents.length);
+            for (int i = 0; i < outer.length; i++) {
+                if (outer[i] >= 0) {
+                    System.arraycopy(rows.vertices(outer[i]), 0, left.vertices(i), 0, rows.size);
+                }
+            }
+            multiply(left, rows.size, all, child.demand().repeats(), factors);
+        };
+    }
+
+    private static Factor changed(Factor factor, LongUnaryOperator change) {
+        return (rows, factors) -> {
+            factor.weigh(rows, factors);
+            for (int row = 0; row < rows.size; row++) {
+                factors[row] = change.applyAsLong(factors[row]);
+            }
+        };
     }
 
     private Factor rowByRow(long variables, LongSupplier factor) {
@@ -199,21 +228,5 @@ final class Factors {
                 factors[row] = factor.getAsLong();
             }
         };
-    }
-
-    /** The hop of {@code optional(out())} with its filters; null for any other plan. */
-    static Node.@Nullable Expand optionalHopOf(Plan plan) {
-        return onlyNodeOf(plan) instanceof Apply apply
-                        && apply.mode() == Apply.Mode.OPTIONAL
-                        && onlyNodeOf(apply.children().get(0)) instanceof Node.Expand hop
-                ? hop
-                : null;
-    }
-
-    private static @Nullable Node onlyNodeOf(Plan plan) {
-        List<Node> nodes = plan.nodes().stream()
-                .filter(node -> !(node instanceof Node.Retain))
-                .toList();
-        return nodes.size() == 1 ? nodes.get(0) : null;
     }
 }

@@ -25,6 +25,7 @@ import io.cairngraph.process.row.Operator;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,13 +59,13 @@ final class JoinPlan {
     private final AtomicLong room;
     private final Transaction madeIn;
 
-    private JoinPlan(Run run, Pattern pattern, Domains domains, Estimates estimates, JoinOrder order) {
+    private JoinPlan(Run run, Pattern pattern, Domains domains, Estimates estimates, JoinOrder order, AtomicLong room) {
         this.pattern = pattern;
         this.domains = domains;
         this.estimates = estimates;
         this.order = order;
         this.madeIn = run.transaction;
-        this.room = new AtomicLong(run.internals.engine().memory().queryBytes() / 2);
+        this.room = room;
     }
 
     /**
@@ -79,12 +80,45 @@ final class JoinPlan {
             return null;
         }
         Domains domains = new Domains(run, pattern, Math.max(work, WORTH_PLANNING));
-        Estimates estimates = new Estimates(run, pattern, domains, inputs);
+        Estimates estimates = new Estimates(
+                run,
+                pattern,
+                domains,
+                Arrays.stream(inputs).mapToObj(vertex -> new int[] {vertex}).toArray(int[][]::new));
         JoinPlanner planner = new JoinPlanner(run, pattern, domains, estimates);
         JoinOrder order = planner.plan();
         return isForced || order.cost() < planner.costAsWritten()
-                ? new JoinPlan(run, pattern, domains, estimates, order)
+                ? new JoinPlan(
+                        run,
+                        pattern,
+                        domains,
+                        estimates,
+                        order,
+                        new AtomicLong(run.internals.engine().memory().queryBytes() / 2))
                 : null;
+    }
+
+    /**
+     * The plan for a pattern within this one, which is counted for so many rows; null if it had better run row by row.
+     *
+     * @param outer for each of its input's variables, the one of this pattern that gives the vertex
+     */
+    @Nullable
+    JoinPlan ofChild(Run run, Pattern child, int[] outer, double runs) {
+        int[][] inputs = Arrays.stream(outer)
+                .mapToObj(variable -> variable < 0 ? null : estimates.sampleOf(variable))
+                .toArray(int[][]::new);
+        if (!(run.tuning.joinOrder() >= 0 || run.tuning.isLarge((long) runs, WORTH_SHELVING))
+                || Arrays.stream(inputs).anyMatch(sample -> sample != null && sample.length == 0)
+                || mayFail(run, child)) {
+            return null;
+        }
+        return shared(List.of(child, Arrays.stream(outer).boxed().toList()), () -> {
+            Domains known = new Domains(run, child, runs * child.edges().size());
+            Estimates sizes = new Estimates(run, child, known, inputs);
+            return new JoinPlan(
+                    run, child, known, sizes, new JoinPlanner(run, child, known, sizes).planCount(runs), room);
+        });
     }
 
     /** A rough number of edges, from the degrees along one walk. */
@@ -219,7 +253,7 @@ final class JoinPlan {
         }
     }
 
-    /** A variable's test, for so many candidates; null if every vertex passes. */
+    /** A variable's test; null if every vertex passes. For many candidates it remembers its answers, for all threads. */
     @Nullable
     IntPredicate test(Run run, int variable, double candidates) {
         Domain domain = domains.of(variable);
@@ -228,28 +262,20 @@ final class JoinPlan {
             long[] members = shared(List.of("members", variable), () -> domain.bits(limit));
             return vertex -> vertex >>> 6 < members.length && (members[vertex >>> 6] >>> vertex & 1) != 0;
         }
-        return domain != null
-                ? domains.test(run, variable)
-                : test(
-                        run,
-                        pattern.variables().get(variable).tests(),
-                        variable,
-                        candidates,
-                        estimates.population(variable));
-    }
-
-    /** One that remembers its answers for all threads, if they are expected to be asked for again. */
-    @Nullable
-    IntPredicate test(Run run, List<Criterion> criteria, Object name, double candidates, double population) {
+        if (domain != null) {
+            return domain::contains;
+        }
+        List<Criterion> criteria = pattern.variables().get(variable).tests();
         IntPredicate test = VertexTest.of(run, criteria);
         boolean byLabel = VertexTest.readsOnlyLabels(criteria);
-        int size = run.catalog.ordinals().limit() / (byLabel ? Page.SLOTS : 1);
+        int size = limit / (byLabel ? Page.SLOTS : 1);
         if (test == null
-                || !run.tuning.isLarge((long) candidates, WORTH_SHELVING + (int) (byLabel ? 0 : population / 2))) {
+                || !run.tuning.isLarge(
+                        (long) candidates, WORTH_SHELVING + (int) (byLabel ? 0 : estimates.population(variable) / 2))) {
             return test;
         }
         return VertexTest.remembering(
-                test, criteria, shared(List.of("test", name), () -> new byte[reserve(size) ? size : 0]));
+                test, criteria, shared(List.of("test", variable), () -> new byte[reserve(size) ? size : 0]));
     }
 
     /** Finds the vertices of a variable one by one. */

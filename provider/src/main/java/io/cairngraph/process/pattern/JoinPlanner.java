@@ -63,6 +63,9 @@ final class JoinPlanner {
     private final long[] neighbours;
     private final Map<Problem, JoinOrder> solved = new HashMap<>();
 
+    /** The input's variables, if a whole run of the order has the same vertices for them. */
+    private long staying;
+
     /** What is left of the number of the order that a test has asked for; negative for the cheapest. */
     private int forced;
 
@@ -74,6 +77,7 @@ final class JoinPlanner {
         this.scansAnything = run.transaction.access() == Access.UNRESTRICTED;
         this.forced = run.tuning.joinOrder();
         this.inputs = pattern.variablesOf(Pattern.Origin.INPUT);
+        this.staying = inputs;
         this.all = pattern.variablesOf(Pattern.Origin.SCAN, Pattern.Origin.HOP, Pattern.Origin.EDGE) | inputs;
         this.outputs = Pattern.listsAll(pattern.demand()) ? all : pattern.variablesRead();
         this.neighbours = new long[pattern.variables().size()];
@@ -106,6 +110,12 @@ final class JoinPlanner {
         return rest == null
                 ? continued(new Option(-1, -1, true, null, inputs, 0, 1, 0, 0), all, true, 1, -1)
                 : new JoinOrder(-1, -1, true, null, 0, 0, List.of(), rest, 1, 0, rest.rows(), rest.cost());
+    }
+
+    /** For a pattern whose matches are counted for each of so many rows of another. */
+    JoinOrder planCount(double runs) {
+        staying = 0;
+        return continued(new Option(-1, -1, true, null, inputs, 0, 1, 0, 0), all, false, runs, -1);
     }
 
     private JoinOrder best(long left, boolean listed, double runs, int last) {
@@ -166,8 +176,10 @@ final class JoinPlanner {
                 cost += fuses
                         ? 0
                         : rows
-                                * (constraint instanceof Pattern.Test
-                                        ? RUNNING_A_CHILD
+                                * (constraint instanceof Pattern.Test test
+                                        ? (test.child() == null
+                                                ? RUNNING_A_CHILD
+                                                : test.child().edges().size() * 2 * OPENING_ANY)
                                         : constraint instanceof Pattern.Differ ? 1 : MAKING_A_ROW);
                 fused = fuses ? COMPARING_CODES : fused;
                 rows *= constraint instanceof Pattern.Differ
@@ -249,7 +261,7 @@ final class JoinPlanner {
         for (long rest = boundary; rest != 0; rest &= rest - 1) {
             int variable = Long.numberOfTrailingZeros(rest);
             boolean stays =
-                    (inputs >> variable & 1) != 0 || (domains.of(variable) != null && estimates.size(variable) <= 1);
+                    (staying >> variable & 1) != 0 || (domains.of(variable) != null && estimates.size(variable) <= 1);
             changing |= stays ? 0 : 1L << variable;
         }
         int key = Long.numberOfTrailingZeros(changing);

@@ -2,7 +2,6 @@ package io.cairngraph.process.pattern;
 
 import io.cairngraph.process.logical.Pattern;
 import io.cairngraph.process.row.Slot;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -17,9 +16,10 @@ final class Match {
     final List<Pattern.Operand> operands;
 
     /** Those that its steps read. */
-    final List<Neighbours> lists = new ArrayList<>();
+    final List<Neighbours> lists;
 
-    Match(Pattern pattern) {
+    Match(Pattern pattern, List<Neighbours> lists) {
+        this.lists = lists;
         this.slots = new Slot[pattern.variables().size()];
         Arrays.setAll(
                 slots,

@@ -85,20 +85,20 @@ final class Neighbours {
         return (long) to - from;
     }
 
-    /** For each of some vertices the number of entries, or another number if that is more. */
-    void count(int[] vertices, int size, int least, long[] counts) {
+    /** For each of some vertices. */
+    void count(int[] vertices, int size, long[] counts) {
         for (int i = 0; i < size; ) {
             int extent = vertices[i] >>> Ordinals.EXTENT_BITS;
             Page page = pageOf(vertices[i]);
             if (page == null || page.lacking() != null) {
-                counts[i] = Math.max(least, count(vertices[i]));
+                counts[i] = count(vertices[i]);
                 i++;
                 continue;
             }
             int[] offsets = page.offsets();
             do {
                 int slot = Page.slot(vertices[i]);
-                counts[i++] = Math.max(least, offsets[slot + 1] - offsets[slot]);
+                counts[i++] = (long) offsets[slot + 1] - offsets[slot];
             } while (i < size && vertices[i] >>> Ordinals.EXTENT_BITS == extent);
         }
     }

@@ -71,7 +71,7 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
         this.pattern = pattern;
         this.inputs = inputs;
         this.before = layout.fedBy(input);
-        this.match = new Match(pattern);
+        this.match = new Match(pattern, new ArrayList<>());
         this.inputRow = new Batch(match, pattern.variablesOf(Pattern.Origin.INPUT), 0);
         this.outputs = pattern.variablesRead();
         this.after = layout.fedBy(this);

@@ -55,7 +55,7 @@ final class RememberedCount implements Factor {
             Object name,
             Factor count,
             @Nullable IntPredicate swept) {
-        long fromInput = boundary & plan.pattern.variablesOf(Pattern.Origin.INPUT);
+        long fromInput = boundary & ~(1L << key) & plan.pattern.variablesOf(Pattern.Origin.INPUT);
         int limit = run.catalog.ordinals().limit();
         this.key = key;
         this.count = count;

@@ -117,7 +117,7 @@ final class StepBuilder {
                     both.negated(),
                     match.operands.indexOf(both.right())));
         } else if (constraint instanceof Pattern.Test test) {
-            tests.add(make.test(test));
+            tests.add(make.test(test, order.reads() > 0 ? order.reads() : order.runs()));
         }
     }
 
@@ -244,7 +244,9 @@ final class StepBuilder {
         Pattern.Variable variable = pattern.variables().get(key);
         boolean needsOnlyTheVertex =
                 boundary == 1L << key && match.operands.stream().noneMatch(each -> each.variable() == key);
-        boolean takesAnyOrdinal = variable.weights().stream().allMatch(weight -> Factors.optionalHopOf(weight) != null)
+        boolean takesAnyOrdinal = variable.weights().stream()
+                        .allMatch(weight -> weight.optional() != null
+                                && weight.optional().constraints().isEmpty())
                 && VertexTest.isPlain(variable.tests())
                 && parts.stream().allMatch(part -> part.first().edge() >= 0);
         IntPredicate passes = Objects.requireNonNullElse(plan.test(run, key, order.reads()), vertex -> true);
@@ -268,7 +270,7 @@ final class StepBuilder {
     }
 
     /** The cheapest come first. */
-    private List<Factor> factors() {
+    List<Factor> factors() {
         List<Factor> all = new ArrayList<>();
         if (farTest != null) {
             all.add(Factors.passing(far, farTest));
@@ -320,7 +322,7 @@ final class StepBuilder {
         List<Factor> factors = factors();
         Neighbours own = list;
         if (own != null && factors.isEmpty() && filter == null) {
-            return Factors.degree(own, near, 0);
+            return Factors.degree(own, near);
         }
         if (factors.isEmpty() && filter instanceof ListFilter.Range range) {
             return step(range, factors, true).candidates.counting(range::count);
@@ -362,7 +364,7 @@ final class StepBuilder {
             return null;
         }
         Factor total = rest.isEmpty()
-                ? Factors.degree(own, near, 0)
+                ? Factors.degree(own, near)
                 : new RememberedCount(
                         run,
                         plan,

@@ -32,6 +32,8 @@ final class PatternReader {
     /** Stands for an object that the pattern only counts. */
     private static final int UNKNOWN = -1;
 
+    private static final Demand ALONE = Demand.ofResults(false, Traits.NONE);
+
     private final List<Pattern.Origin> origins = new ArrayList<>();
     private final Map<Integer, String> inputLabels = new HashMap<>();
     private final Map<String, Integer> labels = new HashMap<>();
@@ -41,7 +43,7 @@ final class PatternReader {
     private final List<Integer> sameAs = new ArrayList<>();
 
     private final List<Pattern.Test> tests = new ArrayList<>();
-    private final Map<Integer, List<Plan>> weights = new HashMap<>();
+    private final Map<Integer, List<Pattern.Weight>> weights = new HashMap<>();
     private int current = UNKNOWN;
     private boolean hidesLabel;
 
@@ -129,16 +131,28 @@ final class PatternReader {
                 && isSafe(node.traits())
                 && node.traits().isLocal()
                 && !givesLabels(node)) {
-            weights.computeIfAbsent(current, absent -> new ArrayList<>()).add(Plan.of(node));
+            Pattern optional = node instanceof Apply apply && apply.mode() == Apply.Mode.OPTIONAL
+                    ? childPattern(apply.children().get(0), ALONE.ofCount())
+                    : null;
+            weights.computeIfAbsent(current, absent -> new ArrayList<>())
+                    .add(new Pattern.Weight(Plan.of(node), optional));
             current = UNKNOWN;
             return true;
         }
         return false;
     }
 
+    /** Null unless all of a child is hops and tests from the vertices that it is given. */
+    private static @Nullable Pattern childPattern(Plan child, Demand demand) {
+        Pattern pattern = child.size() == 0 ? null : read(child, demand);
+        return pattern == null || pattern.edges().isEmpty() || pattern.variablesOf(Pattern.Origin.SCAN) != 0
+                ? null
+                : pattern;
+    }
+
     private static boolean givesLabels(Node node) {
         boolean[] found = {false};
-        Plan.of(node).transform(Demand.ofResults(false, Traits.NONE), (plan, demand) -> {
+        Plan.of(node).transform(ALONE, (plan, demand) -> {
             found[0] |= plan.nodes().stream().anyMatch(Node.Label.class::isInstance);
             return plan;
         });
@@ -193,7 +207,7 @@ final class PatternReader {
                 || origins.size() > MAX_VARIABLES) {
             return false;
         }
-        return tests.add(new Pattern.Test(criterion, current, read));
+        return tests.add(new Pattern.Test(criterion, current, read, null));
     }
 
     /** The variable that stays and the one that goes, if a criterion only asks that two vertices are one; otherwise none. */
@@ -276,7 +290,7 @@ final class PatternReader {
         read.replaceAll((name, variable) -> resolve(variable));
         boolean readsCurrent = test.criterion().traits().has(Trait.CURRENT) || read.isEmpty();
         return new Pattern.Test(
-                test.criterion(), readsCurrent ? resolve(test.at()) : Collections.min(read.values()), read);
+                test.criterion(), readsCurrent ? resolve(test.at()) : Collections.min(read.values()), read, null);
     }
 
     /** Puts a test into the form of which the planner can make the most. */
@@ -303,8 +317,15 @@ final class PatternReader {
         } else if (test.labels().isEmpty() && origins.get(test.at()) != Pattern.Origin.INPUT) {
             filters.computeIfAbsent(test.at(), absent -> new ArrayList<>()).add(criterion);
         } else {
-            constraints.add(test);
+            Pattern child = withoutNot(criterion) instanceof Criterion.Exists exists
+                    ? childPattern(exists.child(), ALONE.ofTest())
+                    : null;
+            constraints.add(new Pattern.Test(criterion, test.at(), test.labels(), child));
         }
+    }
+
+    private static Criterion withoutNot(Criterion criterion) {
+        return criterion instanceof Criterion.Not not ? not.criterion() : criterion;
     }
 
     private static int variableIn(Pattern.Test test, @Nullable Expr expr) {
@@ -324,8 +345,7 @@ final class PatternReader {
     /** The edge of {@code where(out().as('a'))} or of its negation; null for any other test. */
     private Pattern.@Nullable Edge edgeIn(Pattern.Test test) {
         boolean absent = test.criterion() instanceof Criterion.Not;
-        if (!((absent ? ((Criterion.Not) test.criterion()).criterion() : test.criterion())
-                instanceof Criterion.Exists exists)) {
+        if (!(withoutNot(test.criterion()) instanceof Criterion.Exists exists)) {
             return null;
         }
         Plan plan = exists.child();
@@ -355,7 +375,7 @@ final class PatternReader {
                 filter.add(criterion);
             }
         }
-        List<Plan> own = new ArrayList<>();
+        List<Pattern.Weight> own = new ArrayList<>();
         weights.forEach((variable, plans) -> own.addAll(resolve(variable) == number ? plans : List.of()));
         return new Pattern.Variable(
                 resolve(number) == number ? origins.get(number) : Pattern.Origin.UNUSED,
@@ -393,10 +413,8 @@ final class PatternReader {
                 end--;
             }
         }
-        Pattern chain = child.at(0) instanceof Node.Expand
-                ? read(child.slice(0, end), Demand.ofResults(false, Traits.NONE).ofTest())
-                : null;
-        if (chain == null || !chain.constraints().isEmpty() || chain.variablesOf(Pattern.Origin.SCAN) != 0) {
+        Pattern chain = child.at(0) instanceof Node.Expand ? childPattern(child.slice(0, end), ALONE.ofTest()) : null;
+        if (chain == null || !chain.constraints().isEmpty()) {
             return null;
         }
         List<List<Criterion>> filters = new ArrayList<>();
