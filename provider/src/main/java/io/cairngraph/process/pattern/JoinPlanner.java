@@ -265,8 +265,9 @@ final class JoinPlanner {
             changing |= stays ? 0 : 1L << variable;
         }
         int key = Long.numberOfTrailingZeros(changing);
-        boolean remembers =
-                Long.bitCount(changing) == 1 && pattern.variables().get(key).origin() != Pattern.Origin.EDGE;
+        boolean remembers = Long.bitCount(changing) == 1
+                && ((changing & inputs) == 0 || Long.bitCount(part) > 1)
+                && pattern.variables().get(key).origin() != Pattern.Origin.EDGE;
         double distinct =
                 !remembers ? runs : estimates.size(key) * -Math.expm1(-runs / Math.max(1, estimates.size(key)));
         boolean sweeps = remembers

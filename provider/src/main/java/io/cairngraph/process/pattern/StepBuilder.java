@@ -46,6 +46,9 @@ final class StepBuilder {
     private final int far;
     private final long maxWeight;
 
+    /** How many candidates are expected in all. */
+    private final double rows;
+
     /** The conditions that this step completes, and that neither its list nor its filter has taken. */
     private final List<Closing> closings = new ArrayList<>(0);
 
@@ -71,6 +74,7 @@ final class StepBuilder {
         this.order = order;
         this.match = match;
         this.make = new Factors(run, plan, match);
+        this.rows = order.vertex() < 0 && order.edge() < 0 ? order.runs() : order.reads();
         this.maxWeight = pattern.demand().repeats();
         this.along = order.edge() < 0 ? null : pattern.edges().get(order.edge());
         this.near = along == null ? -1 : order.forward() ? along.from() : along.to();
@@ -117,7 +121,7 @@ final class StepBuilder {
                     both.negated(),
                     match.operands.indexOf(both.right())));
         } else if (constraint instanceof Pattern.Test test) {
-            tests.add(make.test(test, order.reads() > 0 ? order.reads() : order.runs()));
+            tests.add(make.test(test, rows));
         }
     }
 
@@ -204,7 +208,7 @@ final class StepBuilder {
             pattern.variables()
                     .get(variable)
                     .weights()
-                    .forEach(weight -> counts.add(make.rowsOf(weight, variable, order.reads())));
+                    .forEach(weight -> counts.add(make.rowsOf(weight, variable, rows)));
         }
         boolean isRemembered = order.counted().stream().anyMatch(part -> part.key() >= 0);
         boolean together = list != null
@@ -258,15 +262,7 @@ final class StepBuilder {
                 key,
                 parts.stream().map(part -> part.first().binds()).toList());
         return new RememberedCount(
-                run,
-                plan,
-                match,
-                key,
-                boundary,
-                order.reads(),
-                name,
-                count,
-                sweeps && needsOnlyTheVertex ? wanted : null);
+                run, plan, match, key, boundary, rows, name, count, sweeps && needsOnlyTheVertex ? wanted : null);
     }
 
     /** The cheapest come first. */
@@ -279,7 +275,7 @@ final class StepBuilder {
         closings.forEach(each -> all.add(Factors.closing(each.marks, each.marked, each.probing, each.role)));
         for (int i = 0; i < match.operands.size(); i++) {
             if (order.binds(match.operands.get(i).variable()) && !listedOperands.contains(i)) {
-                all.add(make.valuesOf(i, order.reads()));
+                all.add(make.valuesOf(i, rows));
             }
         }
         comparisons.forEach(each -> all.add(Factors.comparison(each.left, each.test, each.negated, each.right)));

@@ -16,7 +16,6 @@ final class VertexValues {
     /** @param missing null if every vertex has a value */
     record Extent(ValueVector values, @Nullable BitSet missing) {}
 
-    private final Run run;
     private final JoinPlan plan;
     private final Slot slot = new Slot(Slot.Kind.VERTEX);
     private final Supplier<@Nullable Object> held;
@@ -24,7 +23,7 @@ final class VertexValues {
 
     /** @param reads how many are expected */
     VertexValues(Run run, JoinPlan plan, Pattern.Operand operand, double reads) {
-        this.run = run;
+
         this.plan = plan;
         this.held = Reads.held(run, slot, operand.key());
         this.extents = run.tuning.isLarge((long) (reads / plan.estimates.population(operand.variable())), 2)
