@@ -33,7 +33,7 @@ final class JoinPlanner {
 
     private static final double RUNNING_A_CHILD = 200;
     private static final double GIVING_A_ROW = 40;
-    private static final double REMEMBERING = 4;
+    private static final double REMEMBERING = 8;
 
     /** Graphs have far more short cycles than chance would give them. */
     private static final double CLUSTERING = 8;
@@ -132,7 +132,8 @@ final class JoinPlanner {
             return continued(option, left, listed, runs, scattered);
         }
         for (Option option : options) {
-            if (best == null || option.setUp + runs * (OPENING_NEXT + option.reads * option.perEntry) < best.cost()) {
+            if (best == null
+                    || option.setUp + runs * (OPENING_NEXT / 2 + option.reads * option.perEntry) < best.cost()) {
                 JoinOrder order = continued(option, left, listed, runs, scattered);
                 best = best == null || order.cost() < best.cost() ? order : best;
             }
@@ -147,7 +148,9 @@ final class JoinPlanner {
         int start = option.edge < 0 ? -1 : startOf(option);
         int reached = option.edge < 0 && option.join == null ? -1 : option.vertex;
         double cost = option.setUp
-                + runs * (start >= 0 && start == scattered ? opening(option.edge, option.forward) : OPENING_NEXT);
+                + runs
+                        * (start >= 0 && start == scattered ? opening(option.edge, option.forward) : OPENING_NEXT)
+                        / (option.perEntry == 0 && start >= 0 ? 2 : 1);
         // What each entry costs if a condition is tested within the list.
         double fused = option.edge >= 0 && option.vertex < 0 ? COMPARING_CODES : 0;
         for (int i = 0; i < pattern.edges().size(); i++) {
@@ -198,7 +201,7 @@ final class JoinPlanner {
             } else {
                 JoinOrder.Part count = count(part, rows, reached);
                 counted.add(count);
-                cost += count.first().cost();
+                cost += count.first().cost() + (count.key() < 0 ? 0 : remembering(count, rows));
                 onlySums &= count.key() >= 0 && count.key() == option.vertex;
             }
         }
@@ -206,7 +209,7 @@ final class JoinPlanner {
         cost += fused > 0
                 ? entries * fused + (rest == 0 && !listed ? 0 : rows * MAKING_A_ROW)
                 : entries * (onlySums ? PROBING : MAKING_A_ROW);
-        cost += onlySums ? 0 : rows * REMEMBERING * counted.size();
+        cost += onlySums ? 0 : rows * PROBING * counted.size();
         // A count of zero spares the others.
         counted.sort(Comparator.comparingDouble(part -> part.first().cost()));
         JoinOrder next = toList == 0 ? null : best(toList, true, rows, reached);
@@ -224,6 +227,10 @@ final class JoinPlanner {
                 runs * option.reads,
                 next == null ? rows : next.rows(),
                 cost);
+    }
+
+    private double remembering(JoinOrder.Part part, double looks) {
+        return REMEMBERING * (part.first().runs() + (estimates.population(part.key()) > MANY_EDGES ? looks : 0));
     }
 
     /** Of a list that lies anywhere. One with values lies in two places. */
