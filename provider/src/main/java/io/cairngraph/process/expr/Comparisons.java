@@ -41,7 +41,7 @@ public final class Comparisons {
         return order == UNUSUAL ? comparison.test(first, second) : (accepted >> (order + 1) & 1) != 0;
     }
 
-    /** @param order -1, 0 or 1 */
+    /** Whether a comparison holds between two values whose order is -1, 0 or 1. */
     public static boolean accepts(Compare comparison, int order) {
         return (accepted(comparison) >> (order + 1) & 1) != 0;
     }

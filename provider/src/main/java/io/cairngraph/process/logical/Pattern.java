@@ -70,7 +70,7 @@ public record Pattern(
             List<List<Criterion>> filters,
             @Nullable Predicate count) {}
 
-    /** @param optional if it is an {@code optional()} of a pattern, that one */
+    /** A step whose rows are only counted, and if it is an {@code optional()} of a pattern, that pattern. */
     public record Weight(Plan written, @Nullable Pattern optional) {}
 
     public enum Role {

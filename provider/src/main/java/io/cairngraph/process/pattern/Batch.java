@@ -131,7 +131,7 @@ final class Batch {
             bits |= own[row] | factors[row];
             lessOne |= factors[row] - 1;
         }
-        if (bits >>> Integer.SIZE - 1 == 0 && most == Demand.ANY_NUMBER) {
+        if (bits >>> (Integer.SIZE - 1) == 0 && most == Demand.ANY_NUMBER) {
             for (int row = 0; row < all; row++) {
                 own[row] *= factors[row];
             }
@@ -154,7 +154,7 @@ final class Batch {
             long weight = own[row];
             own[left] = weight;
             rows[left] = row;
-            left += (int) (-weight >>> Long.SIZE - 1);
+            left += (int) (-weight >>> (Long.SIZE - 1));
         }
         Arrays.fill(own, left, size, 1);
         size = left;

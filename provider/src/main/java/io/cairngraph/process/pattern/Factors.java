@@ -114,7 +114,7 @@ final class Factors {
             int size = 0;
             for (int row = 0; row < rows.size; row++) {
                 left.parents[size] = row;
-                size += (int) (factors[row] >>> Long.SIZE - 1);
+                size += (int) (factors[row] >>> (Long.SIZE - 1));
             }
             left.size = size;
             left.multiply(List.of(second), Demand.ANY_NUMBER);

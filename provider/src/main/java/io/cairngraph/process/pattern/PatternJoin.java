@@ -226,7 +226,7 @@ public final class PatternJoin extends Stage implements AccessPath, Divisible {
         JoinStep step = steps[depth];
         Batch extended = depth == 0 ? inputRow : steps[depth - 1].rows;
         while (!step.next()) {
-            if (!(depth == 0 ? takeInput() : depth == 1 && scan != null ? scanMore(scan) : fill(depth - 1))) {
+            if (!(depth == 0 ? takeInput() : (depth == 1 && scan != null) ? scanMore(scan) : fill(depth - 1))) {
                 return false;
             }
             step.candidates.start(extended);

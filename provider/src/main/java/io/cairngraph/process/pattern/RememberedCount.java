@@ -112,7 +112,7 @@ final class RememberedCount implements Factor {
         for (int row = 0; row < size; row++) {
             int entry = vertices[row] < all.length ? all[vertices[row]] : 0;
             int lacks = (entry - 1) | (entry + 1);
-            counts[row] = (entry - 1) | (lacks >> Integer.SIZE - 1);
+            counts[row] = (entry - 1L) | (lacks >> (Integer.SIZE - 1));
             missing |= lacks;
         }
         return missing >= 0;

@@ -150,9 +150,8 @@ final class ValueVector {
     /** Whether a comparison holds between one of these values and one of another vector. */
     boolean test(int at, Compare test, ValueVector other, int position) {
         int order = Long.compare(codes[at], other.codes[position]);
-        return kind.settles(test, other.kind) && (order != 0 || kind.isExact)
-                ? Comparisons.accepts(test, order)
-                : Comparisons.test(test, get(at), other.get(position));
+        boolean isSettled = kind.settles(test, other.kind) && (order != 0 || kind.isExact);
+        return isSettled ? Comparisons.accepts(test, order) : Comparisons.test(test, get(at), other.get(position));
     }
 
     private static Kind kindOf(Object value) {
