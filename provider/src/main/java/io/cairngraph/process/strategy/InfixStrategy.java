@@ -14,9 +14,9 @@ import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalHelper;
 import org.apache.tinkerpop.gremlin.structure.Graph;
 
 /**
- * Runs {@link ConnectiveStrategy}, which moves the steps around an infix {@code and()} or {@code or()} into its children.
- * That finds each step by its hash code, so in {@code is(0).is('').or().is(1)} it would move one step twice and lose the
- * other. Meanwhile each step therefore has a label of its own.
+ * Runs {@link ConnectiveStrategy} ahead of its turn, unless it was removed. That moves the steps around an infix {@code and()}
+ * or {@code or()} into its children, but finds each by its hash code, so in {@code is(0).is('').or().is(1)} it would move one
+ * step twice and lose the other. Meanwhile each step therefore has a label of its own.
  */
 public final class InfixStrategy extends AbstractTraversalStrategy<TraversalStrategy.DecorationStrategy>
         implements TraversalStrategy.DecorationStrategy {
@@ -36,7 +36,11 @@ public final class InfixStrategy extends AbstractTraversalStrategy<TraversalStra
 
     @Override
     public void apply(Traversal.Admin<?, ?> traversal) {
-        if (!TraversalHelper.hasStepOfAssignableClass(ConnectiveStep.class, traversal)) {
+        if (!TraversalHelper.hasStepOfAssignableClass(ConnectiveStep.class, traversal)
+                || TraversalHelper.getRootTraversal(traversal)
+                        .getStrategies()
+                        .getStrategy(ConnectiveStrategy.class)
+                        .isEmpty()) {
             return;
         }
         List<Step<?, ?>> marked = new ArrayList<>();

@@ -7,6 +7,7 @@ import org.apache.tinkerpop.gremlin.process.computer.traversal.strategy.optimiza
 import org.apache.tinkerpop.gremlin.process.computer.traversal.strategy.optimization.MessagePassingReductionStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.ConnectiveStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.finalization.ProfileStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.AdjacentToIncidentStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.ByModulatorOptimizationStrategy;
@@ -53,6 +54,7 @@ public final class StockStrategies {
     public static List<TraversalStrategy<?>> defaults() {
         return List.of(
                 InfixStrategy.instance(),
+                ConnectiveStrategy.instance(),
                 GValueReductionStrategy.instance(),
                 InterruptibleRegexStrategy.instance(),
                 OverflowStrategy.instance(),
