@@ -34,15 +34,15 @@ class ClusterBackupTest extends WithTwoServers {
         long pages = pagesReadByBackUp();
         Backup whole = backups().list().get(0);
 
-        for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < 12; round++) {
             run(
                     first,
                     g -> g.V(random.nextInt(6000)).property("text", "changed").iterate());
             assertThat(pagesReadByBackUp()).isLessThan(pages / 20);
         }
-        assertThat(backups().list().subList(1, 4))
+        assertThat(backups().list().subList(1, 13))
                 .allSatisfy(backup -> assertThat(backup.copiedBytes()).isLessThan(whole.copiedBytes() / 4));
-        assertThat(restored(4)).isEqualTo(TestGraphs.contents(first));
+        assertThat(restored(13)).isEqualTo(TestGraphs.contents(first));
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.cairngraph.ignite;
 
 import static io.cairngraph.ignite.WithTwoServers.eventually;
 import static io.cairngraph.ignite.WithTwoServers.run;
+import static io.cairngraph.ignite.WithTwoServers.statistic;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +18,7 @@ import io.cairngraph.engine.SpaceHome;
 import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.maintenance.Backups;
+import io.cairngraph.store.Store;
 import io.cairngraph.structure.Internals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.commons.configuration2.Configuration;
 import org.apache.tinkerpop.gremlin.process.traversal.TextP;
@@ -139,7 +142,7 @@ class ClusterSearchTest {
     }
 
     @Test
-    void manyMarksAreDeletedAndAServerThatWasAwayBuildsAgain() {
+    void manyMarksAreDeletedOnceNobodyBuildsAndAServerThatWasAwayBuildsAgain() {
         CairnGraph one = start("one");
         CairnGraph two = start("two");
         createIndexes(one, textIndex());
@@ -148,7 +151,22 @@ class ClusterSearchTest {
         assertFindsWords(away);
         stop(away);
 
-        Loads.load(one, folder, 1000, 22_000, id -> id % 100 == 0 ? word() : "filler");
+        Engine engine = Internals.of(two).engine();
+        AtomicReference<Store.Lease> builder = new AtomicReference<>();
+        eventually(() ->
+                builder.updateAndGet(none -> engine.store().tryLease(SearchMarks.lease(definition(engine)))) != null);
+        try (Store.Lease ofALongBuild = builder.get()) {
+            Loads.load(one, folder, 1000, 22_000, id -> id % 100 == 0 ? word() : "filler");
+            // A sweep has the same grace as the marks.
+            for (int sweeps = 0; sweeps < 2; sweeps++) {
+                long swept = statistic(two, "pagesSwept");
+                eventually(() -> {
+                    run(two, g -> g.addV("garbage").property("text", "").iterate());
+                    return engine.store().upkeep().compact(() -> false) && statistic(two, "pagesSwept") > swept;
+                });
+            }
+            assertThat(marks(two)).isGreaterThan(21_000);
+        }
         eventually(() -> marks(two) == 0);
         change(two, 5);
         start("away");
@@ -259,6 +277,7 @@ class ClusterSearchTest {
     }
 
     private static IndexDefinition definition(Engine engine) {
+        engine.catchUp();
         return engine.catalog().indexes().named("text").orElseThrow();
     }
 

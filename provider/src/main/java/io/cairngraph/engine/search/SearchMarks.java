@@ -42,6 +42,11 @@ public final class SearchMarks {
         return Guards.named(stateKey(index));
     }
 
+    /** Where several processes follow the marks, none deletes any while another holds this lease. */
+    public static String lease(IndexDefinition index) {
+        return "marks " + index.id();
+    }
+
     public static byte @Nullable [] state(Transaction transaction, IndexDefinition index) {
         return transaction.snapshot().get(stateKey(index));
     }

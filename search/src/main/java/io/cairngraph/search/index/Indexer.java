@@ -13,6 +13,7 @@ import io.cairngraph.engine.search.SearchMarks;
 import io.cairngraph.engine.tx.EngineCore;
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.store.GuardViolation;
+import io.cairngraph.store.Store;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -55,6 +56,7 @@ final class Indexer implements Closeable {
     private final Runnable checkStopping;
     private volatile boolean rebuilding;
     private @Nullable IndexFiles files;
+    private Store.@Nullable Lease marksLease;
 
     /** The commit that the open files hold, or -1. */
     private long number = -1;
@@ -123,11 +125,11 @@ final class Indexer implements Closeable {
                 // A reader flushes the buffer. Segments that have not changed share their files with the last one.
                 publish.accept(new Generation(DirectoryReader.open(open.writer()), number));
                 rebuilding = false;
+                if (marksLease != null && history.between(number, Long.MAX_VALUE) != null) {
+                    releaseMarks();
+                }
                 if (isDueToTrim() && !save) {
-                    trimAt = OptionalLong.empty();
-                    if (!unlessRaced(() -> open.trim(transaction))) {
-                        planTrim(open, transaction);
-                    }
+                    trim(open, transaction);
                 } else if (((save && hasUnsaved()) || isDueToSave()) && unlessRaced(() -> open.save(transaction))) {
                     unsaved = 0;
                     savedAt = System.nanoTime();
@@ -136,6 +138,29 @@ final class Indexer implements Closeable {
                     }
                 }
                 return;
+            }
+        }
+    }
+
+    /**
+     * Long work can outlast the history, and must then find the marks of all that came meanwhile, or it would start over for
+     * ever. If another server has the lease, that keeps them for now, and the next attempt here gets it.
+     */
+    private void keepMarks() {
+        marksLease = marksLease != null ? marksLease : engine.store().tryLease(SearchMarks.lease(index));
+    }
+
+    private void releaseMarks() {
+        try (Store.Lease held = marksLease) {
+            marksLease = null;
+        }
+    }
+
+    private void trim(IndexFiles open, Transaction transaction) throws IOException {
+        trimAt = OptionalLong.empty();
+        try (Store.Lease alone = engine.store().tryLease(SearchMarks.lease(index))) {
+            if (alone == null || !unlessRaced(() -> open.trim(transaction))) {
+                planTrim(open, transaction);
             }
         }
     }
@@ -167,6 +192,7 @@ final class Indexer implements Closeable {
             }
             return true;
         }
+        keepMarks();
         if (!open.areCompletedByMarks(transaction)) {
             return false;
         }
@@ -284,5 +310,6 @@ final class Indexer implements Closeable {
         if (open != null) {
             open.close();
         }
+        releaseMarks();
     }
 }
