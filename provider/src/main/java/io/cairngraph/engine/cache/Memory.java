@@ -167,7 +167,7 @@ public final class Memory implements AutoCloseable {
     }
 
     /** While true, reading more than was asked for would only push out something else. */
-    boolean isUnderPressure() {
+    public boolean isUnderPressure() {
         return System.nanoTime() - lastEviction < PRESSURE_NANOS;
     }
 

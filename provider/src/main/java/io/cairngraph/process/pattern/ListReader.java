@@ -134,14 +134,18 @@ final class ListReader {
     @Nullable
     Page extent(int first, Shelf shelf, @Nullable IntPredicate wanted) {
         EdgeCursor.Packed packed = keepsEdges ? null : cursor.packed(first, hop);
-        if (packed != null && isPlain) {
-            return new Page(packed.offsets(), packed.targets(), Page.NO_VALUES, Page.NO_EDGES, packed.lacking());
+        Page page = packed != null && isPlain
+                ? new Page(packed.offsets(), packed.targets(), Page.NO_VALUES, Page.NO_EDGES, packed.lacking())
+                : null;
+        // The cache's own arrays take no room, unless it would have let go of them.
+        if (page != null && !run.internals.engine().memory().isUnderPressure()) {
+            return page;
         }
         if (!shelf.hasRoom()) {
             return null;
         }
         ownVertex = -1;
-        Page page = packed == null ? null : filtered(packed);
+        page = page == null && packed != null ? filtered(packed) : page;
         page = page == null && shelf.copies ? edgeByEdge(first, wanted) : page;
         shelf.charge(page == null ? 0 : 4L * page.offsets().length + page.targets().length * entryBytes());
         return page;
