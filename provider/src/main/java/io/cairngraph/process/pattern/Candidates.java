@@ -115,11 +115,24 @@ final class Candidates {
         int[] vertices = binding.vertex < 0 ? unused : rows.vertices(binding.vertex);
         int[] parents = rows.parents;
         boolean takesMore = binding.edge >= 0 || !binding.operands.isEmpty();
+        Sources.Adjacent plain =
+                filter == null && !takesMore && counts == null && source instanceof Sources.Adjacent own ? own : null;
         Page present = page;
         int size = 0;
         // Filling the last quarter would cut long lists into ever smaller pieces.
         while (size < capacity - capacity / 4) {
             if (position == end || hasEnough()) {
+                if (plain != null && (row + 1) % PREFETCHED != 0) {
+                    rows.size = size;
+                    row = plain.list.expand(
+                                    plain.starts,
+                                    row + 1,
+                                    Math.min(in.size, (row | (PREFETCHED - 1)) + 1),
+                                    rows,
+                                    vertices)
+                            - 1;
+                    size = rows.size;
+                }
                 if (++row == in.size) {
                     input = null;
                     break;

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the far ends of one vertex's edges as one run of an array, from a shelf if it has one. For one thread. */
 final class Neighbours {
+    private static final int SHORT_LIST = 4;
     private static final @Nullable Page[] NO_PAGES = {};
 
     /** Where the list that was opened last lies in its page. */
@@ -69,6 +70,49 @@ final class Neighbours {
         to = reader.to;
         edgesRead += reader.seen;
         return page;
+    }
+
+    /**
+     * Appends a row for each entry of the lists of some rows, for as long as those are on the shelf and fit.
+     *
+     * @param into its size says where to go on
+     * @return the first row that it has left
+     */
+    int expand(int[] starts, int first, int end, Batch into, int[] vertices) {
+        @Nullable Page[] all = pages;
+        int[] parents = into.parents;
+        int size = into.size;
+        int row = first;
+        for (; row < end; row++) {
+            int extent = starts[row] >>> Ordinals.EXTENT_BITS;
+            int slot = Page.slot(starts[row]);
+            Page page = extent < all.length ? all[extent] : null;
+            if (page == null || page.lacks(slot)) {
+                break;
+            }
+            int[] targets = page.targets();
+            int at = page.offsets()[slot];
+            int length = page.offsets()[slot + 1] - at;
+            if (size + length + SHORT_LIST > parents.length) {
+                break;
+            }
+            if (length <= SHORT_LIST && at + SHORT_LIST <= targets.length) {
+                // Copying too many costs less than a loop whose end the processor cannot foresee.
+                for (int i = 0; i < SHORT_LIST; i++) {
+                    parents[size + i] = row;
+                    vertices[size + i] = targets[at + i];
+                }
+            } else {
+                for (int i = 0; i < length; i++) {
+                    parents[size + i] = row;
+                    vertices[size + i] = targets[at + i];
+                }
+            }
+            size += length;
+        }
+        edgesRead += size - into.size;
+        into.size = size;
+        return row;
     }
 
     /** The number of entries. */

@@ -86,11 +86,11 @@ final class Sources {
         private static final int LONG_LIST = 256;
 
         private final Run run;
-        private final Neighbours list;
+        final Neighbours list;
         private final int variable;
         private final ListFilter.@Nullable Probe probe;
         private final @Nullable Neighbours backward;
-        private int[] starts = {};
+        int[] starts = {};
 
         /**
          * @param probe the filter of the step, if it is one
