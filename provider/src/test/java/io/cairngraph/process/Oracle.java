@@ -22,6 +22,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSo
 import org.apache.tinkerpop.gremlin.process.traversal.step.SideEffectCapable;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.LocalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.WhereTraversalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
@@ -108,6 +109,7 @@ final class Oracle {
      *   <li>{@code select(mixed, label)} ends the stream where the first of several objects is null.
      *   <li>An infix {@code and()} or {@code or()} loses one of two steps that have the same hash code.
      *   <li>{@code group('x')} may keep the very traversers that it passes on, whose bulks later steps use up.
+     *   <li>A {@code where()} that starts with {@code not()}, {@code and()} or {@code or()} never looks up its end's label.
      * </ul>
      */
     Answer mended(Gremlin gremlin, boolean writes) {
@@ -135,6 +137,10 @@ final class Oracle {
             implements TraversalStrategy.FinalizationStrategy {
         @Override
         public void apply(Traversal.Admin<?, ?> traversal) {
+            if (traversal.getEndStep() instanceof WhereTraversalStep.WhereEndStep
+                    && !(traversal.getStartStep() instanceof WhereTraversalStep.WhereStartStep)) {
+                traversal.addStep(0, new WhereTraversalStep.WhereStartStep<>(traversal, null));
+            }
             for (int i = traversal.getSteps().size() - 1; i >= 0; i--) {
                 Step<?, ?> step = traversal.getSteps().get(i);
                 if (step instanceof LocalStep || step instanceof UnfoldStep) {

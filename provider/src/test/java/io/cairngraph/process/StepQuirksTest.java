@@ -123,6 +123,7 @@ class StepQuirksTest extends WithGraph {
             g.V(0, 0).emit().repeat(barrier().has('none')).order().out().id() | [1, 1, 2, 2] | [1, 2, 1, 2]
             g.union(V(0).repeat(identity()).times(2), V(0)).order().out().id()        | [1, 1, 2, 2]   | [1, 2, 1, 2]
             g.V(0).map(group('x').by(T.id).by(order().id().fold())).cap('x')            | [{0=[0]}]      | [{0=[]}]
+            g.V(0).as('a').where(hasNot('none').out().out().as('a')).id()                | [0]            | []
             g.inject(null, 1).as('b').select(mixed, 'b')                              | [[null, null], 1] | []
             """)
     void doesNotCopyAFault(String script, String planned, String written) {
