@@ -198,7 +198,8 @@ class RecoveryTest extends WithGraph {
     @Test
     void isRebuiltIfItsFilesVanishWhileItIsOpen() throws IOException {
         graph.verify();
-        Folders.delete(indexes());
+        // In one step, since an index may still be saving.
+        Files.move(indexes(), folder.resolve("vanished"));
         model.write(graph, 1000);
         graph.tx().commit();
         model.check(graph);
