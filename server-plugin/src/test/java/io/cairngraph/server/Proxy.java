@@ -17,6 +17,7 @@ final class Proxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicReference<String> swallowed = new AtomicReference<>();
+    private volatile boolean cutsInstead;
     private volatile int target;
 
     private interface Work {
@@ -45,6 +46,12 @@ final class Proxy implements AutoCloseable {
     /** The next connection that carries this text falls silent, and stays open. */
     void swallowOnce(String text) {
         swallowed.set(text);
+    }
+
+    /** As {@link #swallowOnce}, but the connection ends. */
+    void cutOnce(String text) {
+        cutsInstead = true;
+        swallowOnce(text);
     }
 
     synchronized void leadTo(int port) throws IOException {
@@ -83,6 +90,9 @@ final class Proxy implements AutoCloseable {
                     swallowing |= unwanted != null
                             && new String(buffer, 0, length, ISO_8859_1).contains(unwanted)
                             && swallowed.compareAndSet(unwanted, null);
+                    if (swallowing && cutsInstead) {
+                        return;
+                    }
                     to.getOutputStream().write(buffer, 0, swallowing ? 0 : length);
                 }
             }

@@ -262,11 +262,12 @@ class StandbyProofTest {
                     data.toString(),
                     "follow=" + (followed == null ? "" : followed)));
             Path log = data.resolveSibling(data.getFileName() + ".log");
+            int earlier = Files.exists(log) ? Files.readString(log).length() : 0;
             process = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
                     .start();
             String announced = process.inputReader(UTF_8).readLine();
-            assertThat(announced).as(Files.readString(log)).matches("\\d+");
+            assertThat(announced).as(Files.readString(log).substring(earlier)).matches("\\d+");
             port = Integer.parseInt(announced);
             return port;
         }

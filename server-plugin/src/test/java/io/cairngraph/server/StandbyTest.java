@@ -97,6 +97,12 @@ class StandbyTest {
     }
 
     @Test
+    void aLostReplyDuringTheFirstCopyDoesNotEndTheStart() {
+        link.cutOnce("/replication/piece");
+        assertThat(follow("b").results(NAMES)).hasSize(1);
+    }
+
+    @Test
     void aCommitOfManyRepliesArrivesWhole() {
         TestServer standby = follow("b");
         byte[] noise = new byte[7 << 20];
@@ -256,11 +262,14 @@ class StandbyTest {
 
     @Test
     void aWaitingCommitIsSeenOnlyOnceAStandbyHasIt() throws IOException {
+        primary.results("g.call('cairn.index.create', [label:'person', keys:['name'], type:'text', name:'names'])");
         stop(primary);
         restartPrimary("waitForStandby=true", "standbyTimeout=300ms");
         assertThat(primary.post("g.addV('person').property(id, 'bo')").body()).contains("No standby has confirmed");
         assertThat(primary.post("g.V('ada').property('name', 'x')").body()).contains("none is following");
         assertThat(primary.results(NAMES)).hasSize(1);
+        assertThat(primary.results("g.call('cairn.search.text', [index:'names', query:'ada']).select('element').id()"))
+                .hasSize(1);
         assertThat(primary.http("GET", "/health", "").statusCode()).isEqualTo(503);
 
         TestServer standby = follow("b");
