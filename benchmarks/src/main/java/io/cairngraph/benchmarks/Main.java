@@ -2,6 +2,8 @@ package io.cairngraph.benchmarks;
 
 import io.cairngraph.benchmarks.book.BookCommand;
 import io.cairngraph.benchmarks.cluster.ClusterCommand;
+import io.cairngraph.benchmarks.cluster.FailoverCommand;
+import io.cairngraph.benchmarks.cluster.OutgrowCommand;
 import io.cairngraph.benchmarks.growth.ChurnCommand;
 import io.cairngraph.benchmarks.growth.GrowthCommand;
 import io.cairngraph.benchmarks.growth.SoakCommand;
@@ -55,6 +57,8 @@ import picocli.CommandLine.ScopeType;
             WireCommand.class,
             UpsertsCommand.class,
             ClusterCommand.class,
+            FailoverCommand.class,
+            OutgrowCommand.class,
         })
 public final class Main {
     private Main() {}

@@ -1,7 +1,6 @@
 package io.cairngraph.benchmarks.cluster;
 
 import io.cairngraph.CairnGraph;
-import io.cairngraph.Settings;
 import io.cairngraph.benchmarks.harness.Graphs;
 import io.cairngraph.benchmarks.social.SocialGraph;
 import io.cairngraph.ignite.IgniteSettings;
@@ -26,9 +25,7 @@ public final class CairnOnIgnite extends ClusterContender {
 
     @Override
     protected Graph openGraph() {
-        Map<String, Object> settings = Graphs.cairnSettings(store());
-        settings.put(Settings.STORE, "ignite");
-        settings.put(IgniteSettings.NODES, nodes);
+        Map<String, Object> settings = IgniteNodes.settings(store(), nodes);
         settings.put(IgniteSettings.STALENESS, mayBeStale ? STALENESS_MILLIS : 0);
         return GraphFactory.open(settings);
     }

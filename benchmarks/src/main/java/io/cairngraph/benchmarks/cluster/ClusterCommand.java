@@ -9,9 +9,7 @@ import io.cairngraph.benchmarks.harness.Options;
 import io.cairngraph.benchmarks.harness.Scratch;
 import io.cairngraph.benchmarks.harness.Table;
 import io.cairngraph.benchmarks.social.Row;
-import io.cairngraph.ignite.node.Libraries;
 import io.cairngraph.ignite.node.LocalCluster;
-import io.cairngraph.ignite.node.Node;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,11 +51,7 @@ public final class ClusterCommand implements Callable<Integer> {
     private List<Measurement> measure(Engine engine, Path folder)
             throws IOException, InterruptedException, EngineAbsentException {
         if (engine == Engine.CAIRN) {
-            String libraries = Libraries.classPath(options.work(), System.err::println);
-            try (LocalCluster cluster = new LocalCluster(folder, port, libraries)) {
-                Runtime.getRuntime()
-                        .addShutdownHook(new Thread(() -> cluster.nodes().forEach(Node::kill)));
-                cluster.start();
+            try (LocalCluster cluster = IgniteNodes.start(folder, port, options)) {
                 return run(Jvm.of(engine, options), CairnOnIgnite.class.getName(), folder, cluster.addresses());
             }
         }

@@ -3,6 +3,7 @@ package io.cairngraph.ignite.node;
 import io.cairngraph.ignite.NodeAddress;
 import io.cairngraph.ignite.Security;
 import io.cairngraph.store.Folders;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -83,14 +84,15 @@ public final class Node implements AutoCloseable {
         OPENED_PACKAGES.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(plan.javaOptions());
         command.addAll(List.of(
-                "org.apache.ignite.internal.app.IgniteRunner",
+                NodeMain.class.getName(),
                 "--node-name=" + address.name(),
                 "--config-path=" + folder.resolve(NodeFiles.CONFIGURATION),
                 "--work-dir=" + folder.resolve("work")));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("output.log").toFile());
-        builder.environment().put("CLASSPATH", plan.classPath());
+        builder.environment()
+                .put("CLASSPATH", folder.resolve(NodeFiles.CLASSES) + File.pathSeparator + plan.classPath());
         Process process = builder.start();
         Files.writeString(folder.resolve("pid"), process.pid() + "\n");
         return process;
@@ -169,7 +171,8 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    private synchronized boolean restart() throws IOException {
+    /** Kills the process, if it runs, and starts another. False once the node has been told to stop. */
+    public synchronized boolean restart() throws IOException {
         if (!stopping) {
             process.destroyForcibly().onExit().join();
             process = launch(plan);

@@ -5,6 +5,7 @@ import io.cairngraph.ignite.Security;
 import io.cairngraph.ignite.Zone;
 import io.cairngraph.store.Folders;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -12,11 +13,13 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 
 /** Writes what a node reads at its start. */
 final class NodeFiles {
     static final String CONFIGURATION = "ignite.conf";
     static final String LOGGING = "logging.properties";
+    static final String CLASSES = "classes";
 
     private NodeFiles() {}
 
@@ -32,7 +35,19 @@ final class NodeFiles {
         }
         Files.writeString(folder.resolve(CONFIGURATION), configuration);
         Files.writeString(folder.resolve(LOGGING), logging(folder));
+        copy(NodeMain.class, folder.resolve(CLASSES));
+        copy(CrashDetector.class, folder.resolve(CLASSES));
         return folder;
+    }
+
+    /** Cairn's jars stay off the node's class path, where their libraries would clash with Ignite's. */
+    private static void copy(Class<?> type, Path classes) throws IOException {
+        String name = type.getName().replace('.', '/') + ".class";
+        Path copy = classes.resolve(name);
+        Files.createDirectories(copy.getParent());
+        try (InputStream original = Objects.requireNonNull(type.getResourceAsStream("/" + name))) {
+            Files.write(copy, original.readAllBytes());
+        }
     }
 
     /** The cluster knows a node by its name, so under another address the same files would be a stranger's. */

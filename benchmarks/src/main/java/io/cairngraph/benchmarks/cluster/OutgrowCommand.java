@@ -1,0 +1,61 @@
+package io.cairngraph.benchmarks.cluster;
+
+import io.cairngraph.benchmarks.harness.Engine;
+import io.cairngraph.benchmarks.harness.EngineAbsentException;
+import io.cairngraph.benchmarks.harness.Jvm;
+import io.cairngraph.benchmarks.harness.Measurement;
+import io.cairngraph.benchmarks.harness.Options;
+import io.cairngraph.benchmarks.harness.Scratch;
+import io.cairngraph.benchmarks.harness.Table;
+import io.cairngraph.ignite.node.LocalCluster;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Runs {@link OutgrowRunner} in a small heap, on a space of twice and one of twenty times that heap. */
+@Command(name = "outgrow", description = "A server's heap while it works on a cluster's space that is far larger.")
+public final class OutgrowCommand implements Callable<Integer> {
+    @Mixin
+    private Options options = new Options();
+
+    @Option(names = "--heap", description = "The server's heap in MB.")
+    private int heap = 64;
+
+    @Option(names = "--times", split = ",", description = "The spaces' sizes, in heaps.")
+    private List<Integer> times = List.of(2, 20);
+
+    @Option(names = "--port", description = "The first of nine ports on loopback.")
+    private int port = 22_800;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, EngineAbsentException {
+        List<String> headings = new ArrayList<>(List.of(""));
+        List<List<Measurement>> runs = new ArrayList<>();
+        try (Scratch scratch = Scratch.in(options);
+                LocalCluster cluster = IgniteNodes.start(scratch.path(), port, options)) {
+            for (int factor : times) {
+                headings.add(factor + " heaps");
+                runs.add(Jvm.of(Engine.CAIRN, options)
+                        .with("-Xms" + heap + "m", "-Xmx" + heap + "m", "-XX:-UseG1GC", "-XX:+UseSerialGC")
+                        .with("-XX:+ExitOnOutOfMemoryError", "-Dcairn.space=times" + factor)
+                        .run(
+                                OutgrowRunner.class.getName(),
+                                scratch.path().resolve("times" + factor),
+                                cluster.addresses(),
+                                (long) factor * heap));
+            }
+        }
+        Table table = new Table(headings);
+        for (Measurement first : runs.get(0)) {
+            List<String> cells = new ArrayList<>(List.of(first.row()));
+            runs.forEach(run -> cells.add(Table.figure(Measurement.valueOf(run, first.row()))));
+            table.add(cells);
+        }
+        System.out.println(table);
+        return 0;
+    }
+}
