@@ -16,6 +16,7 @@ public final class IgniteConnector implements Cluster.Connector {
     @Override
     public Cluster connect(Map<String, String> settings, Path scratch, long cacheBytes) {
         IgniteSettings checked = IgniteSettings.of(settings);
-        return new CellCluster(IgniteCells.connect(checked), scratch, cacheBytes, checked.staleness(), Tuning.DEFAULT);
+        return new CellCluster(
+                IgniteCells.connect(checked), scratch, cacheBytes, checked.staleness(), Tuning.forCacheOf(cacheBytes));
     }
 }

@@ -20,6 +20,7 @@ import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -89,6 +90,21 @@ class RoundTripsTest {
             // The second run may read the rest of an extent that it has touched often.
             assertThat(new Counting(graph, query).roundTrips).isLessThan(FAN / 3);
             assertThat(new Counting(graph, query).roundTrips).isEqualTo(1);
+        }
+    }
+
+    /** A slow machine may make one ask again, so it is the least of several that counts. */
+    @Test
+    void aSmallTransactionReadsTheLogOnceAndWritesItOnce(@TempDir(factory = Scratch.class) Path own) {
+        try (CairnGraph graph = TestGraphs.open(own)) {
+            long least = Long.MAX_VALUE;
+            for (int i = 0; i < 50; i++) {
+                long before = Link.roundTripsOfThisThread();
+                graph.addVertex("item");
+                graph.tx().commit();
+                least = Math.min(least, Link.roundTripsOfThisThread() - before);
+            }
+            assertThat(least).isEqualTo(2);
         }
     }
 

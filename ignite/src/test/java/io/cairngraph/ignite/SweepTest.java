@@ -79,7 +79,8 @@ class SweepTest {
                 super.removeAll(addresses);
             }
         };
-        try (Cluster cluster = connect(withOrphans, Path.of(arguments[0]), Tuning.DEFAULT.sweepRun());
+        try (Cluster cluster = connect(
+                        withOrphans, Path.of(arguments[0]), Tuning.forCacheOf(0).sweepRun());
                 Store store = cluster.open("space")) {
             change(store, new Random(1), KEYS);
             sweep(store);

@@ -54,6 +54,11 @@ public interface Store extends AutoCloseable {
         return snapshot();
     }
 
+    /** As {@link #snapshot}, but it may lack other processes' commits of the last moments, if that spares a round trip. */
+    default Snapshot recentSnapshot() {
+        return snapshot();
+    }
+
     /**
      * Asks for news, after which {@link #lastSeen} has every commit that was acknowledged elsewhere. None of those is
      * later than the number that it returns.

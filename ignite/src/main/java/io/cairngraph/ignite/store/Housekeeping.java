@@ -28,6 +28,8 @@ final class Housekeeping {
     /** From this backlog on, commits wait for a checkpoint. It is half of the ring. */
     private static final double FULL = 4;
 
+    private static final int TICKS_TO_REST = 5;
+
     final LongAdder cellsSwept = new LongAdder();
 
     private final Site site;
@@ -49,6 +51,9 @@ final class Housekeeping {
 
     private final AtomicLong ticksOfGrace = new AtomicLong();
 
+    private long numberAtLastTick;
+    private long ticksAtRest;
+
     Housekeeping(Site site, PageSweep sweep, Leases leases, Snapshots snapshots) {
         this.site = site;
         this.sweep = sweep;
@@ -68,7 +73,7 @@ final class Housekeeping {
     void afterCommit(long number) {
         ownNumber = number;
         // Nothing may fail a commit that has been applied, not even a connection that is closing.
-        quietly("start a checkpoint", () -> checkpointIfDue(replica.view()));
+        quietly("start a checkpoint", () -> checkpointIfDue(replica.view(), false));
     }
 
     /** Saves the new tree as the place to start from, which spares readers the log before it. */
@@ -88,12 +93,16 @@ final class Housekeeping {
         old.remove(view.tree().root());
         old.remove(PageRef.EMPTY);
         pins.publish(old);
-        checkpointIfDue(view);
+        ticksAtRest = view.number() == numberAtLastTick ? ticksAtRest + 1 : 0;
+        numberAtLastTick = view.number();
+        checkpointIfDue(view, ticksAtRest >= TICKS_TO_REST);
         sweepAfterGrace();
     }
 
-    private void checkpointIfDue(View view) {
-        if (site.tuning().backlog(view) >= (view.number() == ownNumber ? 1 : OVERDUE)
+    private void checkpointIfDue(View view, boolean atRest) {
+        boolean wroteLast = view.number() == ownNumber;
+        if ((site.tuning().backlog(view) >= (wroteLast ? 1 : OVERDUE)
+                        || (atRest && wroteLast && site.tuning().isWorthFolding(view)))
                 && !view.leases().containsKey(Appender.FENCE)
                 && checkpointing.compareAndSet(false, true)) {
             site.chores().execute(() -> {

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One space on a cluster, as one process has it open. */
 final class LogStore implements Store, Upkeep {
+    /** Longer than a small transaction. After more, asking first finds a cluster away before a commit is left in doubt. */
+    private static final Duration MOMENT = Duration.ofMillis(50);
+
     private final Site site;
     private final Pages pages;
     private final Snapshots snapshots = new Snapshots();
@@ -56,6 +59,12 @@ final class LogStore implements Store, Upkeep {
     public Snapshot snapshot() {
         snapshots.checkOpen();
         return snapshots.of(replica.noOlderThan(site.staleness()));
+    }
+
+    @Override
+    public Snapshot recentSnapshot() {
+        snapshots.checkOpen();
+        return snapshots.of(replica.noOlderThan(site.staleness().plus(MOMENT)));
     }
 
     @Override

@@ -22,20 +22,29 @@ public record Tuning(
         Duration tick,
         Duration lease,
         Duration grace) {
-    public static final Tuning DEFAULT = new Tuning(
-            8192,
-            8 << 10,
-            2 << 20,
-            32 << 20,
-            1 << 14,
-            Duration.ofSeconds(1),
-            Duration.ofSeconds(15),
-            Duration.ofSeconds(20));
+    /** A checkpoint writes every page that was touched since the last, so the more heap there is, the rarer it should be. */
+    public static Tuning forCacheOf(long bytes) {
+        long checkpointBytes = Math.max(256 << 10, Math.min(32 << 20, bytes / 32));
+        return new Tuning(
+                8192,
+                8 << 10,
+                checkpointBytes,
+                32 << 20,
+                1 << 14,
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(15),
+                Duration.ofSeconds(20));
+    }
 
-    /** How far the log is past its tree: at 1 a checkpoint is due. */
+    /** Whether a log that has come to rest is worth a checkpoint, which frees the heap and lets the next process open sooner. */
+    boolean isWorthFolding(View view) {
+        return view.overlay().bytes() > checkpointBytes / 8;
+    }
+
+    /** How far the log is past its tree: at 1, or a quarter of the ring, a checkpoint is due. Half of the ring is 4. */
     double backlog(View view) {
         return Math.max(
-                (view.sequence() - view.checkpoint().sequence()) * 8.0 / logSlots,
+                (view.sequence() - view.checkpoint().sequence()) * 12.0 / logSlots - 2,
                 view.overlay().bytes() / (8.0 * checkpointBytes)
                         + (view.overlay().bytes() > checkpointBytes ? 1 : 0));
     }

@@ -149,6 +149,16 @@ public final class Pages {
     final class Batch {
         private final Map<Address, byte[]> pending = new HashMap<>();
         private int pendingBytes;
+        private long roomInCache = cache.capacity() / 4;
+
+        /** A page that was just changed is likely to be read, and changed, again. A load's would only empty the cache. */
+        void keep(PageRef ref, byte[] bytes) {
+            if (roomInCache > 0) {
+                Page page = new Page(bytes);
+                roomInCache -= page.weight();
+                cache.put(ref, page);
+            }
+        }
 
         PageRef add(int level, int group, byte[] bytes, long bytesBelow) {
             long serial = serials.getAndAdd(PageRef.cellsFor(bytes.length));

@@ -114,7 +114,9 @@ public final class TreeWriter {
         for (int i = 0; number > 0 && i < count; i++) {
             below += PageRef.read(ByteBuffer.wrap(values.get(i))).totalBytes();
         }
-        PageRef page = batch.add(number, number == 0 ? group : Placement.ANYWHERE, Page.encode(keys, values), below);
+        byte[] bytes = Page.encode(keys, values);
+        PageRef page = batch.add(number, number == 0 ? group : Placement.ANYWHERE, bytes, below);
+        batch.keep(page, bytes);
         keys.clear();
         values.clear();
         level.bytes = 0;

@@ -3,6 +3,7 @@ package io.cairngraph.engine.commit;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.LongHashSet;
 import io.cairngraph.ConflictException;
+import io.cairngraph.ConstraintException;
 import io.cairngraph.GraphChange.Operation;
 import io.cairngraph.catalog.Catalog;
 import io.cairngraph.catalog.Ids;
@@ -81,14 +82,14 @@ public final class CommitBuilder implements Footprint.Sink {
      * process's changes wait instead. Only other processes can then overtake it.
      */
     public static void commit(Transaction transaction, WriteBuffer buffer) {
-        if (buffer.changes().size() < MANY_CHANGES && tryCommit(transaction, buffer)) {
+        if (buffer.changes().size() < MANY_CHANGES && tryCommit(transaction, buffer, true)) {
             return;
         }
         Lock steadyRules = transaction.catalog().steadyRules();
         steadyRules.lock();
         try {
             for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-                if (tryCommit(transaction, buffer)) {
+                if (tryCommit(transaction, buffer, false)) {
                     return;
                 }
             }
@@ -98,11 +99,16 @@ public final class CommitBuilder implements Footprint.Sink {
         throw ConflictException.over("the indexes and schemas, which other servers kept changing");
     }
 
-    /** False if the indexes or rules changed meanwhile. */
-    private static boolean tryCommit(Transaction transaction, WriteBuffer buffer) {
+    /**
+     * False if the indexes or rules changed meanwhile.
+     *
+     * @param hasty whether to build on a state that may lack other processes' last commits. If it did, a refusal does not
+     *     count, and the result is false too
+     */
+    private static boolean tryCommit(Transaction transaction, WriteBuffer buffer, boolean hasty) {
         EngineCore engine = transaction.engine();
         while (true) {
-            try (Transaction newest = engine.beginUnfiltered();
+            try (Transaction newest = hasty ? engine.beginRecent() : engine.beginUnfiltered();
                     WriteBudget budget = buffer.budget.forCommit()) {
                 CommitBuilder builder = new CommitBuilder(transaction, buffer, newest, budget);
                 try {
@@ -111,8 +117,13 @@ public final class CommitBuilder implements Footprint.Sink {
                         return true;
                     }
                     builder.expiredHolders.remove(engine);
+                } catch (ConflictException | ConstraintException refusal) {
+                    if (hasty && isBehind(newest)) {
+                        return false;
+                    }
+                    throw refusal;
                 } catch (GuardViolation violation) {
-                    if (violation.guard() == Catalog.RULES_GUARD) {
+                    if (violation.guard() == Catalog.RULES_GUARD || (hasty && isBehind(newest))) {
                         return false;
                     }
                     if (!Guards.isTidying(violation.guard())) {
@@ -121,6 +132,10 @@ public final class CommitBuilder implements Footprint.Sink {
                 }
             }
         }
+    }
+
+    private static boolean isBehind(Transaction newest) {
+        return newest.engine().store().lastForeignCommit() > newest.number();
     }
 
     /** False if expired elements must be removed first, because they hold ids or unique values that it needs. */

@@ -139,18 +139,24 @@ public abstract class EngineCore {
     }
 
     public Transaction begin(Access access) {
-        return begin(access, true);
+        return begin(access, true, false);
     }
 
     /** A transaction that sees everything that is stored, also what has expired. */
     public Transaction beginUnfiltered() {
-        return begin(Access.UNRESTRICTED, false);
+        return begin(Access.UNRESTRICTED, false, false);
+    }
+
+    /** As {@link #beginUnfiltered}, on a {@linkplain Store#recentSnapshot recent} state, for work whose guards tell the rest. */
+    public Transaction beginRecent() {
+        return begin(Access.UNRESTRICTED, false, true);
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Transaction begin(Access access, boolean filters) {
+    private Transaction begin(Access access, boolean filters, boolean recent) {
         while (true) {
-            Snapshot snapshot = filters && applyingMuch ? lastAcknowledged() : snapshot();
+            Snapshot snapshot =
+                    recent ? reach(store.recentSnapshot()) : filters && applyingMuch ? lastAcknowledged() : snapshot();
             Expiry known = expiry;
             long now = known.isEmpty() ? 0 : clock.now();
             // An old TTL must not meet a time from after its change, nor a snapshot the rules of a later one.
@@ -173,7 +179,10 @@ public abstract class EngineCore {
 
     /** The newest state, which the catalog and the cache are sure to have reached. The caller closes it. */
     public Snapshot snapshot() {
-        Snapshot snapshot = store.snapshot();
+        return reach(store.snapshot());
+    }
+
+    private Snapshot reach(Snapshot snapshot) {
         if (snapshot.number() > applied.number()) {
             try {
                 replaySeen();
