@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Three real Ignite nodes: the commands and two servers as a user has them, the store's and the graph's tests through two
-# instances, and a node killed under writes, then the quorum. Last, one node with a login and TLS.
+# instances, nodes stalled and one killed under writes, then the quorum. Last, one node with a login and TLS.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/.ci/checks/servers.bash"
@@ -70,9 +70,9 @@ tests() {
 }
 tests io.cairngraph.HermitageTest -Dcairn.seeds=1
 
-# This leaves no quorum.
+# This stalls the log's primary and the founders' leader, which the cluster starts again. It ends by leaving no quorum.
 tests io.cairngraph.ignite.NodeFailureTest -Dtest=NodeFailureTest \
-  -Dcairn.test.victims="$work/nodes/node-1,$work/nodes/node-2"
+  -Dcairn.test.victims="$work/nodes/node-1,$work/nodes/node-2,$work/nodes/node-3"
 stop_server
 
 # The page's own commands make the certificate and the settings.

@@ -174,7 +174,7 @@ public final class IgniteCells implements Cells {
         return connection.roundTrips.sum();
     }
 
-    private static Tuple key(Address address) {
+    static Tuple key(Address address) {
         return Tuple.create()
                 .set("SPACE", address.space())
                 .set("PLACE", address.place())

@@ -31,6 +31,8 @@ class Link implements Cells {
     volatile boolean losesRemovals;
     volatile Supplier<Fate> fates = () -> Fate.ANSWERED;
 
+    volatile Address lastReplaced;
+
     private final Cells cluster;
     private final Runnable onClose;
     private final Queue<Runnable> delayed = new ConcurrentLinkedQueue<>();
@@ -79,6 +81,7 @@ class Link implements Cells {
     @Override
     public boolean replace(Address address, byte[] expected, byte[] value) {
         travel();
+        lastReplaced = address;
         switch (fates.get()) {
             case ANSWERED -> {
                 return cluster.replace(address, expected, value);
