@@ -7,7 +7,11 @@ import io.cairngraph.benchmarks.harness.Measurement;
 import io.cairngraph.benchmarks.harness.Options;
 import io.cairngraph.benchmarks.harness.Scratch;
 import io.cairngraph.benchmarks.harness.Table;
+import io.cairngraph.ignite.NodeAddress;
+import io.cairngraph.ignite.Security;
+import io.cairngraph.ignite.node.Libraries;
 import io.cairngraph.ignite.node.LocalCluster;
+import io.cairngraph.ignite.node.Node;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +20,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Runs {@link OutgrowRunner} in a small heap, on a space of twice and one of twenty times that heap. */
+/**
+ * Runs {@link OutgrowRunner} in a small heap, on a space of twice and one of twenty times that heap. The cluster has one node,
+ * since replicas make no difference to a server.
+ */
 @Command(name = "outgrow", description = "A server's heap while it works on a cluster's space that is far larger.")
 public final class OutgrowCommand implements Callable<Integer> {
+    private static final int NODE_MEGABYTES = 1024;
+
     @Mixin
     private Options options = new Options();
 
@@ -28,24 +37,38 @@ public final class OutgrowCommand implements Callable<Integer> {
     @Option(names = "--times", split = ",", description = "The spaces' sizes, in heaps.")
     private List<Integer> times = List.of(2, 20);
 
-    @Option(names = "--port", description = "The first of nine ports on loopback.")
+    @Option(names = "--port", description = "The first of three ports on loopback.")
     private int port = 22_800;
 
     @Override
     public Integer call() throws IOException, InterruptedException, EngineAbsentException {
         List<String> headings = new ArrayList<>(List.of(""));
         List<List<Measurement>> runs = new ArrayList<>();
+        NodeAddress address = new NodeAddress("127.0.0.1", port);
         try (Scratch scratch = Scratch.in(options);
-                LocalCluster cluster = IgniteNodes.start(scratch.path(), port, options)) {
+                Node node = new Node(new Node.Plan(
+                        address,
+                        List.of(address),
+                        Security.NONE,
+                        scratch.path().resolve("node"),
+                        Libraries.classPath(options.work(), System.err::println),
+                        NODE_MEGABYTES,
+                        NODE_MEGABYTES,
+                        LocalCluster.JAVA_OPTIONS))) {
+            Runtime.getRuntime().addShutdownHook(new Thread(node::kill));
+            Node.awaitCluster(List.of(node));
             for (int factor : times) {
                 headings.add(factor + " heaps");
                 runs.add(Jvm.of(Engine.CAIRN, options)
                         .with("-Xms" + heap + "m", "-Xmx" + heap + "m", "-XX:-UseG1GC", "-XX:+UseSerialGC")
-                        .with("-XX:+ExitOnOutOfMemoryError", "-Dcairn.space=times" + factor)
+                        .with(
+                                "-XX:+ExitOnOutOfMemoryError",
+                                "-Dcairn.ignite.replicas=1",
+                                "-Dcairn.space=times" + factor)
                         .run(
                                 OutgrowRunner.class.getName(),
                                 scratch.path().resolve("times" + factor),
-                                cluster.addresses(),
+                                address,
                                 (long) factor * heap));
             }
         }
