@@ -45,13 +45,14 @@ public final class OutgrowCommand implements Callable<Integer> {
         List<String> headings = new ArrayList<>(List.of(""));
         List<List<Measurement>> runs = new ArrayList<>();
         NodeAddress address = new NodeAddress("127.0.0.1", port);
+        String libraries = Libraries.classPath(options.work(), System.err::println);
         try (Scratch scratch = Scratch.in(options);
                 Node node = new Node(new Node.Plan(
                         address,
                         List.of(address),
                         Security.NONE,
                         scratch.path().resolve("node"),
-                        Libraries.classPath(options.work(), System.err::println),
+                        libraries,
                         NODE_MEGABYTES,
                         NODE_MEGABYTES,
                         LocalCluster.JAVA_OPTIONS))) {

@@ -11,6 +11,7 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,12 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class Management {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int UNAUTHORIZED = 401;
-
-    /**
-     * A partition gets a new primary only once the old one's lease has run out. This is the least that Ignite allows. A lease
-     * that a busy machine renews too late is granted again, and no node is given up for it.
-     */
-    private static final int LEASE_MILLIS = 2000;
 
     /** A node that is starting may not know its users yet. */
     private static final int MOST_REFUSALS = 60;
@@ -77,13 +72,14 @@ final class Management {
     /** Says whether it made the cluster, which then asks for the login. */
     boolean found(List<NodeAddress> founders) throws IOException, InterruptedException {
         List<String> names = founders.stream().map(NodeAddress::name).toList();
-        String settings = "ignite.replication.leaseExpirationIntervalMillis: " + LEASE_MILLIS + "\n";
+        Map<String, Object> order =
+                new HashMap<>(Map.of("clusterName", "cairn", "metaStorageNodes", names, "cmgNodes", names));
         if (login != null) {
-            settings += "ignite.security { enabled: true, authentication.providers.default { type: basic, users: "
-                    + json(List.of(Map.of("username", login.user(), "password", login.password()))) + " } }";
+            order.put(
+                    "clusterConfiguration",
+                    "ignite.security { enabled: true, authentication.providers.default { type: basic, users: "
+                            + json(List.of(Map.of("username", login.user(), "password", login.password()))) + " } }");
         }
-        Map<String, Object> order = Map.of(
-                "clusterName", "cairn", "metaStorageNodes", names, "cmgNodes", names, "clusterConfiguration", settings);
         return send(request("cluster/init")
                         .header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(json(order))))

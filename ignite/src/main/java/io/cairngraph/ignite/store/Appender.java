@@ -20,6 +20,8 @@ final class Appender {
     /** While this lease is held, only its holder may change anything but leases. */
     static final String FENCE = "ingest";
 
+    private static final Duration RIVALRY = Duration.ofSeconds(10);
+
     /** Works out the entry after a view. It runs again if another process writes one first. */
     interface Plan {
         /** Null to write nothing. It may change the leases, which are those that the entry will name. */
@@ -43,6 +45,8 @@ final class Appender {
     /** When an append last failed for want of the cluster. */
     private volatile @Nullable Outage outage;
 
+    private volatile long lostRaceAt = System.nanoTime() - RIVALRY.toNanos();
+
     private record Outage(long nanoTime, StorageException failure) {}
 
     Appender(Log log, Replica replica, Leases leases, Duration timeout) {
@@ -56,6 +60,11 @@ final class Appender {
     static boolean isFenced(Map<String, Hold> leases, List<Leases.Claim> claims) {
         return leases.containsKey(FENCE)
                 && claims.stream().noneMatch(claim -> claim.name().equals(FENCE));
+    }
+
+    /** Whether another process has lately taken an entry that this one tried to write. */
+    boolean hasRivals() {
+        return System.nanoTime() - lostRaceAt < RIVALRY.toNanos();
     }
 
     /** The view that the entry was written after, or null if the plan made none. */
@@ -90,6 +99,7 @@ final class Appender {
                     replica.apply(entry, plan.commits());
                     return head.view();
                 }
+                lostRaceAt = System.nanoTime();
                 replica.poll();
             } while (deadline.nanosLeft() > 0);
             throw new UnavailableException("Other servers kept committing first. Try again.");

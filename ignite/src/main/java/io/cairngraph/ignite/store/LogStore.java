@@ -64,7 +64,10 @@ final class LogStore implements Store, Upkeep {
     @Override
     public Snapshot recentSnapshot() {
         snapshots.checkOpen();
-        return snapshots.of(replica.noOlderThan(site.staleness().plus(MOMENT)));
+        // Among rivals a read is cheaper than the write that it keeps from failing.
+        return appender.hasRivals()
+                ? snapshot()
+                : snapshots.of(replica.noOlderThan(site.staleness().plus(MOMENT)));
     }
 
     @Override
