@@ -11,7 +11,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.process.traversal.Scope;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
@@ -36,6 +38,8 @@ final class Judge {
         MENDS_A_STEP,
         /** A sort has met keys that {@linkplain SortWatcher have no order}. */
         NO_ORDER,
+        /** A lookup through an index has not seen what the traversal wrote meanwhile, as it may. */
+        INDEX_MISSES_A_WRITE,
         WRONG,
         /** Wrong, but by steps that show the order of rows. */
         ORDER,
@@ -222,6 +226,8 @@ final class Judge {
             return Verdict.MENDS_A_STEP;
         } else if (undone(gremlin, writes -> oracle.sortsWithoutAnOrder(gremlin, writes))) {
             return Verdict.NO_ORDER;
+        } else if (actual.failure() == null && indexMissesAWrite(gremlin, expected)) {
+            return Verdict.INDEX_MISSES_A_WRITE;
         } else if (actual.failure() != null) {
             return Verdict.THROWS;
         } else if (expected.failure() != null) {
@@ -232,15 +238,32 @@ final class Judge {
 
     /** A limit does, a pattern takes its clauses in its own order, and else only a rewrite may. */
     private boolean sparesRows(Gremlin gremlin) {
-        Gremlin unchanged = new Gremlin(
+        return gremlin.hasStep(step -> isLimit(step) || step.name().equals("match"))
+                || compiled(withoutOptions(gremlin).withOption(REWRITES_OFF, Rewrites.names()), g)
+                                .failure()
+                        != null;
+    }
+
+    /** The traversal sets a key that it looks up in an index, and its answer is right once no lookup is given a filter. */
+    private boolean indexMissesAWrite(Gremlin gremlin, Answer expected) {
+        Predicate<Object> isIndexed = key -> Pattern.compile("index \\w+\\([^)]*\\b" + key + "\\b")
+                .matcher(gremlin.on(g).explain().toString())
+                .find();
+        return gremlin.hasStep(step -> step.name().equals("property")
+                        && step.arguments().stream()
+                                .filter(String.class::isInstance)
+                                .filter(RandomData.KEYS::contains)
+                                .anyMatch(isIndexed))
+                && compiled(withoutOptions(gremlin).withOption(REWRITES_OFF, List.of(FREEDOM, "PushFilters")), g)
+                        .agreesWith(expected);
+    }
+
+    private static Gremlin withoutOptions(Gremlin gremlin) {
+        return new Gremlin(
                 gremlin.source().stream()
                         .filter(call -> !call.name().equals("with"))
                         .toList(),
                 gremlin.steps());
-        return gremlin.hasStep(step -> isLimit(step) || step.name().equals("match"))
-                || compiled(unchanged.withOption(REWRITES_OFF, Rewrites.names()), g)
-                                .failure()
-                        != null;
     }
 
     private boolean isDetermined(Gremlin gremlin, Answer first) {
