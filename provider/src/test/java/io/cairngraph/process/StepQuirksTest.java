@@ -49,6 +49,7 @@ class StepQuirksTest extends WithGraph {
                 "g.V().union(times(2).repeat(out()).emit().id().fold())",
                 "g.with('cairn.rewrites.off', ['AnyRowsUnderLimit']).V().union(until(hasId(3)).repeat(out().simplePath()).limit(1).path())",
                 "g.V().repeat(emit().repeat(out()).times(2)).times(2).id().fold()",
+                "g.V().map(repeat(both().times(2).emit().repeat(bothE().range(1, 2).otherV())).times(2).emit().id().fold())",
                 // A branch asks an option again after its limit, which lets one more row reach the effect.
                 "g.V().union(local(aggregate('x')).limit(1)).cap('x')",
                 "g.V().both().local(aggregate('x')).limit(1).count().sum().cap('x')",
