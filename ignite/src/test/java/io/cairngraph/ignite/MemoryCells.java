@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** A cluster in the heap, which never fails. */
-final class MemoryCells implements Cells {
+class MemoryCells implements Cells {
     private final Map<Address, byte[]> values = new ConcurrentHashMap<>();
 
     @Override

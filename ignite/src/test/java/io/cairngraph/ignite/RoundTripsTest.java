@@ -95,7 +95,7 @@ class RoundTripsTest {
 
     /** A slow machine may make one ask again, so it is the least of several that counts. */
     @Test
-    void aSmallTransactionReadsTheLogOnceAndWritesItOnce(@TempDir(factory = Scratch.class) Path own) {
+    void aSmallTransactionReadsTheLogWritesItAndReadsANewSlotBack(@TempDir(factory = Scratch.class) Path own) {
         try (CairnGraph graph = TestGraphs.open(own)) {
             long least = Long.MAX_VALUE;
             for (int i = 0; i < 50; i++) {
@@ -104,7 +104,7 @@ class RoundTripsTest {
                 graph.tx().commit();
                 least = Math.min(least, Link.roundTripsOfThisThread() - before);
             }
-            assertThat(least).isEqualTo(2);
+            assertThat(least).isEqualTo(3);
         }
     }
 

@@ -15,7 +15,7 @@ public record Register(Cells cells, Address address) {
     /**
      * What a cell held after an attempt to change it.
      *
-     * @param doubtful whether an answer was lost, so that the change may have been applied and then replaced
+     * @param doubtful whether the change may have been applied and then replaced
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Outcome(byte[] found, boolean doubtful) {}
@@ -25,27 +25,37 @@ public record Register(Cells cells, Address address) {
     }
 
     /**
-     * Tries until the cell no longer holds {@code expected}, after which no attempt that is still on its way can apply.
+     * Tries until the cell no longer holds {@code expected}.
+     *
+     * <p>Ignite compares under a lock, which it gives up when replication times out, although the write may still be applied. A
+     * rival's can then pass the same comparison. Of two such inserts both stay, and every read gives the same one, so an insert is
+     * read back. Of two replacements the later stays, so one whose answer was lost is confirmed under the lock.
      *
      * @throws OutcomeUnknownException if the cluster stays away or the link is closed
      */
     public Outcome swap(byte @Nullable [] expected, byte[] value) {
         Deadline deadline = new Deadline(cells.timeout());
         UnavailableException doubt = null;
+        boolean inserted = false;
         try {
             int round = 0;
             do {
                 try {
                     // Most failures mean that a rival holds the cell, and reading on is the cheapest way to see it win.
                     if (round++ % READS_PER_ATTEMPT == 0 && cells.replace(address, expected, value)) {
-                        return new Outcome(value, false);
+                        if (expected != null) {
+                            return new Outcome(value, false);
+                        }
+                        inserted = true;
                     }
                 } catch (UnavailableException e) {
                     doubt = e;
                 }
                 byte[] found = cells.get(address);
-                if (found != null && !Arrays.equals(found, expected)) {
-                    return new Outcome(found, doubt != null);
+                if (found != null
+                        && !Arrays.equals(found, expected)
+                        && (expected == null || !Arrays.equals(found, value) || stays(value))) {
+                    return new Outcome(found, doubt != null || inserted);
                 }
             } while (deadline.pause());
             throw doubt != null ? doubt : new UnavailableException("The cluster keeps refusing a write.");
@@ -54,6 +64,14 @@ public record Register(Cells cells, Address address) {
                     "The link to the cluster was lost during a commit, which is applied whole or not at all. Look for"
                             + " its effect before running it again.",
                     closedOrUnavailable);
+        }
+    }
+
+    private boolean stays(byte[] value) {
+        try {
+            return cells.replace(address, value, value);
+        } catch (UnavailableException e) {
+            return false;
         }
     }
 
