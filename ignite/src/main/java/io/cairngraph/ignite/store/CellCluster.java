@@ -141,5 +141,7 @@ public final class CellCluster implements Cluster {
         site.ticks().shutdownNow();
         site.chores().shutdownNow();
         site.cells().close();
+        // A sweep fails at its next request, and until then may write files.
+        Daemons.awaitEnd(site.chores());
     }
 }
