@@ -144,6 +144,21 @@ class LostWritesTest {
     }
 
     @Test
+    void theEndOfASessionIsAnsweredBeforeItsConnectionCloses() throws IOException {
+        socket.send(inSession(SESSION, "g.inject(0).repeat(math('_ + 1')).times(20000).discard()"));
+        for (int i = 0; i < 2; i++) {
+            socket.send(
+                    RequestMessage.build(Tokens.OPS_CLOSE).processor("session").addArg(Tokens.ARGS_SESSION, SESSION));
+        }
+        socket.sayGoodbye();
+
+        for (int i = 0; i < 3; i++) {
+            assertThat(RawSocket.status(socket.read())).isEqualTo(204);
+        }
+        assertThat(socket.readFrame()).isEmpty();
+    }
+
+    @Test
     void aFailedCommitFailsAgainUntilThereIsNewWork() throws IOException {
         server.results("g.addV().property(id, 'v')");
         ask("g.V('v').property('n', 1)");

@@ -97,6 +97,11 @@ final class RawSocket implements AutoCloseable {
         frame.writeTo(socket.getOutputStream());
     }
 
+    /** A closing frame with no reason. */
+    void sayGoodbye() throws IOException {
+        socket.getOutputStream().write(new byte[] {(byte) 0x88, (byte) 0x80, 0, 0, 0, 0});
+    }
+
     byte[] readFrame() throws IOException {
         in.readUnsignedByte();
         int length = in.readUnsignedByte();

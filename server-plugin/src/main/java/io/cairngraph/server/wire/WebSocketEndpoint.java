@@ -44,6 +44,12 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
     private @Nullable User loggedIn;
     private boolean checkingPassword;
 
+    /**
+     * The reply to the last request that closes a session, which goes out before the connection closes. The npm driver sends two if
+     * a program calls {@code close()} after a commit, hangs up at the first answer, and ends the program if the second never comes.
+     */
+    private @Nullable WebSocketReply sessionEnd;
+
     /** @param authorization the handshake's header, which some drivers send in place of SASL */
     WebSocketEndpoint(Backend backend, Formats formats, Connection connection, @Nullable String authorization) {
         this.backend = backend;
@@ -66,7 +72,13 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
         } else if (frame instanceof PingWebSocketFrame) {
             Frames.send(connection.outbox(), Frames.PONG, ByteBufUtil.getBytes(content), false);
         } else if (frame instanceof CloseWebSocketFrame) {
-            Frames.send(connection.outbox(), Frames.CLOSE, ByteBufUtil.getBytes(content), true);
+            byte[] reason = ByteBufUtil.getBytes(content);
+            Runnable echo = () -> Frames.send(connection.outbox(), Frames.CLOSE, reason, true);
+            if (sessionEnd == null) {
+                echo.run();
+            } else {
+                sessionEnd.afterEnd(echo);
+            }
         }
     }
 
@@ -96,6 +108,7 @@ final class WebSocketEndpoint extends SimpleChannelInboundHandler<WebSocketFrame
     private void admit(Received request) {
         User user = backend.users().current(loggedIn);
         if (user != null && deferred.isEmpty()) {
+            sessionEnd = request.message().getOp().equals(Tokens.OPS_CLOSE) ? request.reply() : sessionEnd;
             dispatch(new Request(request.message(), new Caller(user, connection), request.reply()));
             return;
         }

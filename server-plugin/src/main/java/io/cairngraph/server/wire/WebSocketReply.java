@@ -32,6 +32,7 @@ final class WebSocketReply implements Reply {
     private long sentBytes;
     private long lastMessage;
     private boolean ended;
+    private @Nullable Runnable afterEnd;
 
     WebSocketReply(
             Connection connection,
@@ -129,9 +130,21 @@ final class WebSocketReply implements Reply {
         send(response(ResponseStatusCode.AUTHENTICATE).create());
     }
 
+    /** Runs an action once the last frame is queued, which may be at once. It keeps only one. */
+    synchronized void afterEnd(Runnable action) {
+        if (ended) {
+            action.run();
+        } else {
+            afterEnd = action;
+        }
+    }
+
     private void end() {
         ended = true;
         connection.answered(requestBytes);
+        if (afterEnd != null) {
+            afterEnd.run();
+        }
     }
 
     private ResponseMessage.Builder response(ResponseStatusCode status) {
