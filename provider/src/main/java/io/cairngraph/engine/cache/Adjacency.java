@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * arrays, so that adding to a supernode copies nothing.
  *
  * <p>A list with rows knows every rank. A bare one, which is what hops use, knows only the other ends of its first
- * {@code head} edges, and the ranks of those added since it was read: just enough to keep the store's order.
+ * {@code head} edges, and the ranks of the newest: just enough to keep the store's order.
  */
 public final class Adjacency {
     public static final int[] NO_TARGETS = {};
@@ -32,8 +32,15 @@ public final class Adjacency {
 
     private final long rowBytes;
 
-    /** How often it has been copied whole for a commit since it was read. */
-    final int copies;
+    /** How often it has been copied whole for a commit since anyone read all of it. Only a hint, so readers reset it without a lock. */
+    int copies;
+
+    /** Says that the list was worth keeping up to date: its reader would have had to read all of it from the store. */
+    public void noteReadWhole() {
+        if (copies != 0) {
+            copies = 0;
+        }
+    }
 
     private Adjacency(Builder builder) {
         this.copies = builder.copies;
@@ -138,6 +145,11 @@ public final class Adjacency {
 
     /** Collects edges in the order of their ranks. What was added is never overwritten. */
     public static final class Builder {
+        /** A bare list of more than so many edges keeps the ranks of its newest, which are the likeliest to be dropped soon. */
+        private static final int LONG_LIST = 2048;
+
+        private static final int NEWEST = 256;
+
         public final boolean withRows;
         public int[] targets = NO_TARGETS;
         public long[] ranks = NO_RANKS;
@@ -148,6 +160,9 @@ public final class Adjacency {
         private long rowBytes;
         private int copies;
 
+        /** A ring, by position, of the ranks of the last stored edges and of the one before them. */
+        private long[] lastRanks = NO_RANKS;
+
         public Builder(boolean withRows) {
             this.withRows = withRows;
         }
@@ -157,6 +172,10 @@ public final class Adjacency {
             if (withRows) {
                 add(target, rank, row);
                 return;
+            }
+            if (size >= LONG_LIST) {
+                lastRanks = lastRanks.length == 0 ? new long[NEWEST + 1] : lastRanks;
+                lastRanks[size % lastRanks.length] = rank;
             }
             reserve(size + 1);
             targets[size++] = target;
@@ -206,6 +225,12 @@ public final class Adjacency {
         }
 
         public Adjacency build() {
+            if (head == size && size > LONG_LIST + NEWEST) {
+                head = size - NEWEST;
+                headRank = lastRanks[(head - 1) % lastRanks.length];
+                ranks = new long[NEWEST];
+                Arrays.setAll(ranks, i -> lastRanks[(head + i) % lastRanks.length]);
+            }
             if (size < targets.length) {
                 targets = Arrays.copyOf(targets, size);
                 ranks = withRows ? Arrays.copyOf(ranks, size) : ranks;

@@ -22,7 +22,7 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
     /** The lists of an extent whose rows take more are all read on their own, when they are asked for. */
     private static final long HEAVIEST_EXTENT = 8 << 20;
 
-    /** Reading a list costs about so many copies of it, so a long one that keeps changing is then left to the store. */
+    /** Reading a list costs about so many copies of it, so a long one that keeps changing unread is then left to the store. */
     private static final int COPIES_PER_READ = 64;
 
     /** Stepping over this many keys costs about as much as a seek. */

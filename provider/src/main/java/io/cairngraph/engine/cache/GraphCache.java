@@ -194,6 +194,10 @@ public final class GraphCache {
             Version<V> version = new Version<>(Math.min(snapshot, lastChange(extent)), value, null);
             for (Change change : missed) {
                 version = patched(table, version, vertex, change);
+                // Or a list that took many commits' time to read would never be kept.
+                if (version.value instanceof Adjacency list) {
+                    list.noteReadWhole();
+                }
             }
             if (block == null) {
                 block = new Block<>(table, extent, null, 0);

@@ -70,6 +70,9 @@ public final class EdgeCursor {
     private int lastMissed;
     private int streak;
 
+    /** The present run, if it is a list that is cached on its own. */
+    private @Nullable Adjacency single;
+
     public EdgeCursor(Supplier<Transaction> transactions, boolean withRows) {
         this.transactions = transactions;
         this.withRows = withRows;
@@ -162,14 +165,23 @@ public final class EdgeCursor {
 
     /** Moves to the next run, which may be empty; false at the end. */
     public boolean advance() {
+        noteReadWhole();
         if (unread != null || adding != null || unfiltered != null) {
             return advanceSlowly();
         }
         return nextType < types.length && openNextType(transactions.get());
     }
 
-    /** False if the present run is surely the last. */
+    private void noteReadWhole() {
+        if (single != null) {
+            single.noteReadWhole();
+            single = null;
+        }
+    }
+
+    /** For a caller that takes all of the present run: false if that is surely the last. */
     public boolean mayHaveMore() {
+        noteReadWhole();
         return unread != null || adding != null || unfiltered != null || nextType < types.length;
     }
 
@@ -302,6 +314,7 @@ public final class EdgeCursor {
         Adjacency list = block.at(slot, snapshot);
         if (list != null) {
             show(list.targets, list.ranks, list.rows, 0, list.size);
+            single = list;
         }
         return list != null;
     }
