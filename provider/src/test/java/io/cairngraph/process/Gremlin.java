@@ -123,14 +123,20 @@ record Gremlin(List<Call> source, List<Call> steps) {
 
     /** The steps of all children, at any depth. */
     Stream<Call> nestedSteps() {
-        return steps.stream()
-                .flatMap(step -> step.arguments().stream())
-                .filter(Gremlin.class::isInstance)
-                .flatMap(child -> ((Gremlin) child).allSteps());
+        return allSteps().skip(steps.size());
     }
 
+    /** Its own steps first. */
     Stream<Call> allSteps() {
-        return Stream.concat(steps.stream(), nestedSteps());
+        List<Call> all = new ArrayList<>(steps);
+        for (int i = 0; i < all.size(); i++) {
+            for (Object argument : all.get(i).arguments()) {
+                if (argument instanceof Gremlin child) {
+                    all.addAll(child.steps);
+                }
+            }
+        }
+        return all.stream();
     }
 
     boolean hasStep(Predicate<Call> test) {

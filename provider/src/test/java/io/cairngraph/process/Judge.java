@@ -7,9 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -81,17 +78,6 @@ final class Judge {
             "order", "limit", "range", "skip", "tail", "dedup", "fold", "group", "aggregate", "groupCount", "tree");
 
     private static final int PATIENCE_SECONDS = Integer.getInteger("cairn.patience", 60);
-    private static final ScheduledThreadPoolExecutor WATCHDOG = new ScheduledThreadPoolExecutor(1, task -> {
-        Thread thread = new Thread(task, "watchdog");
-        thread.setDaemon(true);
-        return thread;
-    });
-
-    static {
-        WATCHDOG.setRemoveOnCancelPolicy(true);
-        // While an earlier task heads the queue, setting an alarm wakes no thread.
-        Future<?> unused = WATCHDOG.scheduleAtFixedRate(() -> {}, 1, 1, TimeUnit.SECONDS);
-    }
 
     private final CairnGraph graph;
     private final GraphTraversalSource g;
@@ -286,13 +272,11 @@ final class Judge {
     /** With no limit in it, a traversal runs with no option, as a user's does. */
     private Answer compiled(Gremlin gremlin, GraphTraversalSource wanted) {
         GraphTraversalSource source = hasLimit(gremlin) ? wanted : g;
-        Future<?> alarm = WATCHDOG.schedule(Thread.currentThread()::interrupt, PATIENCE_SECONDS, TimeUnit.SECONDS);
         try {
-            return undone(gremlin, writes -> Answer.of(gremlin, source, writes));
+            return undone(
+                    gremlin, writes -> Watchdog.within(PATIENCE_SECONDS, () -> Answer.of(gremlin, source, writes)));
         } catch (CancellationException tooManyRows) {
             return new Answer(List.of("too many rows"), null);
-        } finally {
-            alarm.cancel(false);
         }
     }
 

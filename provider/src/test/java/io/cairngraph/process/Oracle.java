@@ -43,6 +43,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.traverser.NL_SL_Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.util.FastNoSuchElementException;
+import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -64,6 +65,7 @@ final class Oracle {
     private static final int BUDGET = 2000;
 
     private static final int DEEPEST = 100;
+    private static final int PATIENCE_SECONDS = 10;
 
     private final TinkerGraph model;
     private final Graph cairn;
@@ -87,12 +89,12 @@ final class Oracle {
 
     /** @throws CancellationException if the traversal is too much work */
     Answer onTinkerGraph(Gremlin gremlin, boolean writes) {
-        return Answer.of(gremlin, asWritten(writes ? copyOfModel() : model, new Metered(cairn)), writes);
+        return answer(gremlin, asWritten(writes ? copyOfModel() : model, new Metered(cairn)), writes);
     }
 
     /** The same steps on Cairn's structure. TinkerPop's own merges would search by a compiled traversal, in any order. */
     Answer onCairn(Gremlin gremlin, boolean writes) {
-        return Answer.of(gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null)), writes);
+        return answer(gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null)), writes);
     }
 
     /**
@@ -113,7 +115,7 @@ final class Oracle {
      * </ul>
      */
     Answer mended(Gremlin gremlin, boolean writes) {
-        return Answer.of(
+        return answer(
                 gremlin,
                 asWritten(
                         cairn,
@@ -127,9 +129,19 @@ final class Oracle {
     /** Whether a sort meets keys that {@linkplain SortWatcher have no order}. */
     boolean sortsWithoutAnOrder(Gremlin gremlin, boolean writes) {
         SortWatcher watcher = new SortWatcher();
-        Answer unused = Answer.of(
-                gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null), watcher), writes);
+        Answer unused =
+                answer(gremlin, asWritten(cairn, GuardedMergeStrategy.instance(), new Metered(null), watcher), writes);
         return watcher.sawKeysWithoutAnOrder();
+    }
+
+    /** The budget misses steps that ask each other for rows without end, and make none. */
+    private static Answer answer(Gremlin gremlin, GraphTraversalSource g, boolean writes) {
+        Answer answer = Watchdog.within(PATIENCE_SECONDS, () -> Answer.of(gremlin, g, writes));
+        if (answer.failure() instanceof TraversalInterruptedException) {
+            System.out.println("TinkerPop's steps do not end: " + gremlin.text());
+            throw new CancellationException();
+        }
+        return answer;
     }
 
     @SuppressWarnings("serial") // Never serialised.
