@@ -197,15 +197,6 @@ final class BranchRules {
             return false;
         }
         List<Step<?, ?>> steps = Steps.of(step.getRepeatTraversal());
-        // Loop does not give the steps' order where two loops emit and the inner one has a barrier.
-        if (step.getEmitTraversal() != null
-                && Steps.any(
-                        steps,
-                        each -> each instanceof RepeatStep<?> inner
-                                && inner.getEmitTraversal() != null
-                                && hasBarrier(inner.getGlobalChildren()))) {
-            return false;
-        }
         Set<String> bound = Steps.labelsIn(steps);
         binder.binding.hasLabelsOnlyInPaths |= !bound.isEmpty();
         Scope before = bound.isEmpty() ? binder.scope : binder.scope.labelledSomewhere(bound);

@@ -37,6 +37,10 @@ public final class Loop extends Stage {
     private final Copy fromQueue;
     private final RoundQueue forBody;
     private final RoundQueue forEntry;
+
+    /** An eager loop lets all rows enter before it gives any, since a result may make an outer loop send it more. */
+    private final RoundQueue givenOnEntry;
+
     private final Slot entryRounds = new Slot(Slot.Kind.VALUE);
     private final Slot bodyRounds;
     private final Operator body;
@@ -67,6 +71,7 @@ public final class Loop extends Stage {
         Slot startRounds = new Slot(Slot.Kind.VALUE);
         this.forBody = new RoundQueue(buffers, startRounds);
         this.forEntry = new RoundQueue(buffers, entryRounds);
+        this.givenOnEntry = new RoundQueue(() -> new RowBuffer(run, transfer, false, shortcuts.maxBulk()), entryRounds);
         transfer.cross(queued, forBody);
         queued.bindings = together ? queued.bindings : row.bindings;
         this.fromQueue = new Copy(queued, row);
@@ -121,6 +126,10 @@ public final class Loop extends Stage {
         while (true) {
             run.tick();
             if (!admitting) {
+                if (node.eager() && givenOnEntry.next()) {
+                    fromQueue.run();
+                    return true;
+                }
                 admitting = !body.next();
                 if (!admitting && finishesRound()) {
                     return true;
@@ -129,7 +138,10 @@ public final class Loop extends Stage {
                 admitting = together;
                 admitted = together;
                 if (enters()) {
-                    return true;
+                    if (!node.eager()) {
+                        return true;
+                    }
+                    givenOnEntry.add(0);
                 }
             } else if (admitted) {
                 admitting = false;
@@ -197,6 +209,7 @@ public final class Loop extends Stage {
         admitting = true;
         admitted = false;
         forEntry.reset();
+        givenOnEntry.reset();
         body.reset();
     }
 
