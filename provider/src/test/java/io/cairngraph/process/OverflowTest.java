@@ -69,6 +69,8 @@ class OverflowTest {
                 "g.V().repeat(out()).times(63).groupCount().by('name')",
                 "g.V().repeat(out()).times(64).groupCount('x').by(label).cap('x')",
                 "g.V().repeat(out()).times(63).group().by('name').by(count())",
+                "g.V().repeat(out()).times(61).out().out().optional(groupCount('x')).select('x').dedup()",
+                "g.V().repeat(out()).times(61).out().out().optional(group('x').by().by(count())).select('x').dedup()",
                 "g.V().repeat(out()).times(62).values('two').sum()",
                 "g.V().repeat(out()).times(62).group().by(label).by(values('two').sum())",
                 "g.V().out().values('most').sum()",

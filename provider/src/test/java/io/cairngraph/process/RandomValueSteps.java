@@ -53,7 +53,7 @@ final class RandomValueSteps {
     private static void onText(Chain chain) {
         switch (chain.data.below(10)) {
             case 0 -> chain.step("concat", " x ");
-            case 1 -> chain.step("concat", chain.child().step("toUpper"));
+            case 1 -> chain.step("concat", operand(chain, Content.TEXT));
             case 2 -> chain.step("length").gives(Content.NUMBER);
             case 3 -> chain.step("replace", "a", "zz");
             case 4 -> chain.step("split", "b").gives(Content.of(Kind.LIST, Content.TEXT));
@@ -68,10 +68,26 @@ final class RandomValueSteps {
             case 1 ->
                 chain.step("dateDiff", OffsetDateTime.parse("1970-01-02T00:00Z"))
                         .gives(Content.NUMBER);
-            default ->
-                chain.step("dateDiff", chain.child().step("dateAdd", DT.hour, 1))
+            default -> {
+                Chain other = operand(chain, Content.NUMBER)
+                        .step("asNumber", GType.LONG)
+                        .step("asDate");
+                chain.step(
+                                "dateDiff",
+                                chain.data.oneIn(2) ? other : chain.child().step("dateAdd", DT.hour, 1))
                         .gives(Content.NUMBER);
+            }
         }
+    }
+
+    /** Mostly of another object than the present one. */
+    private static Chain operand(Chain chain, Content type) {
+        Chain child = chain.child();
+        if (!chain.labels.isEmpty() && !chain.data.oneIn(3)) {
+            String label = chain.anyOf(chain.labels);
+            child.step("select", label).gives(chain.labels.get(label));
+        }
+        return child.grow(chain.mayNest() ? chain.data.below(2) : 0).leadTo(type);
     }
 
     private static void onList(Chain chain) {
@@ -88,7 +104,7 @@ final class RandomValueSteps {
                     chain.step(chain.pick("sum", "min", "max", "mean"), Scope.local)
                             .gives(item);
                 } else if (item.kind() == Kind.TEXT) {
-                    chain.step(chain.pick("toUpper", "trim", "asString"), Scope.local);
+                    onTexts(chain);
                 } else {
                     chain.step("reverse").gives(list);
                 }
@@ -103,6 +119,16 @@ final class RandomValueSteps {
             case 11 -> chain.step("conjoin", "-").gives(Content.TEXT);
             case 12 -> chain.step("index").gives(Content.of(Kind.LIST, Content.of(Kind.LIST, Content.ANY)));
             default -> chain.step("unfold").gives(item);
+        }
+    }
+
+    private static void onTexts(Chain chain) {
+        switch (chain.data.below(6)) {
+            case 0 -> chain.step("length", Scope.local).gives(Content.of(Kind.LIST, Content.NUMBER));
+            case 1 -> chain.step("replace", Scope.local, "a", "zz");
+            case 2 -> chain.step("split", Scope.local, "b").gives(Content.of(Kind.LIST, Content.ANY));
+            case 3 -> chain.step("substring", Scope.local, 1);
+            default -> chain.step(chain.pick("toUpper", "toLower", "trim", "lTrim", "rTrim", "asString"), Scope.local);
         }
     }
 

@@ -49,14 +49,19 @@ class StepQuirksTest extends WithGraph {
                 "g.V().union(times(2).repeat(out()).emit().id().fold())",
                 "g.with('cairn.rewrites.off', ['AnyRowsUnderLimit']).V().union(until(hasId(3)).repeat(out().simplePath()).limit(1).path())",
                 "g.V().repeat(emit().repeat(out()).times(2)).times(2).id().fold()",
-                "g.V().map(repeat(both().times(2).emit().repeat(bothE().range(1, 2).otherV())).times(2).emit().id().fold())",
+                // A loop with a barrier lets all rows enter before it gives one, to an outer loop or to an effect.
+                "g.V().map(repeat(bothE().otherV().times(2).emit().repeat(bothE().range(1, 2).otherV())).times(2).emit().id().fold())",
+                "g.V().local(aggregate('x')).emit().repeat(out().dedup()).times(1).select('x').count(local)",
                 // A branch asks an option again after its limit, which lets one more row reach the effect.
                 "g.V().union(local(aggregate('x')).limit(1)).cap('x')",
                 "g.V().both().local(aggregate('x')).limit(1).count().sum().cap('x')",
                 // The rows hold a side effect that changes meanwhile.
                 "g.V().optional(group('x')).select('x').order().count()",
                 "g.V().optional(groupCount('c').cap('c')).groupCount().count(local)",
+                "g.V().optional(group('x').by('n')).select('x').unfold().order().count()",
                 // Each row is counted before the next is read.
+                "g.V().filter(select('x').count(local).is(lt(2))).group('x').by(T.id).id()",
+                "g.V().filter(cap('c').count(local).is(lt(2))).groupCount('c').id()",
                 "g.V().filter(select('c').count(local).is(lt(2))).groupCount('c').id()",
                 // Without withSack(), rows merge until they get a sack.
                 "g.V().both().choose(has('n', 1), sack(assign).by('n')).both().order().by('n').id()",

@@ -5,9 +5,11 @@ import io.cairngraph.process.logical.Branch;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Node;
+import io.cairngraph.process.logical.Part;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Predicate;
 import io.cairngraph.process.logical.Repeat;
+import io.cairngraph.process.logical.Trait;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,6 +49,10 @@ final class Binder {
             byClass.put(type, (Rule<Step<?, ?>>) rule);
         }
 
+        void putAll(List<Class<?>> types, Rule<Step<?, ?>> rule) {
+            types.forEach(type -> byClass.put(type, rule));
+        }
+
         /** For a step that has nothing to say but its class. */
         void add(Class<?> type, java.util.function.Predicate<Binder> rule) {
             byClass.put(type, (step, binder) -> rule.test(binder));
@@ -59,6 +65,7 @@ final class Binder {
         GraphRules.register(RULES);
         FilterRules.register(RULES);
         MapRules.register(RULES);
+        FunctionRules.register(RULES);
         StreamRules.register(RULES);
         BranchRules.register(RULES);
         RULES.put(MatchStep.class, MatchRule::bind);
@@ -66,9 +73,6 @@ final class Binder {
 
     final Binding binding;
     Scope scope;
-
-    /** Whether the present object may be a side effect itself. */
-    boolean atSideEffect;
 
     private final List<Node> nodes = new ArrayList<>();
     private final boolean isRoot;
@@ -135,7 +139,6 @@ final class Binder {
 
     boolean move(Node node, Scope.Kind kind) {
         scope = scope.at(kind);
-        atSideEffect = false;
         return add(node);
     }
 
@@ -155,6 +158,20 @@ final class Binder {
 
     boolean hasEffects() {
         return binding.effects > effectsBefore;
+    }
+
+    /**
+     * Whether a step that holds rows may find in them a side effect, or a part of one, that is still being written. Such a
+     * row is equal to itself only at times, which only TinkerPop's own step reproduces.
+     */
+    boolean holdsWhatChanges(List<? extends Part> ownParts) {
+        if (!binding.selectsSideEffect) {
+            return false;
+        }
+        // What cap() has waited for is at an end.
+        int start = nodes.lastIndexOf(new Node.Filter(Criterion.NEVER)) + 1;
+        return plan().slice(start, nodes.size()).writesBefore(nodes.size() - start)
+                || ownParts.stream().anyMatch(part -> part.traits().has(Trait.WRITES));
     }
 
     Plan plan() {

@@ -115,6 +115,7 @@ final class MapRules {
         List<Expr> values = new ArrayList<>();
         boolean onlyLabels = true;
         for (String name : names) {
+            binder.binding.selectsSideEffect |= name != null && binder.binding.isSideEffect(name);
             Expr value = name == null || step.getPop() == null
                     ? null
                     : Modulators.on(
@@ -142,9 +143,7 @@ final class MapRules {
                         Modulators.named(binder, step.getPop(), name),
                         Modulators.inTurn(step.getLocalChildren(), 0),
                         true);
-        boolean bound = binder.project(value, Modulators.kindOf(binder, value));
-        binder.atSideEffect = name != null && binder.binding.isSideEffect(name);
-        return bound;
+        return binder.project(value, Modulators.kindOf(binder, value));
     }
 
     private static boolean path(PathStep<?> step, Binder binder) {

@@ -55,6 +55,13 @@ final class Modulators {
         if (plan.size() == 1 && plan.at(0) instanceof Node.Project only) {
             return only.value();
         }
+        if (plan.at(plan.size() - 1) instanceof Node.Project last
+                && last.value() instanceof Expr.Function function
+                && function.subject() instanceof Expr.Current
+                && function.operands().isEmpty()
+                && function.alwaysGives()) {
+            return new Expr.Function(function.parameter(), first(plan.slice(0, plan.size() - 1), of), List.of(), true);
+        }
         return plan.size() == 1
                         && of.isElement()
                         && plan.at(0) instanceof Node.Unnest read

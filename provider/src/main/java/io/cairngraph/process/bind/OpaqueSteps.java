@@ -16,7 +16,6 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.PathProcessor;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Scoping;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Seedable;
 import org.apache.tinkerpop.gremlin.process.traversal.step.SideEffectCapable;
-import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.FilterStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalStep;
@@ -28,6 +27,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.LoopsStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SackStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectOneStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.SelectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalSelectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.FailStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
@@ -62,11 +62,8 @@ final class OpaqueSteps {
         }
         binding.effects += traits.isPure() ? 0 : 1;
         binding.mapsByLambda |= form != Node.Opaque.Form.FILTER && Steps.any(own, OpaqueSteps::makesAnything);
-        if (form != Node.Opaque.Form.FILTER) {
-            binder.atSideEffect =
-                    step instanceof TraversalParent && Steps.any(own, each -> givesSideEffect(each, binding));
-            binding.selectsSideEffect |= binder.atSideEffect;
-        }
+        binding.selectsSideEffect |=
+                form != Node.Opaque.Form.FILTER && Steps.any(own, each -> givesSideEffect(each, binding));
         if (isStream) {
             traits = traits.with(Trait.STREAM, Trait.BULK);
             Set<String> labels = Steps.labelsIn(own);
@@ -97,8 +94,9 @@ final class OpaqueSteps {
     private static boolean givesSideEffect(Step<?, ?> step, Binding binding) {
         return step instanceof SideEffectCapStep
                 || step instanceof TraversalSelectStep
-                || (step instanceof SelectOneStep<?, ?> select
-                        && select.getScopeKeys().stream().anyMatch(name -> name != null && binding.isSideEffect(name)));
+                || ((step instanceof SelectOneStep || step instanceof SelectStep)
+                        && ((Scoping) step)
+                                .getScopeKeys().stream().anyMatch(name -> name != null && binding.isSideEffect(name)));
     }
 
     private static boolean isKnown(Step<?, ?> step) {

@@ -7,6 +7,8 @@ import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Reducer;
 import io.cairngraph.process.logical.SortKey;
+import io.cairngraph.process.logical.Trait;
+import io.cairngraph.process.strategy.OverflowStrategy;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.tinkerpop.gremlin.process.traversal.Operator;
@@ -19,6 +21,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.ComparatorHolder;
 import org.apache.tinkerpop.gremlin.process.traversal.step.LambdaHolder;
 import org.apache.tinkerpop.gremlin.process.traversal.step.LocalBarrier;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Scoping;
+import org.apache.tinkerpop.gremlin.process.traversal.step.SideEffectCapable;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.DedupGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.RangeGlobalStep;
@@ -26,9 +29,11 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.filter.SampleGlobalSt
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.TailGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CountGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.ElementStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.FoldStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GroupCountStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GroupStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.MapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MaxGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MeanGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MinGlobalStep;
@@ -39,6 +44,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.map.TraversalSelectSt
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.TreeStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.AggregateStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.GroupCountSideEffectStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.GroupSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SackValueStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SideEffectCapStep;
@@ -60,6 +66,7 @@ final class StreamRules {
         rules.put(NoOpBarrierStep.class, StreamRules::barrier);
         rules.put(AggregateStep.class, StreamRules::aggregate);
         rules.put(GroupCountSideEffectStep.class, StreamRules::countInto);
+        rules.put(GroupSideEffectStep.class, StreamRules::groupInto);
         rules.put(SideEffectCapStep.class, StreamRules::cap);
         rules.put(CountGlobalStep.class, StreamRules::reduce);
         rules.put(SumGlobalStep.class, StreamRules::reduce);
@@ -118,9 +125,8 @@ final class StreamRules {
         binder.binding.sorted = true;
         List<SortKey> keys = sortKeys(step, binder, binder.scope);
         // Equal properties of different edges merge before the sort, and only element() gives them different keys.
-        // A side effect that changes while the step holds it is equal to itself only at times.
         return keys != null
-                && !(binder.atSideEffect && binder.binding.effects > 0)
+                && !binder.holdsWhatChanges(keys)
                 && !Steps.any(List.of(step), ElementStep.class::isInstance)
                 && binder.add(new Node.Sort(keys, Demand.ANY_NUMBER, true));
     }
@@ -150,12 +156,63 @@ final class StreamRules {
 
     private static boolean countInto(GroupCountSideEffectStep<?, ?> step, Binder binder) {
         String name = step.getSideEffectKey();
-        // TinkerPop's step counts each row at once, which shows if the counts are read on the way to it.
-        return !Steps.any(Steps.of(binder.binding.root), other -> mayRead(other, name))
+        Object reducer = binder.binding.root.getSideEffects().getReducer(name);
+        return (reducer instanceof GroupCountStep.GroupCountBiOperator || reducer instanceof OverflowStrategy.AddCounts)
+                && !isReadMeanwhile(step, name, binder)
                 && collect(step, name, true, binder);
     }
 
+    /**
+     * The side effect holds the working state of the value's first barrier, which {@code cap()} finishes. For most reducing
+     * steps that is their result.
+     */
+    private static boolean groupInto(GroupSideEffectStep<?, ?, ?> step, Binder binder) {
+        String name = step.getSideEffectKey();
+        List<Step<?, ?>> steps = Steps.of(step.getValueTraversal());
+        // Any other first step may change the very traverser that goes on.
+        if (steps.isEmpty()
+                || !(steps.get(0) instanceof MapStep
+                        || steps.get(0) instanceof FlatMapStep
+                        || steps.get(0) instanceof ReducingBarrierStep)
+                || !(binder.binding.root.getSideEffects().getReducer(name) instanceof GroupStep.GroupBiOperator)
+                || isReadMeanwhile(step, name, binder)
+                || Steps.any(
+                        Steps.of(binder.binding.root),
+                        other -> other != step
+                                && other instanceof SideEffectCapable<?, ?> writer
+                                && name.equals(writer.getSideEffectKey()))) {
+            return false;
+        }
+        if (!(group(step.getKeyTraversal(), steps, binder) instanceof Reducer.Group group
+                && group.values() instanceof Reducer.Simple values
+                && values != Reducer.Simple.MEAN
+                && values != Reducer.Simple.DISTINCT
+                && !group.members().traits().has(Trait.OPAQUE)
+                && group.finish().size() == 0)) {
+            return false;
+        }
+        binder.binding.effects++;
+        return !binder.holdsWhatChanges(List.of(group))
+                && binder.add(new Node.Barrier(Integer.MAX_VALUE, name, Expr.CURRENT, false, group));
+    }
+
+    /** TinkerPop's steps add each row to their side effect at once, which shows if it is read on the way to them. */
+    private static boolean isReadMeanwhile(Step<?, ?> step, String sideEffect, Binder binder) {
+        for (Step<?, ?> outermost : Steps.of(binder.binding.root)) {
+            if (Steps.any(List.of(outermost), each -> mayRead(each, sideEffect))) {
+                return true;
+            }
+            if (Steps.any(List.of(outermost), each -> each == step)) {
+                break;
+            }
+        }
+        return false;
+    }
+
     private static boolean mayRead(Step<?, ?> step, String sideEffect) {
+        if (step instanceof SideEffectCapStep<?, ?> cap) {
+            return cap.getSideEffectKeys().contains(sideEffect);
+        }
         return step instanceof Scoping scoping
                 ? scoping.getScopeKeys().contains(sideEffect)
                 : step instanceof TraversalSelectStep
@@ -165,12 +222,11 @@ final class StreamRules {
     private static boolean collect(TraversalParent step, String name, boolean counts, Binder binder) {
         Expr value = Modulators.value(binder, Modulators.inTurn(step.getLocalChildren(), 0), binder.scope);
         binder.binding.effects++;
-        return value != null && binder.add(new Node.Barrier(Integer.MAX_VALUE, name, value, counts));
+        return value != null && binder.add(new Node.Barrier(Integer.MAX_VALUE, name, value, counts, null));
     }
 
     /** It only waits for its input, so no traverser need be made of that. */
     private static boolean cap(SideEffectCapStep<?, ?> step, Binder binder) {
-        binder.binding.selectsSideEffect = true;
         binder.filter(Criterion.NEVER);
         OpaqueSteps.bind(step, binder);
         return true;
@@ -180,8 +236,7 @@ final class StreamRules {
         boolean polls = binder.hasEffects() && BranchRules.polls(binder.plan());
         Reducer reducer = reducer(step, binder);
         binder.scope = binder.scope.afterReducing();
-        boolean keysMayChange =
-                reducer instanceof Reducer.Group && binder.binding.selectsSideEffect && binder.binding.effects > 0;
+        boolean keysMayChange = reducer instanceof Reducer.Group && binder.holdsWhatChanges(List.of(reducer));
         return reducer != null && !keysMayChange && !polls && binder.add(new Node.Aggregate(reducer));
     }
 
@@ -211,14 +266,16 @@ final class StreamRules {
                     binder, Modulators.inTurn(((TraversalParent) step).getLocalChildren(), 0), binder.scope);
             return key == null ? null : Reducer.Group.counting(key);
         }
-        return type == GroupStep.class ? group((GroupStep<?, ?, ?>) step, binder) : null;
+        return step instanceof GroupStep<?, ?, ?> group
+                ? group(group.getKeyTraversal(), Steps.of(group.getValueTraversal()), binder)
+                : null;
     }
 
     /** TinkerPop runs the value's steps on each row up to their first barrier, and the rest once for each group. */
-    private static @Nullable Reducer group(GroupStep<?, ?, ?> step, Binder binder) {
+    private static @Nullable Reducer group(
+            Traversal.@Nullable Admin<?, ?> byKey, List<Step<?, ?>> steps, Binder binder) {
         int effects = binder.binding.effects;
-        Expr key = Modulators.value(binder, step.getKeyTraversal(), binder.scope);
-        List<Step<?, ?>> steps = Steps.of(step.getValueTraversal());
+        Expr key = Modulators.value(binder, byKey, binder.scope);
         int cut = 0;
         while (cut < steps.size() && (!(steps.get(cut) instanceof Barrier) || steps.get(cut) instanceof LocalBarrier)) {
             cut++;

@@ -75,6 +75,9 @@ final class Printer {
         }
         if (node instanceof Node.Barrier barrier) {
             String name = barrier.sideEffect();
+            if (barrier.groups() != null) {
+                return "group('" + name + "').by(" + modulator(barrier.groups().key()) + ").by(...)";
+            }
             return name == null
                     ? "barrier()"
                     : call(barrier.counts() ? "groupCount" : "aggregate", List.of(name)) + by(List.of(barrier.value()));
@@ -206,6 +209,10 @@ final class Printer {
         }
         if (expr instanceof Expr.Equation equation) {
             return call("math", List.of(equation.text()));
+        }
+        if (expr instanceof Expr.Function function) {
+            return (function.subject() instanceof Expr.Current ? "" : value(function.subject()) + ".")
+                    + parameter(function.parameter());
         }
         if (expr instanceof Expr.Constant constant) {
             return "constant(" + parameter(constant.parameter()) + ")";

@@ -6,12 +6,14 @@ import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Reducer;
+import io.cairngraph.process.logical.StepFunction;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Operator;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import io.cairngraph.process.row.Trail;
 import io.cairngraph.process.row.Value;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import net.objecthunter.exp4j.Expression;
 import net.objecthunter.exp4j.ExpressionBuilder;
 import org.apache.tinkerpop.gremlin.process.traversal.Path;
@@ -69,6 +72,9 @@ public final class Expressions {
         }
         if (expr instanceof Expr.Equation equation) {
             return equation(equation, all(equation.values(), layout));
+        }
+        if (expr instanceof Expr.Function function) {
+            return function(function, layout);
         }
         if (expr instanceof Expr.End end) {
             Slot edge = new Slot(Slot.Kind.EDGE);
@@ -201,6 +207,18 @@ public final class Expressions {
             Object found = subject.get();
             object.value = found;
             return found == Value.NONE || (found == null && on.keepsNull()) ? found : modulator.get();
+        };
+    }
+
+    private static Value function(Expr.Function function, Layout layout) {
+        Value subject = of(function.subject(), layout);
+        List<Supplier<@Nullable Object>> operands = new ArrayList<>(0);
+        function.operands().forEach(operand -> operands.add(of(operand, layout)::get));
+        UnaryOperator<@Nullable Object> step =
+                layout.run.parameter(function.parameter(), StepFunction.class).with(operands, Value.NONE);
+        return () -> {
+            Object object = subject.get();
+            return object == Value.NONE ? object : step.apply(object);
         };
     }
 

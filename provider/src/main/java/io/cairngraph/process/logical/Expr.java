@@ -241,6 +241,33 @@ public sealed interface Expr extends Part, ExprConstants {
         }
     }
 
+    /**
+     * A step on strings, dates or lists, which a parameter holds as a {@link StepFunction}.
+     *
+     * @param operands its children
+     * @param alwaysGives whether the step gives an object for each that it takes
+     */
+    record Function(int parameter, Expr subject, List<Expr> operands, boolean alwaysGives) implements Expr {
+        @Override
+        public Traits traits() {
+            return subject.traits().and(Traits.ofAll(operands)).with(Trait.MAY_FAIL, Trait.ENTRY_ORDER);
+        }
+
+        @Override
+        public boolean isTotal() {
+            return alwaysGives && subject.isTotal();
+        }
+
+        @Override
+        public Expr withChildren(Demand context, Children children) {
+            return new Function(
+                    parameter,
+                    subject.withChildren(context, children),
+                    Expr.withChildren(operands, context, children),
+                    alwaysGives);
+        }
+    }
+
     /** {@code order(local)}, of which only so many items are read. */
     record Sorted(List<SortKey> keys, long limit) implements Expr {
         @Override

@@ -358,17 +358,19 @@ public sealed interface Node extends Part
      * Holds back up to so many different rows, and merges equal ones. It may put a value of each into a side effect.
      *
      * @param counts whether that is a map of counts, and not a collection
+     * @param groups what makes a map for it instead
      */
-    record Barrier(int size, @Nullable String sideEffect, Expr value, boolean counts) implements Node {
+    record Barrier(int size, @Nullable String sideEffect, Expr value, boolean counts, Reducer.@Nullable Group groups)
+            implements Node {
         public static Barrier of(int size) {
-            return new Barrier(size, null, Expr.CURRENT, false);
+            return new Barrier(size, null, Expr.CURRENT, false, null);
         }
 
         @Override
         public Traits traits() {
             return sideEffect == null
                     ? Traits.of(Trait.STREAM)
-                    : value.traits().with(Trait.STREAM, Trait.WRITES, Trait.OWN_THREAD);
+                    : (groups == null ? value : groups).traits().with(Trait.STREAM, Trait.WRITES, Trait.OWN_THREAD);
         }
 
         @Override
@@ -378,6 +380,11 @@ public sealed interface Node extends Part
 
         @Override
         public Demand before(Demand after) {
+            if (groups != null) {
+                Demand grouped = groups.before(after);
+                Demand held = after.withOrder(after.max(Demand.Order.FIRST)).throughBarrier(groups.traits(), true);
+                return held.withOrder(held.max(grouped.order())).alsoReading(grouped.reads());
+            }
             if (sideEffect != null) {
                 return after.withOrder(after.max(Demand.Order.FIRST)).throughBarrier(value.traits(), true);
             }
@@ -388,7 +395,12 @@ public sealed interface Node extends Part
 
         @Override
         public Node withChildren(Demand after, Children children) {
-            return new Barrier(size, sideEffect, value.withChildren(after, children), counts);
+            return new Barrier(
+                    size,
+                    sideEffect,
+                    value.withChildren(after, children),
+                    counts,
+                    groups == null ? null : groups.withChildren(after, children));
         }
     }
 
@@ -433,7 +445,7 @@ public sealed interface Node extends Part
         }
     }
 
-    /** One of TinkerPop's own steps, held by a parameter: a write, a lambda, a service, a function of strings. */
+    /** One of TinkerPop's own steps, held by a parameter: a write, a lambda, a service. */
     record Opaque(int parameter, Form form, Traits traits) implements Node {
         public enum Form {
             /** Gives a row as it is, or drops it. */

@@ -121,7 +121,7 @@ public sealed interface Reducer extends Part {
         }
 
         @Override
-        public Reducer withChildren(Demand after, Children children) {
+        public Group withChildren(Demand after, Children children) {
             return new Group(
                     key.withChildren(after, children),
                     children.replace(members, ofMembers(after)),

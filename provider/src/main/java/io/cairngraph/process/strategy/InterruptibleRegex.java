@@ -43,7 +43,7 @@ public final class InterruptibleRegex extends Text.RegexPredicate {
     }
 
     /** Whether it holds one of TinkerPop's own regular expressions. */
-    static boolean isIn(P<?> predicate) {
+    public static boolean isIn(P<?> predicate) {
         if (predicate instanceof ConnectiveP<?> connective) {
             return connective.getPredicates().stream().anyMatch(InterruptibleRegex::isIn);
         }

@@ -104,7 +104,8 @@ public final class OverflowStrategy extends AbstractTraversalStrategy<TraversalS
         step.setReducingBiOperator(new AddCounts<>());
     }
 
-    private static final class AddCounts<K> implements BinaryOperator<Map<K, Long>>, Serializable {
+    /** Takes the place of the reducer of {@code groupCount()}. */
+    public static final class AddCounts<K> implements BinaryOperator<Map<K, Long>>, Serializable {
         private static final long serialVersionUID = 1L;
 
         @Override
