@@ -107,8 +107,9 @@ public final class Label {
     /** False only if no element of this label has ever had several values for the key. */
     public boolean mayRepeat(int keyId) {
         if (kind == ElementKind.VERTEX) {
-            for (Column column : columns(keyId)) {
-                if (!column.inRow()) {
+            List<Column> all = columns(keyId);
+            for (int i = 0; i < all.size(); i++) {
+                if (!all.get(i).inRow()) {
                     return true;
                 }
             }

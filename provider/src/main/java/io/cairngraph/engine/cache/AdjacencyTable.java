@@ -92,6 +92,22 @@ public final class AdjacencyTable extends Table<Adjacency> implements Warmer.Fil
         }
     }
 
+    /** Brings the starts of some vertices' cached lists near the processor. The result only keeps the loads from being optimised away. */
+    public int touch(int[] vertices, int from, int to) {
+        @Nullable Block<Adjacency>[] blocks = blocksOf(vertices, from, to);
+        int sum = 0;
+        for (int i = 0; i < blocks.length; i++) {
+            Block<Adjacency> block = blocks[i];
+            int slot = vertices[from + i] & Block.SLOT_MASK;
+            if (block != null && block.dense instanceof SparseRows rows) {
+                sum += rows.offsets[slot] < rows.offsets[slot + 1] ? rows.targets[rows.offsets[slot]] : 0;
+            } else if (block != null && block.dense instanceof EdgeExtent extent) {
+                sum += extent.offsets[slot] + extent.get(slot).targets.length;
+            }
+        }
+        return sum;
+    }
+
     /** Reads a whole extent in one scan for each partition, and offers it to the cache. */
     public void loadExtent(Snapshot snapshot, int extent) {
         Adjacency.@Nullable Builder[] lists = new Adjacency.Builder[Ordinals.EXTENT_SIZE];

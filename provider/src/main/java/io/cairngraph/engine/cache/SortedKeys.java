@@ -83,6 +83,7 @@ final class SortedKeys {
         int step = descending ? -1 : 1;
         int at = (found < 0 ? ~found : found) - (descending ? 1 : 0);
         Held entry = new Held();
+
         while (true) {
             if (at < 0 || at == pages[page].length) {
                 page += step;

@@ -64,6 +64,20 @@ abstract class Table<V> {
         return block;
     }
 
+    /** The blocks of many vertices, to prefetch from. No load waits for another, so a block may not be seen whole. */
+    @SuppressWarnings("unchecked")
+    final @Nullable Block<V>[] blocksOf(int[] vertices, int from, int to) {
+        @Nullable AtomicReferenceArray<@Nullable Block<V>>[] all = pages;
+        @Nullable Block<V>[] blocks = (Block<V>[]) new Block<?>[to - from];
+        for (int i = 0; i < blocks.length; i++) {
+            int extent = vertices[from + i] >>> Ordinals.EXTENT_BITS;
+            AtomicReferenceArray<@Nullable Block<V>> page =
+                    extent >>> PAGE_BITS < all.length ? all[extent >>> PAGE_BITS] : null;
+            blocks[i] = page == null ? null : page.getOpaque(extent & PAGE_MASK);
+        }
+        return blocks;
+    }
+
     final @Nullable Block<V> block(int extent) {
         @Nullable AtomicReferenceArray<@Nullable Block<V>>[] all = pages;
         AtomicReferenceArray<@Nullable Block<V>> page =

@@ -1,6 +1,9 @@
 package io.cairngraph.engine.cache;
 
 import io.cairngraph.engine.record.VertexRecord;
+import java.lang.invoke.ConstantBootstraps;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,9 @@ public final class VertexExtent implements Block.Dense<Optional<VertexRecord>> {
 
     private static final @Nullable Object[] @Nullable [] NO_COLUMNS = {};
 
+    private static final VarHandle COLUMNS = ConstantBootstraps.fieldVarHandle(
+            MethodHandles.lookup(), "columns", VarHandle.class, VertexExtent.class, Object[][].class);
+
     final @Nullable VertexRecord[] records;
 
     /** By key id. Added to under the cache's lock. */
@@ -27,6 +33,13 @@ public final class VertexExtent implements Block.Dense<Optional<VertexRecord>> {
     @Nullable
     Object @Nullable [] column(int keyId) {
         var all = columns;
+        return keyId >= 0 && keyId < all.length ? all[keyId] : null;
+    }
+
+    /** As {@link #column}, without holding up later loads. What it gives may be incomplete, so it serves only to prefetch. */
+    @Nullable
+    Object @Nullable [] peek(int keyId) {
+        var all = (Object[][]) COLUMNS.getOpaque(this);
         return keyId >= 0 && keyId < all.length ? all[keyId] : null;
     }
 

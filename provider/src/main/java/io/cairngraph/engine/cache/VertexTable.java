@@ -80,8 +80,31 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
         return record == null ? null : record.value(keyId);
     }
 
-    /** The decoded values of a vertex's whole extent at a commit, with any changed vertex marked; null if not at hand. */
-    public @Nullable Object @Nullable [] column(long number, int vertex, int keyId) {
+    /**
+     * As {@link AdjacencyTable#touch}, for the values of a key. It takes each step for all vertices before the next, so that
+     * the processor waits for memory once a step.
+     */
+    public int touch(int[] vertices, int from, int to, int keyId) {
+        @Nullable Block<Optional<VertexRecord>>[] blocks = blocksOf(vertices, from, to);
+        int sum = 0;
+        for (Block<?> block : blocks) {
+            sum += block != null && block.dense instanceof VertexExtent extent && extent.peek(keyId) != null ? 1 : 0;
+        }
+        for (int i = 0; i < blocks.length; i++) {
+            Block<?> block = blocks[i];
+            @Nullable
+            Object[] column = block != null && block.dense instanceof VertexExtent extent ? extent.peek(keyId) : null;
+            sum += column != null && column[vertices[from + i] & Block.SLOT_MASK] instanceof String ? 1 : 0;
+        }
+        return sum;
+    }
+
+    /**
+     * The decoded values of a vertex's whole extent at a commit; null if they are not at hand.
+     *
+     * @param marksChanges whether an extent with changed vertices gives a copy in which those are marked, and not null
+     */
+    public @Nullable Object @Nullable [] column(long number, int vertex, int keyId, boolean marksChanges) {
         Block<Optional<VertexRecord>> block = blockOf(vertex);
         @Nullable
         Object[] column = block != null && block.denseFrom <= number && block.dense instanceof VertexExtent extent
@@ -89,6 +112,9 @@ public final class VertexTable extends Table<Optional<VertexRecord>> implements 
                 : null;
         if (block == null || column == null || block.isAllDense(number)) {
             return column;
+        }
+        if (!marksChanges) {
+            return null;
         }
         @Nullable Object[] marked = column.clone();
         for (int slot = 0; slot < marked.length; slot++) {

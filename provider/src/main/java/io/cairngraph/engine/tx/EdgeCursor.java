@@ -73,6 +73,11 @@ public final class EdgeCursor {
     /** The present run, if it is a list that is cached on its own. */
     private @Nullable Adjacency single;
 
+    /** A transaction in which the hop's types are the same at every vertex and nothing is hidden, and the first type's table. */
+    private @Nullable Transaction plainIn;
+
+    private @Nullable AdjacencyTable firstTable;
+
     public EdgeCursor(Supplier<Transaction> transactions, boolean withRows) {
         this.transactions = transactions;
         this.withRows = withRows;
@@ -82,10 +87,19 @@ public final class EdgeCursor {
     @SuppressWarnings("ReferenceEquality") // Skips stores, which cost more than comparisons.
     public void open(int owner, Hop along) {
         Transaction transaction = transactions.get();
+        if (transaction == plainIn && along == hop && reopen(transaction, owner)) {
+            return;
+        }
         int[] candidates = along.candidates(transaction, owner);
-        if (hop != along || types != candidates) {
+        if (hop != along || types != candidates || transaction != plainIn) {
             hop = along;
             types = candidates;
+            boolean isPlain = along.namesLabels()
+                    && types.length > 0
+                    && !transaction.isFiltered()
+                    && transaction.lookahead == null;
+            plainIn = isPlain ? transaction : null;
+            firstTable = isPlain ? transaction.cache.adjacency(types[0], withRows) : null;
         }
         start(transaction, owner, 0);
         if (!openNextType(transaction)) {
@@ -94,6 +108,16 @@ public final class EdgeCursor {
             adding = null;
             to = from;
         }
+    }
+
+    /** Opens a cached list of the last hop, sparing what holds for the whole transaction. False if there is more to do. */
+    private boolean reopen(Transaction transaction, int owner) {
+        Block<Adjacency> block =
+                firstTable == null || unread != null || transaction.hasWrites() ? null : firstTable.blockOf(owner);
+        vertex = owner;
+        signedType = types[0];
+        nextType = 1;
+        return block != null && show(block, transaction.number);
     }
 
     /** As {@link #open(int, Hop)}, for one signed type. */

@@ -16,6 +16,9 @@ public final class Hop {
     private int[] types = Adjacency.NO_TARGETS;
     private int catalogVersion = -1;
 
+    @SuppressWarnings("UnusedVariable") // Written so that the loads of prefetch() are not optimised away.
+    private int prefetched;
+
     /** With no labels, every label. One that is named twice gives its edges twice, as on TinkerGraph. */
     public Hop(Direction direction, @Nullable String... labels) {
         this.direction = direction;
@@ -46,6 +49,20 @@ public final class Hop {
     public int[] candidates(Transaction transaction, int vertex) {
         int[] present = labels.length == 0 ? transaction.edgeTypes(vertex) : null;
         return present != null ? present : types(transaction.catalog());
+    }
+
+    /** Brings the cached lists of many vertices near the processor, unless the hop may follow labels that it does not name. */
+    public void prefetch(Transaction transaction, boolean withRows, int[] vertices, int from, int to) {
+        for (int type : labels.length == 0
+                        && transaction.catalog().labels(ElementKind.EDGE).size() > 1
+                ? Adjacency.NO_TARGETS
+                : types(transaction.catalog())) {
+            prefetched = transaction.cache.adjacency(type, withRows).touch(vertices, from, to);
+        }
+    }
+
+    boolean namesLabels() {
+        return labels.length > 0;
     }
 
     public boolean follows(int signedType) {

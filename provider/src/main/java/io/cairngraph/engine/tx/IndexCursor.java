@@ -37,6 +37,7 @@ public final class IndexCursor {
 
     private static final int SMALL_BATCH = 4;
     private static final int LARGEST_BATCH = 2048;
+    private static final int WORTH_PREFETCHING = 8;
 
     private final Supplier<Transaction> transactions;
     private final IndexDefinition index;
@@ -193,7 +194,7 @@ public final class IndexCursor {
     }
 
     private final class Source implements Snapshot.Visitor {
-        final ArrayDeque<byte[]> entries = new ArrayDeque<>();
+        final ArrayDeque<byte[]> entries = new ArrayDeque<>(SMALL_BATCH);
 
         @Nullable
         KeyRange unread;
@@ -248,10 +249,23 @@ public final class IndexCursor {
                     ? null
                     : descending ? new KeyRange(range.from(), entries.getLast()) : range.after(entries.getLast());
             batch = Math.min(LARGEST_BATCH, batch * 4);
+            if (transaction.lookahead != null || entries.size() >= WORTH_PREFETCHING) {
+                announce(transaction);
+            }
+        }
+
+        /** The caller will read each element, to test its values. */
+        private void announce(Transaction transaction) {
+            int[] owners = new int[entries.size()];
+            int count = 0;
+            for (byte[] entry : entries) {
+                owners[count++] = ownerOf(entry);
+            }
             if (transaction.lookahead != null) {
-                int[] owners =
-                        entries.stream().mapToInt(IndexCursor.this::ownerOf).toArray();
-                transaction.lookahead.reached(owners, 0, owners.length);
+                transaction.lookahead.reached(owners, 0, count);
+            } else if (index.label().kind() == ElementKind.VERTEX) {
+                new ValueReader()
+                        .prefetch(transaction, owners, 0, count, index.keyIds().get(0));
             }
         }
 

@@ -66,6 +66,13 @@ public final class Transaction implements AutoCloseable {
     private final AtomicBoolean ended = new AtomicBoolean();
     private final Object turn = new Object();
     private volatile @Nullable WriteBuffer buffer;
+
+    /**
+     * Set after the buffer. Every read asks for that, and on ARM a volatile load holds up all later ones. A thread can miss
+     * this only while it races with the first write, which it need not see then.
+     */
+    private boolean hasBuffer;
+
     private volatile @Nullable Map<Object, Attachment> attachments;
 
     Transaction(EngineCore engine, Snapshot snapshot, Access access, Expiry expiry, long now, boolean filters) {
@@ -94,6 +101,7 @@ public final class Transaction implements AutoCloseable {
         this.isFork = true;
         this.holders = original.holders;
         this.buffer = original.buffer;
+        this.hasBuffer = buffer != null;
         this.expiry = original.expiry;
         this.now = original.now;
         this.visibility = original.visibility == null ? null : Visibility.of(this);
@@ -147,7 +155,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     public boolean hasWrites() {
-        return buffer != null;
+        return hasBuffer;
     }
 
     /** Whether some of what is stored may be hidden from this transaction. */
@@ -281,7 +289,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     public byte @Nullable [] unfilteredEdgeRow(EdgeKey edge, byte[] known, long readAt) {
-        WriteBuffer writes = buffer;
+        WriteBuffer writes = buffer();
         if (writes != null) {
             if (writes.dropsEndOf(edge)) {
                 return null;
@@ -429,7 +437,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     public @Nullable WriteBuffer buffer() {
-        return buffer;
+        return hasBuffer ? buffer : null;
     }
 
     /** Only within {@link #edit}. */
@@ -438,12 +446,13 @@ public final class Transaction implements AutoCloseable {
         if (writes == null) {
             writes = new WriteBuffer(catalog);
             buffer = writes;
+            hasBuffer = true;
         }
         return writes;
     }
 
     private WriteBuffer.@Nullable VertexChange change(int vertex) {
-        WriteBuffer writes = buffer;
+        WriteBuffer writes = buffer();
         return writes == null ? null : writes.vertex(vertex);
     }
 

@@ -43,7 +43,7 @@ public final class Conditions {
             P<?> predicate = run.predicate(has.predicate());
             if (has.isOfProperty()) {
                 conditions.add(new Condition.Has(has.key(), predicate));
-            } else if (has.key().equals(Criterion.Has.LABEL)) {
+            } else if (has.isOfLabel()) {
                 conditions.add(new Condition.HasLabel(predicate, Comparisons.of(predicate)));
             }
         } else if (criterion instanceof Criterion.And all) {

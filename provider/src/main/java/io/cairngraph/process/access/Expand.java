@@ -13,6 +13,7 @@ import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.row.Bulk;
 import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Operator;
+import io.cairngraph.process.row.Prefetch;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import io.cairngraph.process.row.Stage;
@@ -23,28 +24,40 @@ import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each edge of each input vertex, holding that edge or its other end. */
-public final class Expand extends Stage {
+public sealed class Expand extends Stage permits FilteredExpand {
     /** With more ids than this, walking each list once is quicker than asking about each id. */
     private static final int MAX_TARGETS = 4;
 
-    private final Slot output;
+    final Slot output;
+    final EdgeCursor cursor;
+
+    /** What is left of the present window of the cursor's run. */
+    int position;
+
+    int end;
+
     private final Slot from;
     private final Hop hop;
-    private final EdgeCursor cursor;
     private final boolean givesEdges;
 
     private @Nullable EdgeCursor counter;
     private boolean open;
-    private int position;
-    private int end;
 
-    private Expand(Layout layout, Hop hop, boolean givesEdges) {
+    Expand(Layout layout, Hop hop, boolean givesEdges) {
         super(layout);
         this.from = layout.current;
         this.hop = hop;
         this.givesEdges = givesEdges;
         this.output = new Slot(givesEdges ? Slot.Kind.EDGE : Slot.Kind.VERTEX);
         this.cursor = new EdgeCursor(run, givesEdges);
+        prefetchFor(from, hop, givesEdges, run);
+    }
+
+    /** Says that a hop is about to be taken from each vertex of a slot. */
+    public static void prefetchFor(Slot from, Hop hop, boolean withRows, Run run) {
+        if (run.prefetches && from.prefetch == null) {
+            from.prefetch = (vertices, first, last) -> hop.prefetch(run.transaction, withRows, vertices, first, last);
+        }
     }
 
     public static Hop hopOf(Node.Expand node) {
@@ -65,6 +78,13 @@ public final class Expand extends Stage {
             IndexedExpand indexed = new IndexedExpand(layout, hop, lookup);
             layout.moveTo(indexed, indexed.output);
             return indexed;
+        }
+        for (int i = 0; targets == null && i < lookup.filter().size(); i++) {
+            if (ColumnTest.takes(lookup.filter().get(i))) {
+                Expand filtered = new FilteredExpand(layout, hop, node.edges(), lookup.filter());
+                layout.moveTo(filtered, filtered.output);
+                return filtered;
+            }
         }
         Stage found;
         if (targets != null) {
@@ -142,7 +162,7 @@ public final class Expand extends Stage {
 
             @Override
             public int[] get() {
-                if (foundIn != run.transaction || run.transaction.hasWrites()) {
+                if (!run.isUnchangedSince(foundIn)) {
                     foundIn = run.transaction;
                     found = ById.candidates(run.transaction, ids);
                 }
@@ -153,39 +173,49 @@ public final class Expand extends Stage {
 
     @Override
     public boolean next() {
-        if (position == end && !nextRun()) {
+        if (position == end && !nextWindow()) {
             return false;
         }
-        int at = position++;
+        take(position++);
+        return true;
+    }
+
+    final void take(int at) {
         if (givesEdges) {
             output.setEdge(from.vertex, cursor, at);
         } else {
             output.vertex = cursor.targets[at];
         }
-        return true;
     }
 
-    private boolean nextRun() {
-        do {
+    final boolean nextWindow() {
+        while (!open || end == cursor.to) {
             if (!open || !cursor.advance()) {
                 run.tick();
                 open = input.next();
                 if (!open) {
+                    position = end;
                     return false;
                 }
                 cursor.open(from.vertex, hop);
             }
-        } while (cursor.from == cursor.to);
-        position = cursor.from;
-        end = cursor.to;
+            end = cursor.from;
+        }
+        position = end;
+        end = position + Math.min(Prefetch.WINDOW, cursor.to - position);
+        prepareWindow();
         return true;
+    }
+
+    void prepareWindow() {
+        output.prefetch(cursor.targets, position, end);
     }
 
     /** Adds up the lengths of lists, which the cache knows. */
     @Override
     public long count(Bulk bulk) {
         if (open) {
-            return super.count(bulk);
+            return countRows(bulk);
         }
         if (counter == null) {
             counter = givesEdges ? new EdgeCursor(run, false) : cursor;

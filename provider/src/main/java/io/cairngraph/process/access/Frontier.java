@@ -8,6 +8,7 @@ import io.cairngraph.engine.tx.Hop;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.row.Bulk;
 import io.cairngraph.process.row.Layout;
+import io.cairngraph.process.row.Prefetch;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import io.cairngraph.process.row.Stage;
@@ -61,6 +62,12 @@ public final class Frontier extends Stage {
     public boolean next() {
         if (position == reached.size() && !expand()) {
             return false;
+        }
+        if (position % Prefetch.WINDOW == 0) {
+            output.prefetch(
+                    reached.bag == null ? reached.order.buffer : reached.bag.vertices(),
+                    position,
+                    Math.min(reached.size(), position + Prefetch.WINDOW));
         }
         if (reached.bag == null) {
             output.vertex = reached.order.get(position++);
@@ -152,6 +159,10 @@ public final class Frontier extends Stage {
         Reached expand(long first, long end) {
             for (int i = (int) first; i < end; i++) {
                 own.tick();
+                if (own.prefetches && (i - first) % Prefetch.WINDOW == 0 && end - i >= Prefetch.FEWEST) {
+                    along.prefetch(
+                            own.transaction, false, starts.buffer, i, (int) Math.min(end, (long) i + Prefetch.WINDOW));
+                }
                 cursor.open(starts.get(i), along);
                 do {
                     if (bag == null) {

@@ -81,9 +81,9 @@ public final class Scan extends Stage implements AccessPath, Divisible {
         List<BooleanSupplier> rest = new ArrayList<>(0);
         Layout element = layout.at(output);
         for (Criterion criterion : lookup.filter()) {
-            if (!(criterion instanceof Criterion.Has has && has.key().equals(Criterion.Has.LABEL))) {
+            if (!(criterion instanceof Criterion.Has has && has.isOfLabel())) {
                 all.add(Criteria.of(criterion, element));
-                if (!ScanFilter.takes(criterion)) {
+                if (!ColumnTest.takes(criterion)) {
                     rest.add(all.get(all.size() - 1));
                 }
             }
@@ -319,7 +319,8 @@ public final class Scan extends Stage implements AccessPath, Divisible {
         return count;
     }
 
-    private long countRows(Bulk bulk) {
+    @Override
+    protected long countRows(Bulk bulk) {
         long count = 0;
         while (next()) {
             long rows = edges != null && testsOnlyColumns && edges.hasPassed() ? 1L + edges.skipPassed() : 1;

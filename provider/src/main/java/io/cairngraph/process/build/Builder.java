@@ -12,6 +12,7 @@ import io.cairngraph.process.exec.Divisible;
 import io.cairngraph.process.exec.Filter;
 import io.cairngraph.process.exec.FlatMap;
 import io.cairngraph.process.exec.Gather;
+import io.cairngraph.process.exec.LateProjection;
 import io.cairngraph.process.exec.Limit;
 import io.cairngraph.process.exec.Loop;
 import io.cairngraph.process.exec.MergeRows;
@@ -25,6 +26,9 @@ import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.logical.Apply;
 import io.cairngraph.process.logical.Branch;
 import io.cairngraph.process.logical.Call;
+import io.cairngraph.process.logical.Criterion;
+import io.cairngraph.process.logical.Demand;
+import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.PathSearch;
 import io.cairngraph.process.logical.Pattern;
@@ -37,6 +41,8 @@ import io.cairngraph.process.row.Operator;
 import io.cairngraph.process.row.PlanBuilder;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +55,9 @@ final class Builder implements PlanBuilder {
     private @Nullable Divisible divisible;
 
     private Gather.@Nullable Copy divided;
+
+    /** The projection just built, if the next node is a sort that can spare it rows. */
+    private @Nullable LateProjection beforeSort;
 
     Builder(@Nullable Report report) {
         this.report = report;
@@ -103,13 +112,19 @@ final class Builder implements PlanBuilder {
         } else if (node instanceof Node.Filter filter) {
             Filter.append(layout, Criteria.of(filter.criterion(), layout));
         } else if (node instanceof Node.Project project) {
-            Projections.project(layout, project.value());
+            return project(plan, position, project.value(), layout);
         } else if (node instanceof Node.Unnest unnest) {
             FlatMap.append(layout, unnest);
         } else if (node instanceof Node.Aggregate aggregate) {
             divide(plan, position, Aggregate.append(layout, aggregate), layout.run);
         } else if (node instanceof Node.Sort sort) {
-            divide(plan, position, Sort.append(layout, sort), layout.run);
+            LateProjection before = beforeSort;
+            beforeSort = null;
+            Sort sorted = Sort.append(layout, sort);
+            if (before != null) {
+                before.dropLosersOf(sorted, sort.keys().get(0).value());
+            }
+            divide(plan, position, sorted, layout.run);
         } else if (node instanceof Node.Limit limit) {
             Limit.append(layout, limit);
         } else if (node instanceof Node.Distinct distinct) {
@@ -157,6 +172,33 @@ final class Builder implements PlanBuilder {
         }
         noteAccess(Expand.append(layout, hop));
         return position + 1;
+    }
+
+    /** A projection, with the filters after it if it makes a map that they or a sort may drop. */
+    private int project(Plan plan, int position, Expr value, Layout layout) {
+        List<Criterion> filters = new ArrayList<>(0);
+        int next = skipRetains(plan, position + 1);
+        boolean isMap = value instanceof Expr.MapOf map && !map.needsAll();
+        while (isMap && plan.at(next) instanceof Node.Filter filter && LateProjection.allows(filter)) {
+            filters.add(filter.criterion());
+            next = skipRetains(plan, next + 1);
+        }
+        boolean isSorted = isMap
+                && plan.at(next) instanceof Node.Sort sort
+                && sort.limit() != Demand.ANY_NUMBER
+                && LateProjection.allows(sort.keys().get(0));
+        if ((filters.isEmpty() && !isSorted) || !value.traits().isPure()) {
+            Projections.project(layout, value);
+            return position + 1;
+        }
+        LateProjection projection = LateProjection.append(layout, (Expr.MapOf) value, filters);
+        beforeSort = isSorted ? projection : null;
+        for (Node node : plan.nodes().subList(position, next)) {
+            if (node instanceof Node.Retain retain) {
+                layout.retain(retain.kept());
+            }
+        }
+        return next;
     }
 
     private static int skipRetains(Plan plan, int position) {

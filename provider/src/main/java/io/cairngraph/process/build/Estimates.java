@@ -101,7 +101,7 @@ final class Estimates {
         for (Criterion criterion : criteria) {
             boolean isEquality =
                     criterion instanceof Criterion.Has has && has.predicate().form() == Predicate.Form.EQUALITY;
-            share *= criterion instanceof Criterion.Has has && has.key().equals(Criterion.Has.LABEL)
+            share *= criterion instanceof Criterion.Has has && has.isOfLabel()
                     ? 1
                     : isEquality ? OF_EQUALITY : OF_ANY_TEST;
         }

@@ -37,6 +37,10 @@ record IndexRanges(
     /** Null if nothing is known about the index's first key, so that a wanted element may have no entry. */
     @SuppressWarnings("ReferenceEquality") // Span.ANY is one object.
     static @Nullable IndexRanges of(Catalog catalog, IndexDefinition index, Search search, List<Condition> conditions) {
+        int firstKey = index.keyIds().get(0);
+        if (!Reserved.isEnd(firstKey) && !mentions(conditions, catalog.keyName(firstKey))) {
+            return null;
+        }
         List<byte[]> prefixes = List.of(Bytes.EMPTY);
         List<Span> last = null;
         List<Condition.Has> used = new ArrayList<>(2);
@@ -113,6 +117,15 @@ record IndexRanges(
             }
         }
         return spans;
+    }
+
+    private static boolean mentions(List<Condition> conditions, String key) {
+        for (int i = 0; i < conditions.size(); i++) {
+            if (conditions.get(i) instanceof Condition.Has has && has.key().equals(key)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean arePoints(List<Span> spans) {

@@ -39,8 +39,9 @@ final class KeyValues {
     private final boolean repeats;
 
     KeyValues(Label label, int keyId) {
-        for (Column column : label.columns(keyId)) {
-            types.add(column.type());
+        List<Column> columns = label.columns(keyId);
+        for (int i = 0; i < columns.size(); i++) {
+            types.add(columns.get(i).type());
         }
         repeats = label.mayRepeat(keyId);
     }

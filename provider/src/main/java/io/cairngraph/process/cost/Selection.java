@@ -29,7 +29,7 @@ public final class Selection {
     private final boolean ranked;
     private final boolean descending;
     private final List<IndexCursor> cursors = new ArrayList<>(1);
-    private final ArrayDeque<byte[]> readAhead = new ArrayDeque<>();
+    private final ArrayDeque<byte[]> readAhead = new ArrayDeque<>(1);
     private final @Nullable LongHashSet seen;
     private @Nullable String foundBy;
     private int foundCount;
@@ -43,7 +43,8 @@ public final class Selection {
         this.ranked = ranking != null;
         this.descending = ranking != null && ranking.descending();
         this.seen = parts.size() > 1 || parts.get(0).mayRepeat() ? new LongHashSet() : null;
-        for (IndexRanges part : parts) {
+        for (int i = 0; i < parts.size(); i++) {
+            IndexRanges part = parts.get(i);
             int expected = ranking != null ? (int) Math.min(Integer.MAX_VALUE - 1, ranking.limit()) + 1 : FIRST_BATCH;
             for (KeyRange range : part.ranges()) {
                 cursors.add(new IndexCursor(transactions, part.index(), range, part.home(), descending, expected));

@@ -2,6 +2,7 @@ package io.cairngraph.process.exec;
 
 import io.cairngraph.process.logical.Demand;
 import io.cairngraph.process.row.Layout;
+import io.cairngraph.process.row.Prefetch;
 import io.cairngraph.process.row.Slot;
 import io.cairngraph.process.row.Stage;
 import io.cairngraph.process.row.Transfer;
@@ -49,6 +50,9 @@ public final class MergeRows extends Stage {
     public boolean next() {
         if (position == bag.size() && !fill()) {
             return false;
+        }
+        if (position % Prefetch.WINDOW == 0) {
+            transfer.to[0].prefetch(bag.vertices(), position, Math.min(bag.size(), position + Prefetch.WINDOW));
         }
         transfer.to[0].vertex = bag.vertex(position);
         transfer.toBulk.value = bag.bulk(position++);

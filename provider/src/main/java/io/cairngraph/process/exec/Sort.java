@@ -8,14 +8,14 @@ import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Sizes;
 import io.cairngraph.process.row.Transfer;
+import io.cairngraph.process.row.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code order()}, stable. Given a limit it keeps only about that many rows. */
@@ -31,7 +31,11 @@ public final class Sort extends Gather<List<Sort.Entry>> {
 
         @Override
         public long bytes() {
-            return super.bytes() + Sizes.of(Arrays.asList(keys));
+            long bytes = super.bytes() + 40;
+            for (Object key : keys) {
+                bytes += 8 + Sizes.of(key);
+            }
+            return bytes;
         }
     }
 
@@ -41,6 +45,9 @@ public final class Sort extends Gather<List<Sort.Entry>> {
     private final boolean merges;
     private final Run.Holding holding;
     private Iterator<Entry> sorted = Collections.emptyIterator();
+
+    /** While it reads, the last row that is wanted so far, if there are that many. */
+    private @Nullable Entry last;
 
     private Sort(Layout layout, Transfer transfer, Node.Sort node) {
         super(layout);
@@ -75,7 +82,7 @@ public final class Sort extends Gather<List<Sort.Entry>> {
     protected List<Entry> gatherOwn() {
         List<Entry> entries = new ArrayList<>();
         long pile = SortKeys.pileFor(limit);
-        Entry last = null;
+        last = null;
         long held = 0;
         long room = pile;
         while (input.next()) {
@@ -93,8 +100,14 @@ public final class Sort extends Gather<List<Sort.Entry>> {
                 }
             }
         }
+        last = null;
         trim(entries);
         return entries;
+    }
+
+    /** A test that fails only for rows that it is sure to drop, given their first key. */
+    BooleanSupplier mayWant(Value firstKey) {
+        return () -> last == null || !keys.isAfter(firstKey.get(), last.keys);
     }
 
     /** Sorts, and drops what is past the limit. Returns the last that is wanted, if there are that many. */
@@ -107,7 +120,9 @@ public final class Sort extends Gather<List<Sort.Entry>> {
             while (merges && to < entries.size() && keys.compare(entries.get(from).keys, entries.get(to).keys) == 0) {
                 to++;
             }
-            for (Entry entry : to == from + 1 ? List.of(entries.get(from)) : merged(entries.subList(from, to))) {
+            int end = to == from + 1 ? to : mergeCopies(entries, from, to);
+            for (int i = from; i < end; i++) {
+                Entry entry = entries.get(i);
                 // In a part of a scan, a tie past the limit may be the copy of a row in an earlier part.
                 if (wanted > 0 || (merges && run.isWorker)) {
                     entries.set(kept++, entry);
@@ -119,15 +134,20 @@ public final class Sort extends Gather<List<Sort.Entry>> {
         return wanted == 0 ? entries.get(kept - 1) : null;
     }
 
-    private static Collection<Entry> merged(List<Entry> ties) {
-        Map<Entry, Entry> firsts = new LinkedHashMap<>();
-        for (Entry entry : ties) {
+    /** Leaves the first copy of each row at the start of a range, with their total bulk, and returns where those end. */
+    private static int mergeCopies(List<Entry> entries, int from, int to) {
+        Map<Entry, Entry> firsts = new HashMap<>();
+        int end = from;
+        for (int i = from; i < to; i++) {
+            Entry entry = entries.get(i);
             Entry first = firsts.putIfAbsent(entry, entry);
-            if (first != null) {
+            if (first == null) {
+                entries.set(end++, entry);
+            } else {
                 first.bulk = Bulk.add(first.bulk, entry.bulk);
             }
         }
-        return firsts.values();
+        return end;
     }
 
     @Override

@@ -115,7 +115,7 @@ public final class Criteria {
             };
         }
         java.util.function.Predicate<@Nullable Object> test = Comparisons.of(predicate);
-        if (has.key().equals(Criterion.Has.LABEL)) {
+        if (has.isOfLabel()) {
             return new LabelTest(run, slot, test);
         }
         if (has.key().equals(Criterion.Has.ID)) {
@@ -143,13 +143,15 @@ public final class Criteria {
                 + (object == null ? null : object.getClass().getName()));
     }
 
-    /** Elements that follow each other mostly have the same label. */
+    /** Tests each label once, as far as its table reaches. */
     private static final class LabelTest implements BooleanSupplier {
+        private static final int REMEMBERED = 8;
+
         private final Run run;
         private final Slot slot;
         private final java.util.function.Predicate<@Nullable Object> test;
-        private @Nullable Label last;
-        private boolean passes;
+        private final @Nullable Label[] tested = new Label[REMEMBERED];
+        private int passing;
 
         LabelTest(Run run, Slot slot, java.util.function.Predicate<@Nullable Object> test) {
             this.run = run;
@@ -161,11 +163,12 @@ public final class Criteria {
         @SuppressWarnings("ReferenceEquality")
         public boolean getAsBoolean() {
             Label label = Reads.labelOf(run, slot);
-            if (label != last) {
-                last = label;
-                passes = test.test(label.name());
+            int place = label.id() & (REMEMBERED - 1);
+            if (tested[place] != label) {
+                passing = test.test(label.name()) ? passing | 1 << place : passing & ~(1 << place);
+                tested[place] = label;
             }
-            return passes;
+            return (passing >> place & 1) != 0;
         }
     }
 

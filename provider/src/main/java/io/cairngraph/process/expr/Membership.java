@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code where(within(name))}. A collection that is met twice unchanged is hashed, so that many tests of it are not quadratic. */
 final class Membership implements BooleanSupplier {
+    private static final int FEW = 16;
+
     private final Run run;
     private final @Nullable Slot vertex;
     private final Value item;
@@ -50,7 +52,10 @@ final class Membership implements BooleanSupplier {
             known = all;
             knownSize = size;
             hashed = null;
-            return wanted == Contains.within.test(vertex == null ? sought : item.get(), all);
+            // The first test of a long collection may be the only one.
+            if (vertex == null || size > FEW) {
+                return wanted == Contains.within.test(vertex == null ? sought : item.get(), all);
+            }
         }
         if (hashed == null) {
             hashed = hash(all instanceof BulkSet<?> set ? set.asBulk().keySet() : all);
@@ -58,11 +63,23 @@ final class Membership implements BooleanSupplier {
         return wanted == hashed.getAsBoolean();
     }
 
+    /** Null unless all are vertices of this graph. */
+    private @Nullable VertexSet ordinalsOf(Collection<?> all) {
+        VertexSet members = new VertexSet(run);
+        for (Object each : all) {
+            int ordinal = run.ordinalOf(each);
+            if (ordinal < 0) {
+                return null;
+            }
+            members.add(ordinal);
+        }
+        return members;
+    }
+
     private BooleanSupplier hash(Collection<?> all) {
         Slot slot = vertex;
-        if (slot != null && all.stream().allMatch(each -> run.ordinalOf(each) >= 0)) {
-            VertexSet members = new VertexSet(run);
-            all.forEach(each -> members.add(run.ordinalOf(each)));
+        VertexSet members = slot == null ? null : ordinalsOf(all);
+        if (slot != null && members != null) {
             return () -> members.contains(slot.vertex);
         }
         java.util.function.Predicate<@Nullable Object> within = new HashedWithin(all);

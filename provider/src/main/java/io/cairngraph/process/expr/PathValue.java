@@ -50,7 +50,7 @@ final class PathValue implements Value {
         if (wanted.modulators().isEmpty()) {
             return shown.toPath(run).subPath(wanted.from(), wanted.to());
         }
-        boolean isCurrent = startsReadIn == run.transaction && !run.transaction.hasWrites();
+        boolean isCurrent = run.isUnchangedSince(startsReadIn);
         if (isCurrent && unproductive != null && shown.startsWith(unproductive)) {
             return NONE;
         }

@@ -35,17 +35,17 @@ public final class Reads {
     private Reads() {}
 
     /** A property key, looked up again for as long as no element has had it. */
-    private static final class Key {
+    public static final class Key {
         private final Catalog catalog;
         private final String name;
         private int id = Reserved.UNKNOWN;
 
-        Key(Catalog catalog, String name) {
+        public Key(Catalog catalog, String name) {
             this.catalog = catalog;
             this.name = name;
         }
 
-        int id() {
+        public int id() {
             if (id == Reserved.UNKNOWN) {
                 id = catalog.keyId(name);
             }
@@ -58,6 +58,9 @@ public final class Reads {
         Key key = new Key(run.catalog, name);
         if (slot.kind == Slot.Kind.VERTEX) {
             ValueReader reader = new ValueReader();
+            if (run.prefetches && slot.prefetch == null) {
+                slot.prefetch = (vertices, from, to) -> reader.prefetch(run.transaction, vertices, from, to, key.id());
+            }
             return () -> reader.read(run.transaction, slot.vertex, key.id());
         }
         return () -> edgeValue(run, slot, key.id());

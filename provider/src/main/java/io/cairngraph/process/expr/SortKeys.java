@@ -44,6 +44,11 @@ public final class SortKeys {
         return order == 0 && last != null && compare(keys, last) >= (losesTies ? 0 : 1) ? null : keys;
     }
 
+    /** Whether a first key is lacking, or puts its row after another. */
+    public boolean isAfter(@Nullable Object first, @Nullable Object[] other) {
+        return first == Value.NONE || compare(0, first, other[0]) > 0;
+    }
+
     public int compare(@Nullable Object[] first, @Nullable Object[] second) {
         run.tick();
         for (int i = 0; i < first.length; i++) {

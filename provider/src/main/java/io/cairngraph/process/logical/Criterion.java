@@ -34,6 +34,10 @@ public sealed interface Criterion extends Part, CriterionConstants {
         public static final String ID = "~id";
         public static final String LABEL = "~label";
 
+        public boolean isOfLabel() {
+            return key.equals(LABEL);
+        }
+
         public boolean isOfProperty() {
             return !key.equals(ID) && !key.equals(LABEL);
         }

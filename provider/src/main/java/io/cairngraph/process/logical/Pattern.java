@@ -87,7 +87,7 @@ public record Pattern(
 
     /** Whether a filter tests more than a label. */
     public static boolean isSelective(Criterion criterion) {
-        return criterion instanceof Criterion.Has has && !has.key().equals(Criterion.Has.LABEL);
+        return criterion instanceof Criterion.Has has && !has.isOfLabel();
     }
 
     public sealed interface Constraint {

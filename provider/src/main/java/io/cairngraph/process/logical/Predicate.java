@@ -14,6 +14,11 @@ public record Predicate(int parameter, Form form) {
         CUSTOM
     }
 
+    /** Whether it has no effect and cannot throw. */
+    public boolean onlyCompares() {
+        return form == Form.EQUALITY || form == Form.COMPARISON;
+    }
+
     Traits traits() {
         return switch (form) {
             case EQUALITY, COMPARISON -> Traits.CURRENT;

@@ -108,7 +108,7 @@ final class ListReader {
     /** Looks at no more than so many edges, spread over the list if they have tests. */
     Page list(int vertex, int most) {
         boolean isWhole = most == Integer.MAX_VALUE;
-        if (isWhole && vertex == ownVertex && run.transaction == ownIn && !run.transaction.hasWrites()) {
+        if (isWhole && vertex == ownVertex && run.isUnchangedSince(ownIn)) {
             return own;
         }
         ownVertex = -1;

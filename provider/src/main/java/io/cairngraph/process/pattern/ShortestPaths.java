@@ -135,7 +135,7 @@ public final class ShortestPaths extends Stage {
 
     /** The first result for the present row. */
     private Paths.@Nullable Hop begin() {
-        if (searchedIn != run.transaction || run.transaction.hasWrites()) {
+        if (!run.isUnchangedSince(searchedIn)) {
             searchedIn = run.transaction;
             rules.result().forget();
             rules.wanted().forget();

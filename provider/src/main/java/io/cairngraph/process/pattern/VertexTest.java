@@ -1,7 +1,7 @@
 package io.cairngraph.process.pattern;
 
 import io.cairngraph.catalog.Ordinals;
-import io.cairngraph.process.access.ScanFilter;
+import io.cairngraph.process.access.ColumnTest;
 import io.cairngraph.process.expr.Criteria;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.row.Layout;
@@ -42,11 +42,11 @@ final class VertexTest {
 
     /** Whether they only compare labels and values, which can be done for any ordinal of an extent. */
     static boolean isPlain(List<Criterion> criteria) {
-        return conjuncts(criteria).stream().allMatch(each -> isOfLabel(each) || ScanFilter.takes(each));
+        return conjuncts(criteria).stream().allMatch(each -> isOfLabel(each) || ColumnTest.takes(each));
     }
 
     private static boolean isOfLabel(Criterion criterion) {
-        return criterion instanceof Criterion.Has has && has.key().equals(Criterion.Has.LABEL);
+        return criterion instanceof Criterion.Has has && has.isOfLabel();
     }
 
     /**

@@ -61,7 +61,6 @@ final class DivideScans implements Rewrite {
         return next instanceof Node.Aggregate count
                 && count.reducer() == Reducer.Simple.COUNT
                 && scan.lookup().filter().stream()
-                        .allMatch(each ->
-                                each instanceof Criterion.Has has && has.key().equals(Criterion.Has.LABEL));
+                        .allMatch(each -> each instanceof Criterion.Has has && has.isOfLabel());
     }
 }

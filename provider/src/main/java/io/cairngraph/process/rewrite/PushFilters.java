@@ -2,6 +2,7 @@ package io.cairngraph.process.rewrite;
 
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Demand;
+import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Trait;
@@ -54,7 +55,24 @@ final class PushFilters implements Rewrite {
         if (criterion instanceof Criterion.And all) {
             all.parts().forEach(part -> flatten(part, into));
         } else {
-            into.add(criterion);
+            into.add(asHas(criterion));
         }
+    }
+
+    /** Of an element, {@code where(values(key).is(p))} asks the same as {@code has(key, p)}. */
+    private static Criterion asHas(Criterion criterion) {
+        if (criterion instanceof Criterion.Exists exists
+                && exists.child().size() == 2
+                && exists.child().at(0) instanceof Node.Unnest read
+                && read.kind() == Node.Unnest.Kind.VALUES
+                && read.keys().size() == 1
+                && exists.child().at(1) instanceof Node.Filter filter
+                && filter.criterion() instanceof Criterion.Is is
+                && is.value() instanceof Expr.Current
+                && is.predicate() != null) {
+            Criterion.Has has = new Criterion.Has(read.keys().get(0), is.predicate());
+            return has.isOfProperty() ? has : criterion;
+        }
+        return criterion;
     }
 }

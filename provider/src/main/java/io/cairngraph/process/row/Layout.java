@@ -46,6 +46,9 @@ public final class Layout {
     /** Holds a {@link Trail}; null while the history starts at the present object. */
     private @Nullable Slot trail;
 
+    /** If not null, the trail's slot is empty until this is asked, so that a row which is dropped first costs no trail. */
+    private @Nullable Supplier<Trail> trailOnDemand;
+
     /** The start of a pipeline that runs on an object with no history. */
     public Layout(Run run, Slot object) {
         this.run = run;
@@ -76,6 +79,7 @@ public final class Layout {
         copy.depth = depth;
         copy.sack = sack;
         copy.trail = trail;
+        copy.trailOnDemand = trailOnDemand;
         return copy;
     }
 
@@ -104,7 +108,7 @@ public final class Layout {
     public Layout at(Slot object) {
         Layout other = fedBy(operator);
         other.current = object;
-        other.trail = null;
+        other.useTrail(null);
         return other;
     }
 
@@ -131,7 +135,7 @@ public final class Layout {
         bindings = List.of();
         history = run.history;
         sack = run.initialSack;
-        trail = null;
+        useTrail(null);
     }
 
     /** The present object in a slot of a kind, converted if need be. */
@@ -213,7 +217,7 @@ public final class Layout {
     public void retain(Traits kept) {
         if (!kept.has(Trait.PATH)) {
             history = History.NONE;
-            trail = null;
+            useTrail(null);
         }
         sack = kept.has(Trait.SACK) ? sack : null;
         if (!kept.has(Trait.ALL_LABELS) && !bindings.isEmpty()) {
@@ -223,6 +227,9 @@ public final class Layout {
     }
 
     public Supplier<Trail> trailValue() {
+        if (trailOnDemand != null) {
+            return trailOnDemand;
+        }
         Slot slot = trail;
         Slot first = current;
         if (slot != null) {
@@ -238,18 +245,36 @@ public final class Layout {
         if (trail == null && history != History.NONE) {
             changeTrail(trailValue());
         }
+        if (trailOnDemand != null) {
+            Supplier<Trail> make = trailOnDemand;
+            operator = new Compute(this, () -> {
+                Trail unused = make.get();
+            });
+            trailOnDemand = null;
+        }
         return trail;
     }
 
-    public void setTrail(@Nullable Slot slot) {
+    private void useTrail(@Nullable Slot slot) {
         trail = slot;
+        trailOnDemand = null;
+    }
+
+    public void setTrail(@Nullable Slot slot) {
+        useTrail(slot);
         history = slot == null ? History.NONE : run.history;
     }
 
     private void changeTrail(Supplier<Trail> change) {
         Slot after = new Slot(Slot.Kind.VALUE);
-        operator = new Compute(this, () -> after.value = change.get());
+        operator = new Compute(this, () -> after.value = null);
         trail = after;
+        trailOnDemand = () -> {
+            if (after.value == null) {
+                after.value = change.get();
+            }
+            return Trail.in(after);
+        };
     }
 
     /** Whether a row is nothing but its present object. */

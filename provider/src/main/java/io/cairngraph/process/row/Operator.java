@@ -22,6 +22,10 @@ public abstract class Operator {
 
     /** The total bulk of all rows, instead of reading them. */
     public long count(Bulk bulk) {
+        return countRows(bulk);
+    }
+
+    protected long countRows(Bulk bulk) {
         long count = 0;
         while (next()) {
             count = Bulk.add(count, bulk.value);

@@ -29,12 +29,17 @@ import org.jspecify.annotations.Nullable;
 public final class Run implements Supplier<Transaction> {
     private static final int TICKS_PER_CHECK = 512;
 
+    /** What is read of fewer vertices mostly stays in the processor's caches. */
+    private static final int WORTH_PREFETCHING = 1 << 16;
+
     public final BaseGraph graph;
     public final Internals internals;
     public final Catalog catalog;
     public final Supplier<TraversalSideEffects> sideEffects;
     public final Tuning tuning;
     public final boolean isWorker;
+    public final boolean prefetches;
+
     final PlanBuilder builder;
     final Layout.History history;
     final @Nullable Slot initialSack;
@@ -103,6 +108,7 @@ public final class Run implements Supplier<Transaction> {
         this.graph = graph;
         this.internals = Internals.of(graph);
         this.catalog = internals.engine().catalog();
+        this.prefetches = tuning.isLarge(catalog.ordinals().limit(), WORTH_PREFETCHING);
         this.sideEffects = sideEffects;
         this.query = query;
         this.parameters = parameters;
@@ -154,6 +160,11 @@ public final class Run implements Supplier<Transaction> {
     /** Whether TinkerPop's traversers would have a path, if only of their labelled objects. */
     public boolean keepsHistory() {
         return history != Layout.History.NONE;
+    }
+
+    /** Whether what was read in a transaction is sure to hold still. */
+    public boolean isUnchangedSince(@Nullable Transaction readIn) {
+        return readIn == transaction && !transaction.hasWrites();
     }
 
     public void restart() {

@@ -1,5 +1,6 @@
 package io.cairngraph.process.row;
 
+import io.cairngraph.structure.CairnVertex;
 import java.util.Collection;
 import java.util.Map;
 import org.apache.tinkerpop.gremlin.process.traversal.Path;
@@ -19,6 +20,13 @@ public final class Sizes {
         if (value instanceof String text) {
             return 40L + text.length();
         }
+        // The usual classes are named first, since a failed test for an interface is slow.
+        if (value instanceof CairnVertex || value instanceof Boolean) {
+            return 48;
+        }
+        if (value instanceof Trail) {
+            return 2L * Slot.BYTES;
+        }
         if (value instanceof Map<?, ?> map) {
             // The keys are mostly the same few names, which all maps share.
             return 100 + 32L * map.size() + of(map.values());
@@ -32,9 +40,6 @@ public final class Sizes {
         }
         if (value instanceof Path path) {
             return 80L * path.size() + of(path.objects());
-        }
-        if (value instanceof Trail) {
-            return 2L * Slot.BYTES;
         }
         if (value instanceof Property<?> property) {
             return 120 + of(property.orElse(null));

@@ -44,6 +44,9 @@ public final class Slot {
     /** {@link Value#NONE} for a label that the row lacks. */
     public @Nullable Object value;
 
+    /** For a vertex in a large graph, the first thing that later operators read of it. */
+    public @Nullable Prefetch prefetch;
+
     public Slot(Kind kind) {
         this.kind = kind;
     }
@@ -52,6 +55,13 @@ public final class Slot {
         Slot slot = new Slot(Kind.VALUE);
         slot.value = value;
         return slot;
+    }
+
+    /** Says which vertices this slot is about to hold. */
+    public void prefetch(int[] vertices, int from, int to) {
+        if (prefetch != null && to - from >= Prefetch.FEWEST) {
+            prefetch.touch(vertices, from, to);
+        }
     }
 
     public void setEdge(int from, int signedType, long edgeRank, int other, byte[] edgeRow, long rowReadAt) {

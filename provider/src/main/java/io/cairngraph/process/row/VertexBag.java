@@ -28,6 +28,11 @@ public final class VertexBag {
         return size;
     }
 
+    /** By position, up to the size. Never to be written. */
+    public int[] vertices() {
+        return vertices;
+    }
+
     public int vertex(int position) {
         return vertices[position];
     }
