@@ -164,16 +164,17 @@ class ClusterArchiveTest {
     }
 
     @Test
-    void anArchiveThatIsLappedShowsItsGapAndGoesOn() {
+    void anArchiveThatASweepOvertakesShowsItsGapAndGoesOn() {
         CairnGraph archiving = start("archive");
         change(writer, 1);
         Moment before = now();
         archiving.close();
         change(writer, 1);
         Moment lost = now();
-        for (int i = 0; i < TestCluster.TUNING.logSlots(); i++) {
+        for (int i = 0; i < 2 * TestCluster.TUNING.logSegment(); i++) {
             change(writer, 1);
         }
+        WithTwoServers.trimLog(writer);
 
         List<CairnGraph> both = List.of(start("archive"), start("archive"));
         change(writer, 1);
@@ -226,14 +227,14 @@ class ClusterArchiveTest {
     }
 
     @Test
-    void aLapOfEntriesWithNoCommitIsNoGap() {
+    void aSegmentOfEntriesWithNoCommitIsNoGap() {
         CairnGraph archiving = start("archive");
         change(writer, 1);
         awaitArchived("archive");
         Store store = Internals.of(writer).engine().store();
         for (int round = 0; round < 5; round++) {
             long checkpoints = statistic(writer, "checkpoints") + statistic(archiving, "checkpoints");
-            for (int i = 0; i < TestCluster.TUNING.logSlots() / 7; i++) {
+            for (int i = 0; i < TestCluster.TUNING.logSegment() / 7; i++) {
                 store.tryLease("idle").close();
             }
             eventually(() -> statistic(writer, "checkpoints") + statistic(archiving, "checkpoints") > checkpoints);

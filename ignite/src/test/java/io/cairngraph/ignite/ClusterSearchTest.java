@@ -134,9 +134,10 @@ class ClusterSearchTest {
         assertAgrees(two);
 
         link.cutOff = true;
-        for (int i = 0; i < TestCluster.TUNING.logSlots() + 10; i++) {
+        for (int i = 0; i < 2 * TestCluster.TUNING.logSegment(); i++) {
             change(one, 1);
         }
+        WithTwoServers.trimLog(one);
         link.cutOff = false;
         assertAgrees(two);
     }

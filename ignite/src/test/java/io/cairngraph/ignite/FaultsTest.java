@@ -30,6 +30,8 @@ import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.util.TemporaryException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lost answers, and servers that are cut off and come back. */
 class FaultsTest extends WithTwoServers {
@@ -41,7 +43,6 @@ class FaultsTest extends WithTwoServers {
         run(first, g -> g.addV().property(T.id, 0).iterate());
         AtomicInteger done = new AtomicInteger();
         Threads.race(4, thread -> {
-            // Few, since no rival may lap a writer that is settling.
             for (int i = 0; i < 6; i++) {
                 run(
                         thread == 0 ? second : first,
@@ -56,6 +57,45 @@ class FaultsTest extends WithTwoServers {
 
         assertThat(ask(second, g -> g.E())).hasSize(100 + done.get());
         assertThat(ask(second, g -> g.E().count())).containsExactly(100L + done.get());
+    }
+
+    /** The second server's commit takes the very place in the log for which the first one's write is on its way. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWriteThatTimedOutAndIsAppliedLateReplacesNoCommit(boolean firstWroteLast) throws GuardViolation {
+        String space = TestCluster.newSpaceName();
+        try (Cluster one = TestCluster.connect(folder);
+                Store late = one.open(space)) {
+            Link link = TestCluster.lastLink();
+            try (Cluster two = TestCluster.connect(folder);
+                    Store prompt = two.open(space)) {
+                (firstWroteLast ? late : prompt).commit(setting("before"));
+                late.snapshot().close();
+                link.fates = () -> {
+                    link.cutOff = true;
+                    return Fate.DELAYED;
+                };
+                assertThatThrownBy(() -> late.commit(setting("late"))).isInstanceOf(OutcomeUnknownException.class);
+                assertThat(prompt.commit(setting("acknowledged"))).isEqualTo(2);
+                assertThat(link.applyDelayed()).isEqualTo(1);
+            }
+            link.fates = () -> Fate.ANSWERED;
+            link.cutOff = false;
+            try (Store fresh = one.open(space)) {
+                for (Store store : List.of(late, fresh)) {
+                    try (Snapshot snapshot = store.snapshot()) {
+                        assertThat(snapshot.get(Keys.variable("acknowledged"))).isNotNull();
+                        assertThat(snapshot.get(Keys.variable("late"))).isNull();
+                    }
+                }
+            }
+        }
+    }
+
+    private static Commit setting(String variable) {
+        Commit commit = new Commit();
+        commit.writes().put(Keys.variable(variable), new byte[1]);
+        return commit;
     }
 
     @Test
@@ -94,13 +134,14 @@ class FaultsTest extends WithTwoServers {
     }
 
     @Test
-    void aServerThatWasLappedCatchesUpAndItsOldWritersConflict() {
+    void aServerThatASweepOvertookCatchesUpAndItsOldWritersConflict() {
         run(first, g -> g.addV().property(T.id, 0).property("n", 0).iterate());
         first.traversal().V(0).property("n", -1).iterate();
         linkOfFirst.cutOff = true;
-        int commits = (TestCluster.NODES.isEmpty() ? 6 : 3) * TestCluster.TUNING.logSlots() / 2;
+        int commits = 5 * TestCluster.TUNING.logSegment() / 2;
         IntStream.rangeClosed(1, commits)
                 .forEach(n -> run(second, g -> g.V(0).property("n", n).iterate()));
+        trimLog(second);
         linkOfFirst.cutOff = false;
 
         assertThatThrownBy(first.tx()::commit).isInstanceOf(ConflictException.class);

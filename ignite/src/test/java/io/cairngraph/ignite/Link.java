@@ -4,24 +4,27 @@ import io.cairngraph.UnavailableException;
 import io.cairngraph.ignite.cell.Address;
 import io.cairngraph.ignite.cell.Cells;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** One process's way to a cluster, in the heap or of real nodes. A test can cut it, or lose answers on it. */
 class Link implements Cells {
-    /** What becomes of a compare-and-set. */
+    /** What becomes of an attempt to write cells that are no pages. */
     enum Fate {
         ANSWERED,
         LOST_ON_THE_WAY,
         APPLIED_BUT_NOT_ANSWERED,
-        /** It is applied, if it still can be, during some later call. */
+        /** It is compared now, times out, and is applied during some later call whatever the cell then holds. */
         DELAYED
     }
 
@@ -31,7 +34,7 @@ class Link implements Cells {
     volatile boolean losesRemovals;
     volatile Supplier<Fate> fates = () -> Fate.ANSWERED;
 
-    volatile Address lastReplaced;
+    volatile Address lastWritten;
 
     private final Cells cluster;
     private final Runnable onClose;
@@ -75,30 +78,55 @@ class Link implements Cells {
 
     @Override
     public void putAll(Map<Address, byte[]> more) {
-        travel().putAll(more);
+        if (more.isEmpty() || !more.keySet().stream().allMatch(Address::isMutable)) {
+            travel().putAll(more);
+            return;
+        }
+        BooleanSupplier put = () -> {
+            cluster.putAll(more);
+            return true;
+        };
+        while (attempt(more, put, () -> true).isEmpty()) {
+            // As the real client, it tries again.
+        }
     }
 
     @Override
     public boolean replace(Address address, byte[] expected, byte[] value) {
-        travel();
-        lastReplaced = address;
-        switch (fates.get()) {
-            case ANSWERED -> {
-                return cluster.replace(address, expected, value);
-            }
-            case APPLIED_BUT_NOT_ANSWERED -> cluster.replace(address, expected, value);
-            case DELAYED -> delayed.add(() -> replaceUnheard(address, expected, value));
-            case LOST_ON_THE_WAY -> {}
-        }
-        throw new UnavailableException("no answer");
+        return attempt(
+                        Map.of(address, value),
+                        () -> cluster.replace(address, expected, value),
+                        () -> Arrays.equals(cluster.get(address), expected))
+                .orElseThrow(() -> new UnavailableException("no answer"));
     }
 
-    private void replaceUnheard(Address address, byte[] expected, byte[] value) {
-        try {
-            cluster.replace(address, expected, value);
-        } catch (UnavailableException nobodyWaits) {
-            // Real nodes refuse the loser of a race for a row.
+    private Optional<Boolean> attempt(Map<Address, byte[]> values, BooleanSupplier write, BooleanSupplier compare) {
+        travel();
+        lastWritten = values.keySet().iterator().next();
+        switch (fates.get()) {
+            case ANSWERED -> {
+                return Optional.of(write.getAsBoolean());
+            }
+            case APPLIED_BUT_NOT_ANSWERED -> {
+                boolean unused = write.getAsBoolean();
+            }
+            case DELAYED -> {
+                if (compare.getAsBoolean()) {
+                    delayed.add(() -> cluster.putAll(values));
+                }
+            }
+            case LOST_ON_THE_WAY -> {}
         }
+        return Optional.empty();
+    }
+
+    /** Returns how many writes were still on their way. */
+    int applyDelayed() {
+        int count = 0;
+        for (Runnable late; (late = delayed.poll()) != null; count++) {
+            late.run();
+        }
+        return count;
     }
 
     @Override

@@ -49,6 +49,10 @@ class MemoryCells implements Cells {
         values.keySet().stream().filter(address -> address.space() == space).forEach(receiver);
     }
 
+    long countBesidePages() {
+        return values.keySet().stream().filter(Address::isMutable).count();
+    }
+
     long pageBytes() {
         return values.entrySet().stream()
                 .filter(cell -> !cell.getKey().isMutable())

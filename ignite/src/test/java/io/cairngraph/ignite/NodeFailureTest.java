@@ -60,7 +60,7 @@ class NodeFailureTest {
     /** The writers leave the processors to a node that is starting. */
     private volatile boolean resting;
 
-    /** A slot of one space's log, or a cell beside it. */
+    /** A cell of one space's log, or one beside it. */
     private Address inLog;
 
     @BeforeEach
@@ -196,7 +196,7 @@ class NodeFailureTest {
         });
         CairnGraph last = servers.get(WRITERS - 1);
         WithTwoServers.run(last, g -> g.addV("other").iterate());
-        inLog = TestCluster.lastLink().lastReplaced;
+        inLog = TestCluster.lastLink().lastWritten;
         AtomicBoolean done = new AtomicBoolean();
         Threads.race(WRITERS + 1, thread -> {
             if (thread < WRITERS) {

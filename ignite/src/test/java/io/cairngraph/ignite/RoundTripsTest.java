@@ -89,13 +89,16 @@ class RoundTripsTest {
             assertThat(cold.roundTrips).isLessThan(FAN / 3);
             // The second run may read the rest of an extent that it has touched often.
             assertThat(new Counting(graph, query).roundTrips).isLessThan(FAN / 3);
-            assertThat(new Counting(graph, query).roundTrips).isEqualTo(1);
+            // Once in each tick it also looks for a tombstone.
+            WithTwoServers.eventually(() -> new Counting(graph, query).roundTrips == 1);
+            assertThat(new Counting(graph, query).roundTrips).isLessThanOrEqualTo(2);
         }
     }
 
     /** A slow machine may make one ask again, so it is the least of several that counts. */
     @Test
-    void aSmallTransactionReadsTheLogWritesItAndReadsANewSlotBack(@TempDir(factory = Scratch.class) Path own) {
+    void aSmallTransactionReadsTheLogWritesItAndLooksForAClaimAndATombstone(
+            @TempDir(factory = Scratch.class) Path own) {
         try (CairnGraph graph = TestGraphs.open(own)) {
             long least = Long.MAX_VALUE;
             for (int i = 0; i < 50; i++) {
@@ -104,7 +107,7 @@ class RoundTripsTest {
                 graph.tx().commit();
                 least = Math.min(least, Link.roundTripsOfThisThread() - before);
             }
-            assertThat(least).isEqualTo(3);
+            assertThat(least).isEqualTo(4);
         }
     }
 

@@ -114,6 +114,26 @@ class SweepTest {
         }
     }
 
+    @Test
+    void theLogsOldEntriesGoWithASweepAndAllOfThemWithTheSpace() throws GuardViolation {
+        MemoryCells cells = new MemoryCells();
+        try (Cluster cluster = connect(cells, folder, 512)) {
+            try (Store store = cluster.open("space")) {
+                for (int i = 0; i < 2000; i++) {
+                    store.commit(new Commit());
+                }
+                assertThat(cells.countBesidePages()).isGreaterThan(2000);
+                sweep(store);
+            }
+            // What stays is two segments, a tombstone for each of 31, and three cells for each of up to 125
+            // checkpoints.
+            long swept = cells.countBesidePages();
+            assertThat(swept).isLessThan(600);
+            cluster.drop("space");
+            assertThat(cells.countBesidePages()).isLessThan(swept - 48);
+        }
+    }
+
     private static void change(Store store, Random random, int keys) throws GuardViolation {
         Commit commit = new Commit();
         for (int i = 0; i < keys; i++) {

@@ -112,10 +112,12 @@ public final class TestCluster implements TestHome, Cluster.Connector {
     /** Connecting takes longer than most tests, so a client that was closed serves the next graph. */
     private static Cells borrow(IgniteSettings settings) {
         return Objects.requireNonNullElseGet(
-                idle(settings).poll(),
-                () -> NODES.isEmpty()
-                        ? HEAPS.computeIfAbsent(settings.nodes().toString(), any -> new MemoryCells())
-                        : IgniteCells.connect(settings));
+                idle(settings).poll(), () -> NODES.isEmpty() ? heap(settings) : IgniteCells.connect(settings));
+    }
+
+    /** Each list of nodes stands for a cluster of its own. */
+    static Cells heap(IgniteSettings settings) {
+        return HEAPS.computeIfAbsent(settings.nodes().toString(), any -> new MemoryCells());
     }
 
     private static Queue<Cells> idle(IgniteSettings settings) {

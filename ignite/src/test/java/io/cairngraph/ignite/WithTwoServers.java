@@ -67,6 +67,22 @@ abstract class WithTwoServers {
         return Internals.of(graph).engine().store().upkeep().statistics().get(name);
     }
 
+    /** Waits for a sweep that began after this call. It deletes the entries that are two segments old. */
+    static void trimLog(CairnGraph graph) {
+        for (int sweep = 0; sweep < 2; sweep++) {
+            long before = statistic(graph, "pagesSwept");
+            eventually(() -> {
+                run(graph, g -> {
+                    graph.variables().set("garbage", before);
+                    graph.variables().remove("garbage");
+                    return null;
+                });
+                Internals.of(graph).engine().store().upkeep().compact(() -> false);
+                return statistic(graph, "pagesSwept") > before;
+            });
+        }
+    }
+
     /** For what happens in the background. */
     static void eventually(BooleanSupplier condition) {
         Deadline deadline = new Deadline(Duration.ofMinutes(2));

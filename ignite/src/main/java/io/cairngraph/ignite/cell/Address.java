@@ -8,10 +8,10 @@ import java.nio.ByteBuffer;
  *
  * @param space the id of a space, which is never used again; 0 for what belongs to the whole cluster
  * @param place all cells with the same place are in the same partition
- * @param writer the random id of the open store that wrote a page; 0 for a cell that is changed in place
+ * @param writer the random id of the open store that wrote a page; 0 for any other cell
  */
 public record Address(long space, int place, long writer, long serial) {
-    /** A cell that is changed in place. Those of one space share a partition, so that one call reads many. */
+    /** A cell that is no page. Those of one space share a partition. */
     public static Address mutable(long space, long serial) {
         return new Address(space, Long.hashCode(space), 0, serial);
     }

@@ -9,8 +9,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Durable, replicated values. Each cell is linearizable, and nothing is promised across cells. Safe for many threads.
- * A call ignores interrupts, and throws {@link UnavailableException} once it has tried for the {@link #timeout}.
+ * Durable, replicated values. Safe for many threads. A call ignores interrupts, and throws {@link UnavailableException} once it has
+ * tried for the {@link #timeout}.
+ *
+ * <p>A write that has returned or been read is there for every later read. But <em>any write may be applied again, at any later
+ * time, without its comparison</em>, and one that failed may be applied for the first time. Ignite compares on the primary under a
+ * lock, and replicates only the new row. It gives the lock up when replication times out, and sends the row again when an answer
+ * is slow. {@link Consensus} builds on what is left.
  */
 public interface Cells extends AutoCloseable {
     byte @Nullable [] get(Address address);
@@ -20,7 +25,7 @@ public interface Cells extends AutoCloseable {
 
     void putAll(Map<Address, byte[]> values);
 
-    /** One attempt at a compare-and-set. If it throws, it may have been applied, or may still be. */
+    /** One attempt at a compare-and-set. Of all that expect a cell to be absent, at most one returns true until it is removed. */
     boolean replace(Address address, byte @Nullable [] expected, byte[] value);
 
     void removeAll(Collection<Address> addresses);
@@ -35,6 +40,11 @@ public interface Cells extends AutoCloseable {
     List<Map<String, Object>> health();
 
     Duration timeout();
+
+    /** How long another process's write is waited for at first, before that process is taken to have stalled. */
+    default Duration patience() {
+        return Duration.ofMillis(50);
+    }
 
     /** How often a caller has waited for the cluster. */
     long roundTrips();

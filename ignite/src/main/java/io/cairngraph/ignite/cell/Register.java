@@ -1,108 +1,113 @@
 package io.cairngraph.ignite.cell;
 
-import io.cairngraph.OutcomeUnknownException;
 import io.cairngraph.UnavailableException;
-import io.cairngraph.codec.Bytes;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One cell that processes change by compare-and-set. No value may ever come back once it has been replaced. */
-public record Register(Cells cells, Address address) {
-    private static final int READS_PER_ATTEMPT = 4;
+/**
+ * A value that processes change now and then, as a series of versions. Each leaves a few small cells for good, since only a cell's
+ * existence is safe from late writes. Safe for many threads.
+ */
+public final class Register {
+    private static final int SERIES = 1;
+
+    /** Stands for a version that has a successor. It is shorter than any real one. */
+    private static final byte[] SUPERSEDED = {0};
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
+    private record Version(long number, byte[] content) {}
+
+    private final Consensus versions;
+    private final PlainCell origin;
+    private final AtomicReference<@Nullable Version> known = new AtomicReference<>();
 
     /**
-     * What a cell held after an attempt to change it.
-     *
-     * @param doubtful whether the change may have been applied and then replaced
+     * @param space which can hold one register
+     * @param origin has version 0, if the register dates from format 1
      */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    public record Outcome(byte[] found, boolean doubtful) {}
-
-    public byte @Nullable [] get() {
-        return cells.get(address);
-    }
-
-    /**
-     * Tries until the cell no longer holds {@code expected}.
-     *
-     * <p>Ignite compares under a lock, which it gives up when replication times out, although the write may still be applied. A
-     * rival's can then pass the same comparison. Of two such inserts both stay, and every read gives the same one, so an insert is
-     * read back. Of two replacements the later stays, so one whose answer was lost is confirmed under the lock.
-     *
-     * @throws OutcomeUnknownException if the cluster stays away or the link is closed
-     */
-    public Outcome swap(byte @Nullable [] expected, byte[] value) {
-        Deadline deadline = new Deadline(cells.timeout());
-        UnavailableException doubt = null;
-        boolean inserted = false;
-        try {
-            int round = 0;
-            do {
-                try {
-                    // Most failures mean that a rival holds the cell, and reading on is the cheapest way to see it win.
-                    if (round++ % READS_PER_ATTEMPT == 0 && cells.replace(address, expected, value)) {
-                        if (expected != null) {
-                            return new Outcome(value, false);
-                        }
-                        inserted = true;
-                    }
-                } catch (UnavailableException e) {
-                    doubt = e;
-                }
-                byte[] found = cells.get(address);
-                if (found != null
-                        && !Arrays.equals(found, expected)
-                        && (expected == null || !Arrays.equals(found, value) || stays(value))) {
-                    return new Outcome(found, doubt != null || inserted);
-                }
-            } while (deadline.pause());
-            throw doubt != null ? doubt : new UnavailableException("The cluster keeps refusing a write.");
-        } catch (IllegalStateException closedOrUnavailable) {
-            throw new OutcomeUnknownException(
-                    "The link to the cluster was lost during a commit, which is applied whole or not at all. Look for"
-                            + " its effect before running it again.",
-                    closedOrUnavailable);
-        }
-    }
-
-    private boolean stays(byte[] value) {
-        try {
-            return cells.replace(address, value, value);
-        } catch (UnavailableException e) {
-            return false;
-        }
+    public Register(long space, PlainCell origin) {
+        this.versions = new Consensus(origin.cells(), space, SERIES);
+        this.origin = origin;
     }
 
     /** Empty until the first {@link #update}. */
     public byte[] read() {
-        return content(get());
+        return newest().content().clone();
     }
 
-    /** Stores and returns what the change makes of the content. The change runs again after a race. */
+    /** Stores and returns what the change makes of the content. The change runs again after a race, and rarely on its own result. */
     public byte[] update(UnaryOperator<byte[]> change) {
-        Deadline deadline = new Deadline(cells.timeout());
-        byte[] stored = get();
+        Deadline deadline = new Deadline(origin.cells().timeout());
         do {
-            byte[] content = change.apply(content(stored));
-            if (Arrays.equals(content, content(stored))) {
+            Version last = newest();
+            byte[] content = change.apply(last.content().clone());
+            if (Arrays.equals(content, last.content())) {
                 return content;
             }
-            // The random start keeps a value from ever coming back.
-            byte[] value = new Bytes(Long.BYTES + content.length)
-                    .putLongBig(ThreadLocalRandom.current().nextLong())
-                    .put(content)
-                    .finish();
-            stored = swap(stored, value).found();
-            if (Arrays.equals(stored, value)) {
+            byte[] value = PlainCell.stamped(content);
+            if (Arrays.equals(versions.propose(last.number() + 1, value, false), value)) {
+                remember(new Version(last.number() + 1, content.clone()));
+                discard(last);
                 return content;
             }
         } while (deadline.pause());
         throw new UnavailableException("Other servers kept changing the same setting. Try again.");
     }
 
-    private static byte[] content(byte @Nullable [] stored) {
-        return stored == null ? Bytes.EMPTY : Arrays.copyOfRange(stored, Long.BYTES, stored.length);
+    /** It may be large, or hold the hash of an old password. */
+    private void discard(Version version) {
+        try {
+            if (version.number() > 0) {
+                versions.overwrite(version.number(), SUPERSEDED);
+            }
+        } catch (IllegalStateException closedOrUnavailable) {
+            // The update stands all the same.
+        }
+    }
+
+    private Version newest() {
+        Version start = known.get();
+        long floor = start == null ? 0 : start.number();
+        while (true) {
+            long begun = lastBegun(floor);
+            // The last may not be chosen yet. The one before it is.
+            for (long number = begun; ; number--) {
+                if (start != null && number == start.number()) {
+                    return start;
+                }
+                if (number == 0) {
+                    return remember(new Version(0, origin.read()));
+                }
+                List<byte[]> chosen = versions.read(number, 1);
+                if (!chosen.isEmpty()) {
+                    if (!Arrays.equals(chosen.get(0), SUPERSEDED)) {
+                        return remember(new Version(number, PlainCell.content(chosen.get(0))));
+                    }
+                    floor = number;
+                    break;
+                }
+            }
+        }
+    }
+
+    /** An exponential search, which takes one read if there is nothing after the floor. */
+    private long lastBegun(long floor) {
+        long last = floor;
+        long step = 1;
+        for (; versions.isBegun(last + step); step *= 2) {
+            last += step;
+        }
+        for (step /= 2; step > 0; step /= 2) {
+            last += versions.isBegun(last + step) ? step : 0;
+        }
+        return last;
+    }
+
+    private Version remember(Version version) {
+        known.updateAndGet(other -> other != null && other.number() > version.number() ? other : version);
+        return version;
     }
 }

@@ -1,4 +1,4 @@
-/** All that the store asks of a cluster: replicated values under fixed-size addresses, with compare-and-set. */
+/** All that the store asks of a cluster: replicated values under fixed-size addresses, and agreement on top of them. */
 @NullMarked
 package io.cairngraph.ignite.cell;
 

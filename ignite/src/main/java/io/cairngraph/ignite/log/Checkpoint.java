@@ -12,7 +12,12 @@ import java.nio.ByteBuffer;
  * @param garbage about how many bytes have fallen out of use since the last sweep
  */
 public record Checkpoint(PageRef root, long number, long sequence, long garbage) {
-    static final Checkpoint FIRST = new Checkpoint(PageRef.EMPTY, 0, 0, 0);
+    private static final Checkpoint FIRST = new Checkpoint(PageRef.EMPTY, 0, 0, 0);
+
+    /** Empty bytes stand for the start of a space. */
+    static Checkpoint decode(byte[] stored) {
+        return stored.length == 0 ? FIRST : read(ByteBuffer.wrap(stored));
+    }
 
     static Checkpoint read(ByteBuffer in) {
         return new Checkpoint(PageRef.read(in), in.getLong(), in.getLong(), in.getLong());

@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One step in a space's history.
@@ -29,11 +28,6 @@ public record Entry(long sequence, UUID id, Map<String, Hold> leases, Event even
     /** One that is made now. */
     public Entry(long sequence, UUID id, Map<String, Hold> leases, Event event) {
         this(sequence, id, leases, event, Frame.micros(Instant.now()));
-    }
-
-    /** 0 for a slot that was never written. */
-    static long sequenceOf(byte @Nullable [] stored) {
-        return stored == null ? 0 : Bytes.longBig(stored, 0);
     }
 
     byte[] encode() {

@@ -1,165 +1,214 @@
 package io.cairngraph.ignite.log;
 
 import io.cairngraph.OutcomeUnknownException;
-import io.cairngraph.UnavailableException;
 import io.cairngraph.codec.Bytes;
 import io.cairngraph.ignite.cell.Address;
 import io.cairngraph.ignite.cell.Cells;
+import io.cairngraph.ignite.cell.Consensus;
+import io.cairngraph.ignite.cell.Deadline;
 import io.cairngraph.ignite.cell.Register;
 import io.cairngraph.ignite.cell.Removal;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.stream.LongStream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of one space. Entry n lies in slot n modulo the ring's size, and no slot is ever emptied. So one read
- * tells a process, however long it has slept, whether it is up to date, has more to read, or has been lapped; and a
- * write that comes late always fails.
+ * The entries of one space, each agreed on by {@link Consensus}.
+ *
+ * <p>Old entries are deleted a segment at a time, after which their cells look unused, and a process that has slept could fill them
+ * again. So a segment first gets a tombstone, which stays for good, and whatever is read or written counts only if the tombstone is
+ * absent afterwards.
  */
 public final class Log {
-    private static final long SAVED_CHECKPOINT = -1;
+    static final int SERIES = 2;
 
-    /** The last entry of a space that was dropped. */
-    private static final byte[] END =
-            new Bytes(Long.BYTES).putLongBig(Long.MAX_VALUE).finish();
+    /** The last entry of a space that was dropped, and its last tombstones. */
+    static final byte[] END = new Bytes(Long.BYTES).putLongBig(Long.MAX_VALUE).finish();
 
-    /** The slot for an entry that was not written yet, and what it held then. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared or hashed.
-    public record Vacancy(long sequence, byte @Nullable [] held) {}
+    /** The serial of the first segment's tombstone. */
+    private static final long TOMBSTONES = 1L << 59;
 
     /**
      * Consecutive entries, and what follows them.
      *
-     * @param vacancy the log's end; null if there may be more
-     * @param lapped whether the next entry has been overwritten
-     * @param ended whether the space has been dropped
+     * @param complete whether they reach the log's end
+     * @param trimmed whether the next entry is gone
+     * @param ended whether that is because the space has been dropped
      */
-    public record Reading(List<Entry> entries, @Nullable Vacancy vacancy, boolean lapped, boolean ended) {}
+    public record Reading(List<Entry> entries, boolean complete, boolean trimmed, boolean ended) {}
+
+    /** A segment had no tombstone at some time after this one. */
+    private record Sighting(long segment, long nanoTime) {}
 
     private final Cells cells;
     private final long space;
-    private final int slots;
+    private final int segmentSize;
+    private final Duration notice;
+    private final Consensus entries;
     private final Register saved;
 
-    /** Entries up to this one may be overwritten. */
-    private final AtomicLong savedSequence = new AtomicLong();
+    /** The entry after this object's last, until it is proposed. */
+    private final AtomicLong owned = new AtomicLong();
 
-    public Log(Cells cells, long space, int slots) {
+    private volatile Sighting sighting = new Sighting(-1, 0);
+
+    /**
+     * @param segmentSize in entries. All processes must agree on it
+     * @param notice how long a tombstone stands before cells are deleted. It spares most readers a look at it, and no commit depends
+     *     on it
+     */
+    public Log(Cells cells, long space, int segmentSize, Duration notice) {
         this.cells = cells;
         this.space = space;
-        this.slots = slots;
-        this.saved = new Register(cells, Address.mutable(space, SAVED_CHECKPOINT));
+        this.segmentSize = segmentSize;
+        this.notice = notice;
+        this.entries = new Consensus(cells, space, SERIES);
+        this.saved = new Register(space, Ring.savedCheckpoint(cells, space));
     }
 
     /** Where a reader starts. */
     public Checkpoint savedCheckpoint() {
-        return checkpointOf(saved.read());
+        return Checkpoint.decode(saved.read());
     }
 
     /** Lets readers start at a checkpoint of the log, unless a later one is saved. Returns the later of the two. */
     public Checkpoint save(Checkpoint checkpoint) {
-        return checkpointOf(
-                saved.update(stored -> stored.length > 0 && checkpointOf(stored).sequence() >= checkpoint.sequence()
+        return Checkpoint.decode(saved.update(
+                stored -> stored.length > 0 && Checkpoint.decode(stored).sequence() >= checkpoint.sequence()
                         ? stored
                         : checkpoint.writeTo(new Bytes(64)).finish()));
     }
 
-    private Checkpoint checkpointOf(byte[] stored) {
-        Checkpoint checkpoint = stored.length == 0 ? Checkpoint.FIRST : Checkpoint.read(ByteBuffer.wrap(stored));
-        savedSequence.accumulateAndGet(checkpoint.sequence(), Math::max);
-        return checkpoint;
-    }
-
-    /** Up to so many entries from one on, in one round trip. */
+    /** Up to so many entries from one on. If there are none, it mostly takes one read. */
     public Reading read(long first, int count) {
-        List<Address> addresses = LongStream.range(first, first + Math.min(count, slots))
-                .mapToObj(this::slot)
-                .toList();
-        Function<Address, byte @Nullable []> held = count == 1 ? cells::get : cells.getAll(addresses)::get;
-        List<Entry> entries = new ArrayList<>();
-        for (Address address : addresses) {
-            long wanted = first + entries.size();
-            byte[] stored = held.apply(address);
-            long found = Entry.sequenceOf(stored);
-            if (stored == null || found < wanted) {
-                return new Reading(entries, new Vacancy(wanted, stored), false, false);
-            }
-            if (found > wanted) {
-                return new Reading(entries, null, true, Arrays.equals(stored, END));
-            }
-            entries.add(Entry.decode(stored));
+        List<byte[]> values = entries.read(first, count);
+        // Tombstones are written in order, so the first entry's answers for the rest.
+        byte[] tombstone = values.isEmpty() ? recentTombstone(first) : tombstone(first);
+        if (tombstone != null) {
+            return new Reading(List.of(), false, true, Arrays.equals(tombstone, END));
         }
-        return new Reading(entries, null, false, false);
+        List<Entry> read = values.stream()
+                .takeWhile(value -> !Arrays.equals(value, END))
+                .map(Entry::decode)
+                .toList();
+        boolean ended = read.size() < values.size();
+        return new Reading(read, !ended && read.size() < count, ended, ended);
     }
 
     /**
-     * False if another entry took the place. It is settled by the entry's id if an answer is lost.
+     * False if another entry took the place. The entry before must have been read or appended.
      *
-     * @param newest the log's last checkpoint, which must be less than a lap behind
      * @throws OutcomeUnknownException if the cluster stays away
      */
-    public boolean append(Vacancy vacancy, Entry entry, Checkpoint newest) {
-        long overwritten = entry.sequence() - slots;
-        if (overwritten > savedSequence.get() && overwritten > save(newest).sequence()) {
-            throw new UnavailableException("The graph's log is full until a checkpoint is written. Try again.");
+    public boolean append(Entry entry) {
+        long sequence = entry.sequence();
+        if (recentTombstone(sequence) != null) {
+            return false;
         }
         byte[] value = entry.encode();
-        Register.Outcome outcome = new Register(cells, slot(entry.sequence())).swap(vacancy.held(), value);
-        if (outcome.doubtful() && Entry.sequenceOf(outcome.found()) > entry.sequence()) {
-            throw new OutcomeUnknownException(
-                    "The answer to a commit was lost, and the graph has moved on too far to tell whether it was"
-                            + " applied. Look for its effect before running it again.",
-                    new IllegalStateException("Entry " + entry.id() + " was lapped"));
+        boolean won = Arrays.equals(entries.propose(sequence, value, owned.getAndSet(0) == sequence), value);
+        try {
+            byte[] tombstone = tombstone(sequence);
+            if (tombstone != null && (won || !Arrays.equals(tombstone, END))) {
+                throw new IllegalStateException("The log has been trimmed past entry " + entry.id());
+            }
+        } catch (IllegalStateException closedOrUnavailable) {
+            throw Consensus.unknownOutcome(closedOrUnavailable);
         }
-        return Arrays.equals(outcome.found(), value);
+        owned.set(won ? sequence + 1 : 0);
+        return won;
     }
 
-    /** Makes every later read and write fail, in every process. May be called twice. */
-    public void end() {
+    private byte @Nullable [] recentTombstone(long sequence) {
+        Sighting last = sighting;
+        return last.segment() == sequence / segmentSize && System.nanoTime() - last.nanoTime() < notice.toNanos()
+                ? null
+                : tombstone(sequence);
+    }
+
+    private byte @Nullable [] tombstone(long sequence) {
+        Sighting now = new Sighting(sequence / segmentSize, System.nanoTime());
+        byte[] tombstone = cells.get(tombstoneOf(now.segment()));
+        if (tombstone == null) {
+            sighting = now;
+        }
+        return tombstone;
+    }
+
+    /**
+     * Gives up the segments that lie more than a segment before the saved checkpoint.
+     *
+     * @return whether a cell may be deleted now. It waits out the notice
+     */
+    public Predicate<Address> trim() {
+        return bury(savedCheckpoint().sequence() / segmentSize - 1, Bytes.EMPTY);
+    }
+
+    private Predicate<Address> bury(long segments, byte[] tombstone) {
+        long next = segments;
+        while (next > 0 && cells.get(tombstoneOf(next - 1)) == null) {
+            next--;
+        }
+        for (; next < segments; next++) {
+            cells.putAll(Map.of(tombstoneOf(next), tombstone));
+        }
+        Deadline noticed = new Deadline(notice);
+        return address -> {
+            long sequence = entries.numberOf(address);
+            boolean buried = sequence >= 0 && sequence < segments * segmentSize;
+            while (buried && noticed.nanosLeft() > 0) {
+                noticed.pause();
+            }
+            return buried;
+        };
+    }
+
+    /**
+     * Makes every later read and write fail, in every process. May be called twice.
+     *
+     * @return the place of the end, or an earlier one if the space is being erased
+     */
+    public long end() {
         long next = savedCheckpoint().sequence() + 1;
         while (true) {
-            Reading reading = read(next, 256);
-            Vacancy vacancy = reading.vacancy();
+            Reading reading = read(next, 64);
+            next += reading.entries().size();
             if (reading.ended()) {
-                return;
+                return next;
+            } else if (reading.trimmed()) {
+                next = savedCheckpoint().sequence() + 1;
+            } else if (reading.complete()) {
+                entries.propose(next, END, false);
             }
-            if (vacancy != null) {
-                new Register(cells, slot(vacancy.sequence())).swap(vacancy.held(), END);
-            }
-            next = reading.lapped()
-                    ? savedCheckpoint().sequence() + 1
-                    : next + reading.entries().size();
         }
     }
 
-    /** Frees all cells of a space that has {@linkplain #end ended}, but for a few bytes in each slot. */
+    /** {@linkplain #end Ends} the space and frees its cells, but for the few bytes that tell a late process so. */
     public void erase() {
-        Map<Address, byte[]> ends = new HashMap<>(Map.of(slot(1), END));
-        List<Address> registers = new ArrayList<>();
-        Removal rest = new Removal(cells);
+        Checkpoint last = savedCheckpoint();
+        // Readers start at the end from now on, and so does an erasure that is tried again.
+        long end =
+                save(new Checkpoint(last.root(), last.number(), end() - 1, 0)).sequence() + 1;
+        Predicate<Address> isBuried = bury(end / segmentSize + 1, END);
+        Removal removal = new Removal(cells);
+        Map<Address, byte[]> slots = new HashMap<>();
         cells.list(space, address -> {
-            if (address.isMutable() && address.serial() >= 0) {
-                ends.put(address, END);
-            } else if (address.isMutable()) {
-                registers.add(address);
-            } else {
-                rest.add(address);
+            if (!address.isMutable() || isBuried.test(address)) {
+                removal.add(address);
+            } else if (Ring.isSlot(address)) {
+                slots.put(address, END);
             }
         });
-        cells.putAll(ends);
-        // Only now: without the saved checkpoint, a reader starts at the first slot.
-        registers.forEach(rest::add);
-        rest.flush();
+        cells.putAll(slots);
+        removal.flush();
     }
 
-    private Address slot(long sequence) {
-        return Address.mutable(space, sequence % slots);
+    private Address tombstoneOf(long segment) {
+        return Address.mutable(space, TOMBSTONES + segment);
     }
 }

@@ -1,5 +1,5 @@
 /**
- * The one history of a space: a ring of cells to which processes append by compare-and-set. Whoever writes an entry has
+ * The one history of a space: a series of entries that processes agree on. Whoever writes an entry has
  * read all before it, so it checks guards and leases by itself, and losing the race only means checking again.
  */
 @NullMarked

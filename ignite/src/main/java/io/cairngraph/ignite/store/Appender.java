@@ -88,16 +88,17 @@ final class Appender {
         Deadline deadline = new Deadline(timeout);
         try {
             do {
-                Replica.Head head = replica.head();
-                Map<String, Hold> held = leases.after(head.view());
-                Event event = plan.make(head.view(), held);
+                View head = replica.head();
+                Map<String, Hold> held = leases.after(head);
+                Event event = plan.make(head, held);
                 if (event == null) {
                     return null;
                 }
-                Entry entry = new Entry(head.vacancy().sequence(), UUID.randomUUID(), held, event);
-                if (log.append(head.vacancy(), entry, head.view().checkpoint())) {
-                    replica.apply(entry, plan.commits());
-                    return head.view();
+                Entry entry = new Entry(head.sequence() + 1, UUID.randomUUID(), held, event);
+                long began = System.nanoTime();
+                if (log.append(entry)) {
+                    replica.appended(entry, plan.commits(), began);
+                    return head;
                 }
                 lostRaceAt = System.nanoTime();
                 replica.poll();

@@ -4,8 +4,10 @@ import io.cairngraph.UnavailableException;
 import io.cairngraph.concurrent.Daemons;
 import io.cairngraph.ignite.cell.Address;
 import io.cairngraph.ignite.cell.Cells;
+import io.cairngraph.ignite.cell.PlainCell;
 import io.cairngraph.ignite.cell.Register;
 import io.cairngraph.ignite.log.Checkpoint;
+import io.cairngraph.ignite.log.Ring;
 import io.cairngraph.ignite.tree.PageCache;
 import io.cairngraph.ignite.tree.TreeWriter;
 import io.cairngraph.store.Cluster;
@@ -16,7 +18,9 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -25,8 +29,11 @@ public final class CellCluster implements Cluster {
     private static final long DIRECTORY = 0;
 
     private final Site site;
+    private final PlainCell firstDirectory;
     private final Register directory;
+    private final Map<String, Register> documents = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
+    private volatile boolean upgraded;
 
     /** Takes over the cells, and closes them with itself. */
     public CellCluster(Cells cells, Path scratch, long cacheBytes, Duration staleness, Tuning tuning) {
@@ -38,7 +45,8 @@ public final class CellCluster implements Cluster {
                 tuning,
                 Daemons.scheduler("cairn-cluster-tick", 2),
                 Daemons.scheduler("cairn-cluster-upkeep", 2));
-        this.directory = new Register(cells, Address.mutable(0, DIRECTORY));
+        this.firstDirectory = new PlainCell(cells, Address.mutable(0, DIRECTORY));
+        this.directory = new Register(0, firstDirectory);
     }
 
     @Override
@@ -103,6 +111,7 @@ public final class CellCluster implements Cluster {
 
     /** Whoever learns that a space is dropped ends its log first, so no commit to it can follow one to its successor. */
     private Directory change(Consumer<Directory> change) {
+        upgrade();
         Directory after = Directory.decode(directory.update(stored -> {
             Directory all = Directory.decode(stored);
             change.accept(all);
@@ -110,6 +119,23 @@ public final class CellCluster implements Cluster {
         }));
         after.dropped().forEach(space -> site.log(space).end());
         return after;
+    }
+
+    /** Takes a new cluster, or one of format 1, to format 2. The first release then refuses it. */
+    private void upgrade() {
+        if (!upgraded) {
+            firstDirectory.update(stored -> {
+                if (Directory.isCurrent(stored)) {
+                    return stored;
+                }
+                Directory all = Directory.decode(stored);
+                all.ids()
+                        .forEach(space ->
+                                Ring.migrate(site.cells(), space, site.tuning().logSegment()));
+                return all.encode();
+            });
+            upgraded = true;
+        }
     }
 
     private void erase(Directory known) {
@@ -124,16 +150,20 @@ public final class CellCluster implements Cluster {
 
     @Override
     public byte[] document(String name) {
-        return documentCell(name).read();
+        return documentRegister(name).read();
     }
 
     @Override
     public void updateDocument(String name, UnaryOperator<byte[]> change) {
-        documentCell(name).update(change);
+        documentRegister(name).update(change);
     }
 
-    private Register documentCell(String name) {
-        return new Register(site.cells(), Address.mutable(0, 1L << 32 | Integer.toUnsignedLong(name.hashCode())));
+    private Register documentRegister(String name) {
+        upgrade();
+        long id = 1L << 32 | Integer.toUnsignedLong(name.hashCode());
+        // The id of a real space is odd.
+        return documents.computeIfAbsent(
+                name, any -> new Register(2 * id, new PlainCell(site.cells(), Address.mutable(0, id))));
     }
 
     @Override

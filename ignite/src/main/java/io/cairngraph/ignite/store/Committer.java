@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Commits, with as many in one entry as have gathered while the last was written. */
 final class Committer {
-    /** Longer commits go into pages, so that the slot which every reader looks at stays small. */
+    /** Longer commits go into pages, so that entries stay small. */
     private static final int LONGEST_INLINE = 4 << 10;
 
     private static final int ENTRY_BYTES = 32 << 10;

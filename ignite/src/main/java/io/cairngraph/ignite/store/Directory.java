@@ -6,21 +6,23 @@ import io.cairngraph.codec.Values;
 import io.cairngraph.ignite.cell.Packing;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The spaces of a cluster, as one cell holds them. A space is an id: a name passes from one to another in one change.
+ * The spaces of a cluster, as one register holds them. A space is an id: a name passes from one to another in one change.
  *
  * @param building by name, the spaces that are being restored
  * @param dropped those whose cells are yet to be freed
  */
 record Directory(Map<String, Long> spaces, Map<String, Long> building, Set<Long> dropped) {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     static Directory decode(byte[] stored) {
         if (stored.length == 0) {
@@ -28,11 +30,21 @@ record Directory(Map<String, Long> spaces, Map<String, Long> building, Set<Long>
         }
         ByteBuffer in = ByteBuffer.wrap(stored);
         int format = Packing.count(in);
-        if (format != FORMAT) {
+        if (format > FORMAT) {
             throw new StorageException(
                     "The cluster has the format " + format + ", and this release reads " + FORMAT + ". Upgrade Cairn.");
         }
         return new Directory(names(in), names(in), new TreeSet<>(Packing.list(in, in::getLong)));
+    }
+
+    static boolean isCurrent(byte[] stored) {
+        return stored.length > 0 && Packing.count(ByteBuffer.wrap(stored)) >= FORMAT;
+    }
+
+    List<Long> ids() {
+        return Stream.of(spaces.values(), building.values(), dropped)
+                .flatMap(Collection::stream)
+                .toList();
     }
 
     byte[] encode() {

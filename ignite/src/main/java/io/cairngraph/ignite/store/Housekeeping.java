@@ -25,7 +25,7 @@ final class Housekeeping {
     /** From this backlog on, a process steps in for the one whose commit made a checkpoint due. */
     private static final double OVERDUE = 2;
 
-    /** From this backlog on, commits wait for a checkpoint. It is half of the ring. */
+    /** From this backlog on, commits wait for a checkpoint. */
     private static final double FULL = 4;
 
     private static final int TICKS_TO_REST = 5;

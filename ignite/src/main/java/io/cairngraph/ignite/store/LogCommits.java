@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
-/** A space's log as an archive reads it. No commit ever waits for a reader, so one that is a lap behind has a gap. */
+/** A space's log as an archive reads it. No commit ever waits for a reader, so one that a sweep overtakes has a gap. */
 final class LogCommits implements CommitSource {
     final Map<String, Long> figures = new ConcurrentSkipListMap<>();
 

@@ -87,7 +87,7 @@ final class LogReader implements CommitSource.Reader {
     }
 
     private Entry nextEntry(long limit) throws GapException {
-        // Being lapped once proves nothing: the entries that it missed may have held no commit.
+        // Being overtaken once proves nothing: the entries that it missed may have held no commit.
         if (entries.isEmpty() && (sequence == 0 || !fetch(limit))) {
             seek();
             if (!fetch(limit)) {

@@ -113,8 +113,6 @@ final class LogStore implements Store, Upkeep {
 
     @Override
     public long ingest(List<SortedFile> files, Function<Snapshot, Commit> prepare) {
-        // The ring must have room for the renewals of a long ingest.
-        housekeeping.beforeCommit();
         long number;
         try (Lease fence = takeFence()) {
             number = fence.guarding(() -> {

@@ -10,10 +10,12 @@ import io.cairngraph.ignite.tree.PageRef;
 import io.cairngraph.ignite.tree.Pages;
 import io.cairngraph.ignite.tree.Tree;
 import java.util.Collection;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes the pages that no tree uses: those of old trees, and those that a process wrote before it died or lost a race.
+ * The old entries of the log go with them.
  *
  * <p>It lists the pages first, and then writes an entry that voids all unpublished work. So a listed page that the next
  * saved tree lacks can be in no later tree and in no commit that a reader still needs, whatever the clocks say.
@@ -32,8 +34,9 @@ record PageSweep(
 
         /** False if an ingest is under way. */
         private boolean find() {
+            Predicate<Address> isTrimmed = log.trim();
             site.cells().list(space, address -> {
-                if (!address.isMutable()) {
+                if (!address.isMutable() || isTrimmed.test(address)) {
                     unused.put(address.encode(), Bytes.EMPTY);
                 }
             });

@@ -4,7 +4,7 @@ import io.cairngraph.codec.Bytes;
 import io.cairngraph.ignite.cell.Address;
 import io.cairngraph.ignite.cell.Cells;
 import io.cairngraph.ignite.cell.Packing;
-import io.cairngraph.ignite.cell.Register;
+import io.cairngraph.ignite.cell.PlainCell;
 import io.cairngraph.ignite.tree.PageRef;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -24,13 +24,13 @@ final class Pins {
 
     private record Pin(long process, long untilMillis, PageRef root) {}
 
-    private final Register cell;
+    private final PlainCell cell;
     private final long process;
     private Set<PageRef> published = Set.of();
     private long publishedAt;
 
     Pins(Cells cells, long space, long process) {
-        this.cell = new Register(cells, Address.mutable(space, CELL));
+        this.cell = new PlainCell(cells, Address.mutable(space, CELL));
         this.process = process;
     }
 

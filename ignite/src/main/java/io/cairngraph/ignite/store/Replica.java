@@ -28,9 +28,6 @@ final class Replica {
     private static final int LONGEST_READ = 64;
     private static final long CHANGE_LOG_BYTES = 16 << 20;
 
-    /** A view, with the place for the entry after it. */
-    record Head(View view, Log.Vacancy vacancy) {}
-
     private final String name;
     private final Log log;
     private final Pages pages;
@@ -39,7 +36,10 @@ final class Replica {
     private final GuardTable guards = new GuardTable();
     private final ChangeLog changes = new ChangeLog(() -> CHANGE_LOG_BYTES);
     private volatile View view;
-    private volatile Log.@Nullable Vacancy vacancy;
+
+    /** An entry that was the log's last at some time, or -1. */
+    private volatile long wasLast = -1;
+
     private volatile boolean gone;
     private long lastChange;
 
@@ -83,15 +83,24 @@ final class Replica {
         return System.nanoTime() - readAt < age.toNanos() && !gone ? view : poll();
     }
 
-    /** It may be out of date, in which case an append to it fails. */
-    Head head() {
+    /** A view that was the newest at some time. If it no longer is, an append to it fails. */
+    View head() {
         View known = view;
-        Log.Vacancy next = vacancy;
-        while (next == null || next.sequence() != known.sequence() + 1) {
+        while (known.sequence() != wasLast) {
             known = poll();
-            next = vacancy;
         }
-        return new Head(known, next);
+        return known;
+    }
+
+    /** Takes in an entry of this process, which was the log's last at some time after its writing began. */
+    synchronized void appended(Entry entry, List<Commit> commits, long began) {
+        apply(entry, commits);
+        sawEnd(entry.sequence(), began);
+    }
+
+    private synchronized void sawEnd(long sequence, long since) {
+        wasLast = Math.max(wasLast, sequence);
+        readAt = since - readAt > 0 ? since : readAt;
     }
 
     boolean isGone() {
@@ -117,11 +126,10 @@ final class Replica {
                 gone = true;
                 throw new UnavailableException("The space " + name + " has been dropped or replaced. Open it again.");
             }
-            if (reading.lapped() || !replay(reading.entries())) {
+            if (reading.trimmed() || !replay(reading.entries())) {
                 restart(first);
-            } else if (reading.vacancy() != null) {
-                vacancy = reading.vacancy();
-                readAt = began;
+            } else if (reading.complete()) {
+                sawEnd(first - 1 + reading.entries().size(), began);
                 return;
             }
         }
@@ -172,7 +180,7 @@ final class Replica {
     }
 
     /** Does nothing unless the entry is the next one: its writer and a reader may both bring it. */
-    synchronized void apply(Entry entry, List<Commit> commits) {
+    private synchronized void apply(Entry entry, List<Commit> commits) {
         View before = view;
         if (entry.sequence() != before.sequence() + 1) {
             return;

@@ -26,7 +26,7 @@ record Site(
         ScheduledExecutorService chores) {
 
     Log log(long space) {
-        return new Log(cells, space, tuning.logSlots());
+        return new Log(cells, space, tuning.logSegment(), tuning.tick());
     }
 
     Pages pages(long space) {

@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * Sizes and times. Tests shrink them to make the rare common.
  *
- * @param logSlots part of the stored format: all processes must agree on it
+ * @param logSegment how many entries are trimmed together, and the size of the ring in format 1. It is part of the stored format: all processes must agree on it
  * @param checkpointBytes how much the log may add to the tree before it is folded in
  * @param leastGarbage below which a sweep is not worth reading the whole space
  * @param sweepRun how many addresses a sweep sorts in the heap at a time
@@ -14,7 +14,7 @@ import java.time.Duration;
  * @param grace how long a sweep gives other processes to name the old trees that they still read
  */
 public record Tuning(
-        int logSlots,
+        int logSegment,
         int pageBytes,
         long checkpointBytes,
         long leastGarbage,
@@ -41,10 +41,10 @@ public record Tuning(
         return view.overlay().bytes() > checkpointBytes / 8;
     }
 
-    /** How far the log is past its tree: at 1, or a quarter of the ring, a checkpoint is due. Half of the ring is 4. */
+    /** How far the log is past its tree: at 1, or a quarter of a segment, a checkpoint is due. Half of a segment is 4. */
     double backlog(View view) {
         return Math.max(
-                (view.sequence() - view.checkpoint().sequence()) * 12.0 / logSlots - 2,
+                (view.sequence() - view.checkpoint().sequence()) * 12.0 / logSegment - 2,
                 view.overlay().bytes() / (8.0 * checkpointBytes)
                         + (view.overlay().bytes() > checkpointBytes ? 1 : 0));
     }

@@ -30,6 +30,7 @@ record View(
         Overlay overlay,
         Map<String, Hold> leases,
         long sweptAt) {
+    private static final int EMPTY_ENTRY_BYTES = 64;
 
     byte @Nullable [] get(byte[] key) {
         Edit edit = overlay.get(key, number);
@@ -51,8 +52,9 @@ record View(
         long writtenBefore = tree.pages().bytesWritten();
         PageRef root = Rewrite.of(tree, overlay.deleted(number), Edit.merge(sources), pageBytes);
         long written = tree.pages().bytesWritten() - writtenBefore;
-        // The overlay stands for the long commits, whose pages the log no longer needs.
-        long freed = tree.root().totalBytes() + written - root.totalBytes() + overlay.bytes() / 4;
+        // The overlay stands for the commits, which the log no longer needs.
+        long logged = overlay.bytes() / 4 + (sequence - checkpoint.sequence()) * EMPTY_ENTRY_BYTES;
+        long freed = tree.root().totalBytes() + written - root.totalBytes() + logged;
         return new Checkpoint(
                 root, asNumber, sequence, freed + (sweptAt > checkpoint.sequence() ? 0 : checkpoint.garbage()));
     }
