@@ -243,8 +243,8 @@ class DifferentialTest {
                         + (thrown != null
                                 ? Arrays.stream(thrown.getStackTrace()).limit(2).toList()
                                 : new TreeSet<>(gremlin.replace(0, 1, List.of()).stepNames()));
-                String report = "%s%n    seed %d, round %d%s"
-                        .formatted(small, seed, round, Internals.of(graph).optimizes() ? "" : ", cairn.optimize=false");
+                String report = "%s%n    shrunk from %s%n    seed %d, round %d%s"
+                        .formatted(small, finding.gremlin().text(), seed, round, Internals.of(graph).optimizes() ? "" : ", cairn.optimize=false");
                 if (failures.putIfAbsent(kind, report) == null) {
                     System.out.println(report);
                 }

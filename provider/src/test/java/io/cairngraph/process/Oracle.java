@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.reflect.FieldUtils;
@@ -35,10 +36,12 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.GroupSideE
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.LambdaSideEffectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.AbstractStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.util.ImmutablePath;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.ConnectiveStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.optimization.GValueReductionStrategy;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.StandardVerificationStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.traverser.B_LP_O_S_SE_SL_Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.NL_SL_Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
@@ -105,7 +108,8 @@ final class Oracle {
      *       {@code V(none).local(count()).count()} gives two rows. And {@code unfold()} goes on in a list that it has
      *       finished, and fails if that has grown.
      *   <li>A traverser keeps the tags of the clauses that it has passed after {@code match()}, so that a second visit
-     *       matches nothing anew.
+     *       matches nothing anew. Its path shows which clauses it has passed, and in which order, so that equal rows do
+     *       not merge.
      *   <li>One whose empty set of tags has been asked for is not equal to one that has no set yet, nor is one that has
      *       left a loop, and keeps its name, equal to one that has not been in it.
      *   <li>{@code select(mixed, label)} ends the stream where the first of several objects is null.
@@ -172,11 +176,7 @@ final class Oracle {
                             new LambdaSideEffectStep<>(
                                     traversal, traverser -> traverser.asAdmin().getTags()));
                 } else if (step instanceof MatchStep && !(traversal.getParent() instanceof MatchStep)) {
-                    traversal.addStep(
-                            i + 1,
-                            new LambdaSideEffectStep<>(
-                                    traversal,
-                                    traverser -> traverser.asAdmin().getTags().clear()));
+                    traversal.addStep(i + 1, new LambdaSideEffectStep<>(traversal, Mending::forgetClauses));
                 } else if (step instanceof GroupSideEffectStep) {
                     traversal.addStep(i + 1, new AbstractStep<Object, Object>(traversal) {
                         @Override
@@ -194,6 +194,22 @@ final class Oracle {
             }
         }
 
+        private static void forgetClauses(Traverser<?> traverser) {
+            traverser.asAdmin().getTags().clear();
+            if (traverser instanceof B_LP_O_S_SE_SL_Traverser) {
+                Path sorted = ImmutablePath.make();
+                Path path = traverser.path();
+                for (String label : path.labels().stream().flatMap(Set::stream).distinct().sorted().toList()) {
+                    List<?> objects = path.get(Pop.all, label);
+                    boolean isMatched = traverser.get() instanceof Map<?, ?> row && row.containsKey(label);
+                    for (Object object : objects.subList(isMatched ? objects.size() - 1 : 0, objects.size())) {
+                        sorted = sorted.extend(object, Set.of(label));
+                    }
+                }
+                write(traverser, "path", sorted);
+            }
+        }
+
         private static void forget(RepeatStep<?> loop, Traverser<?> traverser) {
             NL_SL_Traverser<?> left = (NL_SL_Traverser<?>) traverser;
             if (left.getLoopRequirement() == TraverserRequirement.NESTED_LOOP) {
@@ -207,8 +223,12 @@ final class Oracle {
 
         private static void choosePop(SelectOneStep<?, ?> select, Path path) {
             List<?> all = path.get(Pop.all, select.getScopeKeys().iterator().next());
+            write(select, "pop", all.size() > 1 && all.get(0) == null ? Pop.all : Pop.mixed);
+        }
+
+        private static void write(Object owner, String field, Object value) {
             try {
-                FieldUtils.writeField(select, "pop", all.size() > 1 && all.get(0) == null ? Pop.all : Pop.mixed, true);
+                FieldUtils.writeField(owner, field, value, true);
             } catch (IllegalAccessException e) {
                 throw new IllegalStateException(e);
             }

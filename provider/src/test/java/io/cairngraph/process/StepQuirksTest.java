@@ -55,6 +55,12 @@ class StepQuirksTest extends WithGraph {
                 // A branch asks an option again after its limit, which lets one more row reach the effect.
                 "g.V().union(local(aggregate('x')).limit(1)).cap('x')",
                 "g.V().both().local(aggregate('x')).limit(1).count().sum().cap('x')",
+                // That one row more is a copy of the last, and so the row that would fail is not reached.
+                "g.inject('a', 'a', 1).aggregate('x').local(toUpper()).limit(1)",
+                // A sort's keys differ between two copies of a row.
+                "g.V(0, 1, 0).order().by(local(aggregate('x')).select('x').count(local))",
+                "g.V(0, 1, 0).local(aggregate('x')).order().by(select('x').count(local))",
+                "g.V(0, 1, 0).property('k', local(aggregate('x')).select('x').count(local)).order().by('k')",
                 // The rows hold a side effect that changes meanwhile.
                 "g.V().optional(group('x')).select('x').order().count()",
                 "g.V().optional(groupCount('c').cap('c')).groupCount().count(local)",
@@ -126,6 +132,7 @@ class StepQuirksTest extends WithGraph {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             g.V(9).local(count()).count()                                             | [0]            | [0, 1]
             g.V(0).repeat(match(__.as('a').both().as('b')).select('b')).times(2).count() | [6] | [4]
+            g.V(0).match(or(__.as('a').out().as('b'), __.as('a')), __.as('a').out().hasId(1).as('b')).order().select('a', 'b').by(id).select(values).unfold() | [0, 0, 1, 1] | [0, 1, 0, 1]
             g.V(0, 0).emit().repeat(barrier().has('none')).order().out().id() | [1, 1, 2, 2] | [1, 2, 1, 2]
             g.union(V(0).repeat(identity()).times(2), V(0)).order().out().id()        | [1, 1, 2, 2]   | [1, 2, 1, 2]
             g.V(0).map(group('x').by(T.id).by(order().id().fold())).cap('x')            | [{0=[0]}]      | [{0=[]}]

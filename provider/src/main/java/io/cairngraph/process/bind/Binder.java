@@ -165,9 +165,11 @@ final class Binder {
      * row is equal to itself only at times, which only TinkerPop's own step reproduces.
      */
     boolean holdsWhatChanges(List<? extends Part> ownParts) {
-        if (!binding.selectsSideEffect) {
-            return false;
-        }
+        return binding.selectsSideEffect && writesBetweenRows(ownParts);
+    }
+
+    /** Whether the next step, or one before it, may write between two of the rows that it takes. */
+    boolean writesBetweenRows(List<? extends Part> ownParts) {
         // What cap() has waited for is at an end.
         int start = nodes.lastIndexOf(new Node.Filter(Criterion.NEVER)) + 1;
         return plan().slice(start, nodes.size()).writesBefore(nodes.size() - start)

@@ -53,6 +53,8 @@ public final class Binding {
     /** Whether a row may hold a side effect, which can change while it is the key of a map. */
     boolean selectsSideEffect;
 
+    boolean changesGraph;
+
     private @Nullable Boolean keepsPaths;
     private @Nullable Boolean hasSack;
     private @Nullable Query query;

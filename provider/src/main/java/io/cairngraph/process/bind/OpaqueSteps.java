@@ -52,6 +52,7 @@ final class OpaqueSteps {
         Traits traits = Traits.of(Trait.CURRENT, Trait.ENTRY_ORDER, Trait.MAY_FAIL, Trait.OPAQUE, Trait.OWN_THREAD);
         if (Steps.any(own, OpaqueSteps::writes)) {
             traits = traits.with(Trait.EFFECT, Trait.WRITES);
+            binding.changesGraph |= Steps.any(own, each -> each instanceof Mutating || each instanceof UpsertStep);
         } else if (Steps.any(own, OpaqueSteps::hasEffect)) {
             traits = traits.with(Trait.EFFECT);
         }

@@ -123,12 +123,22 @@ final class StreamRules {
 
     private static boolean order(OrderGlobalStep<?, ?> step, Binder binder) {
         binder.binding.sorted = true;
+        int effects = binder.binding.effects;
         List<SortKey> keys = sortKeys(step, binder, binder.scope);
         // Equal properties of different edges merge before the sort, and only element() gives them different keys.
         return keys != null
+                && binder.binding.effects == effects
                 && !binder.holdsWhatChanges(keys)
+                && !copiesMayDiffer(keys, binder)
                 && !Steps.any(List.of(step), ElementStep.class::isInstance)
                 && binder.add(new Node.Sort(keys, Demand.ANY_NUMBER, true));
+    }
+
+    /** TinkerPop sorts a row's later copies by the keys that the first had, where a plan looks for copies only among ties. */
+    private static boolean copiesMayDiffer(List<SortKey> keys, Binder binder) {
+        return binder.hasEffects()
+                && (binder.binding.changesGraph || keys.stream().anyMatch(key -> key.traits().has(Trait.SIDE_EFFECTS)))
+                && binder.writesBetweenRows(keys);
     }
 
     @SuppressWarnings("rawtypes") // As TinkerPop declares the comparators.

@@ -299,7 +299,8 @@ public sealed interface Node extends Part
                     after.all() && (endless || perRound),
                     perRound ? Demand.ANY_NUMBER : Math.max(1, high),
                     order,
-                    after.bulks(),
+                    // The one row more is a copy of the last, unless the two have been merged.
+                    after.bulks() || (polls && !endless),
                     after.writes(),
                     after.reads(),
                     after.identity());
