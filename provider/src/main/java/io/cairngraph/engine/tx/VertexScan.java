@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the ordinals of the vertices in some ranges, an extent at a time. It goes on after a commit. */
 public final class VertexScan {
-    /** Picks among the vertices of one extent. */
+    /** Picks among the vertices of one extent, in a transaction that has not written. */
     public interface BatchFilter {
         /** Moves those to be kept to the front, in order, and returns their number. */
         int retain(Transaction transaction, int[] vertices, int size);
@@ -32,6 +32,9 @@ public final class VertexScan {
     private int position;
     private int from;
     private int to;
+
+    /** The transaction in which the filter has dropped vertices of the present extent; null if it has dropped none. */
+    private @Nullable Transaction filteredIn;
 
     /** The ranges come from {@link Ordinals#ranges}, taken now, so that the scan does not meet vertices added later. */
     public VertexScan(Supplier<Transaction> transactions, List<Range> ranges) {
@@ -53,6 +56,11 @@ public final class VertexScan {
 
     /** The next ordinal, or -1 at the end. */
     public int next() {
+        if (filteredIn != null && (filteredIn != transactions.get() || filteredIn.hasWrites())) {
+            // Those that it has dropped may pass now.
+            from = found[position - 1] + 1;
+            position = size;
+        }
         return position < size || fill() ? found[position++] : -1;
     }
 
@@ -67,6 +75,7 @@ public final class VertexScan {
     private boolean fill() {
         size = 0;
         position = 0;
+        filteredIn = null;
         while (size == 0) {
             if (Thread.interrupted()) {
                 throw new TraversalInterruptedException();
@@ -107,7 +116,9 @@ public final class VertexScan {
             buffer.noteIfEmptied(extent, stored);
         }
         from = size > 0 ? end : Math.min(firstStored(transaction, end), buffer == null ? to : buffer.firstAdded(end));
-        size = filter.retain(transaction, found, size);
+        int kept = transaction.hasWrites() ? size : filter.retain(transaction, found, size);
+        filteredIn = kept > 0 && kept < size ? transaction : null;
+        size = kept;
     }
 
     /** Leaps over what has been dropped, which for a label that works as a queue is nearly everything. */
