@@ -244,7 +244,12 @@ class DifferentialTest {
                                 ? Arrays.stream(thrown.getStackTrace()).limit(2).toList()
                                 : new TreeSet<>(gremlin.replace(0, 1, List.of()).stepNames()));
                 String report = "%s%n    shrunk from %s%n    seed %d, round %d%s"
-                        .formatted(small, finding.gremlin().text(), seed, round, Internals.of(graph).optimizes() ? "" : ", cairn.optimize=false");
+                        .formatted(
+                                small,
+                                finding.gremlin().text(),
+                                seed,
+                                round,
+                                Internals.of(graph).optimizes() ? "" : ", cairn.optimize=false");
                 if (failures.putIfAbsent(kind, report) == null) {
                     System.out.println(report);
                 }

@@ -199,7 +199,11 @@ final class Oracle {
             if (traverser instanceof B_LP_O_S_SE_SL_Traverser) {
                 Path sorted = ImmutablePath.make();
                 Path path = traverser.path();
-                for (String label : path.labels().stream().flatMap(Set::stream).distinct().sorted().toList()) {
+                for (String label : path.labels().stream()
+                        .flatMap(Set::stream)
+                        .distinct()
+                        .sorted()
+                        .toList()) {
                     List<?> objects = path.get(Pop.all, label);
                     boolean isMatched = traverser.get() instanceof Map<?, ?> row && row.containsKey(label);
                     for (Object object : objects.subList(isMatched ? objects.size() - 1 : 0, objects.size())) {

@@ -8,6 +8,7 @@ import io.cairngraph.WithGraph;
 import io.cairngraph.process.strategy.Scripts;
 import java.math.BigDecimal;
 import java.util.ConcurrentModificationException;
+import java.util.EmptyStackException;
 import java.util.List;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
@@ -111,6 +112,18 @@ class StepQuirksTest extends WithGraph {
 
         assertThat(Scripts.run(g, "g.V(0).outE('e', 'f').has('w').outV().addE('f').to(V(1)).property('w', 1)"))
                 .hasSize(3);
+    }
+
+    @Test
+    void aScanFindsTheVerticesThatItsRowsMakePass() {
+        assertThat(Scripts.run(g, "g.V().has('n', 0).sideEffect(out().property(single, 'n', 0)).id()"))
+                .isEqualTo(List.of(0, 1, 2, 3));
+    }
+
+    @Test
+    void aStepThatForgetsTheLoopsLeavesNoneToCount() {
+        assertThatThrownBy(() -> Scripts.run(g, "g.V().repeat(repeat(out()).times(1)).until(tree().loops())"))
+                .isInstanceOf(EmptyStackException.class);
     }
 
     @Test

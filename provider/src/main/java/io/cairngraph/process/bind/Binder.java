@@ -26,6 +26,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.TextP;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.AbstractLambdaTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.TraversalParent;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.LoopsStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.MatchStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.util.AndP;
@@ -96,6 +97,9 @@ final class Binder {
         Scope before = scope;
         int size = nodes.size();
         int parameters = binding.parameters.size();
+        if (scope.reduced() && !scope.loops().isEmpty() && Steps.any(List.of(step), LoopsStep.class::isInstance)) {
+            binding.lostRounds++;
+        }
         Rule<Step<?, ?>> rule = RULES.byClass.get(step.getClass());
         if (rule == null
                 || !rule.bind(step, this)

@@ -55,6 +55,9 @@ public final class Binding {
 
     boolean changesGraph;
 
+    /** How many steps ask for the rounds of a loop after a reducing step, whose traverser has been in none. */
+    int lostRounds;
+
     private @Nullable Boolean keepsPaths;
     private @Nullable Boolean hasSack;
     private @Nullable Query query;

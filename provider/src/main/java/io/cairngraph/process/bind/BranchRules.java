@@ -202,6 +202,7 @@ final class BranchRules {
         Scope before = bound.isEmpty() ? binder.scope : binder.scope.labelledSomewhere(bound);
         boolean onVertices = before.kind() == Scope.Kind.VERTEX;
         int parameters = binder.binding.parameters.size();
+        int lostRounds = binder.binding.lostRounds;
         Binder body = binder.child(
                 steps,
                 before.at(onVertices ? Scope.Kind.VERTEX : Scope.Kind.ANY).inside(step));
@@ -221,6 +222,7 @@ final class BranchRules {
         return until != null
                 && emit != null
                 && !body.scope.reduced()
+                && binder.binding.lostRounds == lostRounds
                 && binder.add(new Repeat(
                         body.plan(),
                         until,

@@ -137,7 +137,8 @@ final class StreamRules {
     /** TinkerPop sorts a row's later copies by the keys that the first had, where a plan looks for copies only among ties. */
     private static boolean copiesMayDiffer(List<SortKey> keys, Binder binder) {
         return binder.hasEffects()
-                && (binder.binding.changesGraph || keys.stream().anyMatch(key -> key.traits().has(Trait.SIDE_EFFECTS)))
+                && (binder.binding.changesGraph
+                        || keys.stream().anyMatch(key -> key.traits().has(Trait.SIDE_EFFECTS)))
                 && binder.writesBetweenRows(keys);
     }
 
