@@ -76,6 +76,10 @@ public abstract class BaseGraph implements Graph {
         return transactions.current();
     }
 
+    final Supplier<Transaction> currentOfThisThread() {
+        return transactions.currentOfThisThread();
+    }
+
     final Access access() {
         return transactions.access();
     }

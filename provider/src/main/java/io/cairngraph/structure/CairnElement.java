@@ -57,11 +57,15 @@ abstract class CairnElement implements Element {
 
     @Override
     public final boolean equals(@Nullable Object other) {
+        // Tests for interfaces are slow, and the other is mostly of this very class.
+        if (other instanceof CairnElement element && element.getClass() == getClass()) {
+            return id().equals(element.id());
+        }
         return ElementHelper.areEqual(this, other);
     }
 
     @Override
     public final int hashCode() {
-        return ElementHelper.hashCode(this);
+        return id().hashCode();
     }
 }

@@ -4,6 +4,7 @@ import io.cairngraph.codec.EdgeKey;
 import io.cairngraph.engine.Engine;
 import io.cairngraph.engine.tx.Access;
 import io.cairngraph.engine.tx.Transaction;
+import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 
 /** The one way from a graph to its engine, for Cairn's own packages and modules. It is no part of the public API. */
@@ -25,6 +26,11 @@ public final class Internals {
     /** The calling thread's transaction, opened if need be. */
     public Transaction current() {
         return graph.current();
+    }
+
+    /** As {@link #current}, but quicker, and only for the calling thread. */
+    public Supplier<Transaction> currentOfThisThread() {
+        return graph.currentOfThisThread();
     }
 
     /** What the calling thread may see and do. Asking opens no transaction. */

@@ -54,7 +54,16 @@ final class ThreadBoundTransactions extends Transactions {
 
     @Override
     Transaction current() {
+        return current(local.get());
+    }
+
+    @Override
+    Supplier<Transaction> currentOfThisThread() {
         State state = local.get();
+        return () -> current(state);
+    }
+
+    private Transaction current(State state) {
         Transaction transaction = state.open;
         if (transaction == null || state.onReadWrite != READ_WRITE_BEHAVIOR.AUTO) {
             state.onReadWrite.accept(this);

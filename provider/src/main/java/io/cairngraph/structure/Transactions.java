@@ -20,6 +20,11 @@ public abstract class Transactions extends AbstractTransaction {
 
     abstract Transaction current();
 
+    /** As {@link #current}, but quicker, and only for the calling thread. */
+    Supplier<Transaction> currentOfThisThread() {
+        return this::current;
+    }
+
     abstract Access access();
 
     abstract List<Consumer<Status>> listeners();

@@ -100,6 +100,27 @@ class PathSearchTest extends WithGraph {
         assertThat(found).isGreaterThan(2000);
     }
 
+    @Test
+    void startsThatShareTheSearchFromTheGoalsEachFindTheirOwnFirstPath() {
+        graph.schema().createIndex(Index.onVertices("stop", "n"));
+        randomGraph(new SplittableRandom(SEED), 60, 110, true);
+        g.tx().commit();
+        for (int goal = 0; goal < 12; goal++) {
+            List<List<Path>> answers = new ArrayList<>();
+            for (GraphTraversalSource source : List.of(g, g.withoutStrategies(CompileStrategy.class))) {
+                GraphTraversal<Vertex, Path> paths = source.V()
+                        .local(repeat(out().has("group", P.neq(3))
+                                        .where(__.loops().is(P.lt(2 + goal % 5))))
+                                .until(has("n", P.within(goal, goal + 20)))
+                                .limit(1))
+                        .path();
+                answers.add(paths.toList());
+                assertThat(paths.toString().contains("shortest paths")).isEqualTo(answers.size() == 1);
+            }
+            assertThat(answers.get(0)).as("seed %d, goal %d", SEED, goal).isEqualTo(answers.get(1));
+        }
+    }
+
     private static List<Path> paths(
             GraphTraversalSource source,
             Form form,

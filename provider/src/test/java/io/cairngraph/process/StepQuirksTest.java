@@ -40,6 +40,15 @@ class StepQuirksTest extends WithGraph {
                 // Rows of a child differ by their paths, although the parent's own is never read.
                 "g.V().groupCount().by(until(loops().is(3)).repeat(both()).id().fold()).path()",
                 "g.V().order().by(T.id).map(both().both().order().by('n').id().fold()).fold().path()",
+                // A fold from a seed takes a row once, whatever its bulk.
+                "g.V().both().values('n').barrier().fold(10, sum)",
+                "g.V().local(both().both().barrier().values('n').fold(0, minus))",
+                // A variable of format() is a property, or else a key, a side effect or a label.
+                "g.withSideEffect('s', 7).V().as('a').out().format('%{n} %{a} %{s} %%{n} %{_}%{_}%{_}').by(id).by(out().count())",
+                "g.V().project('k').by('n').format('%{k}/%{none}').fold()",
+                // Maps of properties, where only the object tells what it is.
+                "g.V(0).outE().inV().properties('n').path().by(valueMap().with(WithOptions.tokens, WithOptions.labels).by(unfold()))",
+                "g.V(0).union(identity(), outE(), properties()).fold().unfold().valueMap()",
                 // Rows differ by the labels that a loop has given them.
                 "g.V().order().repeat(__.in().order().by(T.label).as('b')).times(3)",
                 "g.V().repeat(both().as('b')).times(2).order().by('n')",

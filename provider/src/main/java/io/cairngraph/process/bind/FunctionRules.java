@@ -116,7 +116,12 @@ final class FunctionRules {
     }
 
     private static boolean childless(Step<?, ?> step, Binder binder) {
-        return binder.project(function(step, binder, List.of(), none -> step.clone()), Scope.Kind.ANY);
+        return binder.project(function(step, binder), Scope.Kind.ANY);
+    }
+
+    /** For a step whose children, if it has any, read nothing but the values that it hands them. */
+    static Expr function(Step<?, ?> step, Binder binder) {
+        return function(step, binder, List.of(), none -> step.clone());
     }
 
     /** A predicate of the user's own may do anything, and only a strategy lets a timeout end TinkerPop's regex. */
@@ -124,7 +129,7 @@ final class FunctionRules {
         return Steps.field(step, "predicate") instanceof P<?> predicate
                 && binder.predicate(predicate).form() != Predicate.Form.CUSTOM
                 && !InterruptibleRegex.isIn(predicate)
-                && binder.filter(new Criterion.Is(function(step, binder, List.of(), none -> step.clone()), null));
+                && binder.filter(new Criterion.Is(function(step, binder), null));
     }
 
     private static void withChild(

@@ -7,13 +7,17 @@ import io.cairngraph.process.logical.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.tinkerpop.gremlin.process.traversal.Operator;
 import org.apache.tinkerpop.gremlin.process.traversal.Pop;
+import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.ConstantStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CountLocalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.ElementMapStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.FormatStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.IdStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.LabelStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.LoopsStep;
@@ -39,6 +43,8 @@ import org.apache.tinkerpop.gremlin.structure.T;
 final class MapRules {
     private static final Scope.Kind ANY = Scope.Kind.ANY;
 
+    private static final Pattern VARIABLE = Pattern.compile("(?<!%)%\\{(.*?)}");
+
     private MapRules() {}
 
     static void register(Binder.Rules rules) {
@@ -57,6 +63,7 @@ final class MapRules {
         rules.put(SelectOneStep.class, MapRules::selectOne);
         rules.put(PathStep.class, MapRules::path);
         rules.put(MathStep.class, MapRules::math);
+        rules.put(FormatStep.class, MapRules::format);
         rules.put(OrderLocalStep.class, MapRules::order);
         rules.put(LoopsStep.class, MapRules::loops);
         rules.put(SackValueStep.class, MapRules::updateSack);
@@ -73,29 +80,31 @@ final class MapRules {
     }
 
     private static boolean elementMap(ElementMapStep<?, ?> step, Binder binder) {
-        return propertyMap(binder, Expr.PropertyMap.Form.ELEMENT_MAP, step.getPropertyKeys(), WithOptions.all);
+        return propertyMap(step, binder, Expr.PropertyMap.Form.ELEMENT_MAP, step.getPropertyKeys(), WithOptions.all);
     }
 
     private static boolean valueMap(PropertyMapStep<?, ?> step, Binder binder) {
         List<? extends Traversal.Admin<?, ?>> by = step.getLocalChildren();
         boolean unfolds = by.size() == 1
-                && binder.scope.kind() == Scope.Kind.VERTEX
+                && (binder.scope.kind() == Scope.Kind.VERTEX
+                        || !binder.scope.kind().isElement())
                 && by.get(0).getSteps().size() == 1
                 && by.get(0).getStartStep().getClass() == UnfoldStep.class;
         return step.getReturnType() == PropertyType.VALUE
                 && (by.isEmpty() || unfolds)
                 && propertyMap(
+                        step,
                         binder,
                         unfolds ? Expr.PropertyMap.Form.FIRST_VALUES : Expr.PropertyMap.Form.VALUE_LISTS,
                         step.getPropertyKeys(),
                         step.getIncludedTokens());
     }
 
-    private static boolean propertyMap(Binder binder, Expr.PropertyMap.Form form, String[] keys, int tokens) {
+    private static boolean propertyMap(
+            Step<?, ?> step, Binder binder, Expr.PropertyMap.Form form, String[] keys, int tokens) {
         List<String> names = GraphRules.names(keys);
-        return names != null
-                && binder.scope.kind().isElement()
-                && binder.project(new Expr.PropertyMap(form, names, tokens), ANY);
+        Expr ofOthers = binder.scope.kind().isElement() ? null : FunctionRules.function(step, binder);
+        return names != null && binder.project(new Expr.PropertyMap(form, names, tokens, ofOthers), ANY);
     }
 
     private static boolean project(ProjectStep<?, ?> step, Binder binder) {
@@ -171,6 +180,25 @@ final class MapRules {
         }
         String text = (String) Objects.requireNonNull(Steps.field(step, "equation"));
         return binder.project(new Expr.Equation(text, variables, values), ANY);
+    }
+
+    private static boolean format(FormatStep<?> step, Binder binder) {
+        String format = (String) Objects.requireNonNull(Steps.field(step, "format"));
+        List<String> texts = new ArrayList<>();
+        List<Expr> values = new ArrayList<>();
+        int end = 0;
+        int turn = 0;
+        for (Matcher variable = VARIABLE.matcher(format); variable.find(); end = variable.end()) {
+            String name = variable.group(1);
+            binder.binding.selectsSideEffect |= binder.binding.isSideEffect(name);
+            texts.add(format.substring(end, variable.start()));
+            values.add(
+                    name.equals("_")
+                            ? Modulators.value(binder, Modulators.inTurn(step.getLocalChildren(), turn++), binder.scope)
+                            : new Expr.PropertyOr(name, Modulators.named(binder, Pop.last, name)));
+        }
+        texts.add(format.substring(end));
+        return !values.contains(null) && binder.project(new Expr.Format(texts, values), ANY);
     }
 
     private static boolean order(OrderLocalStep<?, ?> step, Binder binder) {

@@ -93,7 +93,7 @@ public final class Steps {
     }
 
     /** What a step was made with, where it has no getter. */
-    static @Nullable Object field(Step<?, ?> step, String name) {
+    static @Nullable Object field(Object step, String name) {
         try {
             return FieldUtils.readDeclaredField(step, name, true);
         } catch (IllegalAccessException e) {

@@ -51,6 +51,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SideEffect
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.ReducingBarrierStep;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.decoration.SeedStrategy;
 import org.apache.tinkerpop.gremlin.util.function.ArrayListSupplier;
+import org.apache.tinkerpop.gremlin.util.function.ConstantSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Steps that look at more than one row. */
@@ -245,10 +246,20 @@ final class StreamRules {
 
     private static boolean reduce(Step<?, ?> step, Binder binder) {
         boolean polls = binder.hasEffects() && BranchRules.polls(binder.plan());
-        Reducer reducer = reducer(step, binder);
+        Reducer reducer =
+                step instanceof FoldStep<?, ?> fold && !fold.isListFold() ? fold(fold, binder) : reducer(step, binder);
         binder.scope = binder.scope.afterReducing();
         boolean keysMayChange = reducer instanceof Reducer.Group && binder.holdsWhatChanges(List.of(reducer));
         return reducer != null && !keysMayChange && !polls && binder.add(new Node.Aggregate(reducer));
+    }
+
+    /** Null if the operator is the user's own, or may change the seed. */
+    private static @Nullable Reducer fold(FoldStep<?, ?> step, Binder binder) {
+        return step.getSeedSupplier() instanceof ConstantSupplier<?> seed
+                        && Steps.field(step.getBiOperator(), "biFunction") instanceof Operator operator
+                        && operator != Operator.addAll
+                ? new Reducer.Fold(binder.binding.parameter(seed.get()), operator)
+                : null;
     }
 
     private static @Nullable Reducer reducer(Step<?, ?> step, Binder binder) {

@@ -210,6 +210,9 @@ final class Printer {
         if (expr instanceof Expr.Equation equation) {
             return call("math", List.of(equation.text()));
         }
+        if (expr instanceof Expr.Format format) {
+            return call("format", List.of(String.join("%{...}", format.texts())));
+        }
         if (expr instanceof Expr.Function function) {
             return (function.subject() instanceof Expr.Current ? "" : value(function.subject()) + ".")
                     + parameter(function.parameter());
@@ -244,6 +247,9 @@ final class Printer {
             return counts
                     ? "groupCount()" + by(List.of(group.key()))
                     : "group().by(" + modulator(group.key()) + ").by(...)";
+        }
+        if (reducer instanceof Reducer.Fold fold) {
+            return "fold(" + parameter(fold.seed()) + ", " + fold.operator() + ")";
         }
         return reducer instanceof Reducer.Tree tree
                 ? "tree()" + by(tree.modulators())

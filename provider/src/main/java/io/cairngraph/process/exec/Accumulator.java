@@ -15,7 +15,7 @@ public interface Accumulator {
         }
     }
 
-    /** {@link Value#NONE} where the step gives no result, as {@code sum()} does for no rows. */
+    /** Asked once. {@link Value#NONE} where the step gives no result, as {@code sum()} does for no rows. */
     @Nullable
     Object result();
 

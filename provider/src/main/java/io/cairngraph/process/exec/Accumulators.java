@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.Tree;
 import org.apache.tinkerpop.gremlin.util.NumberHelper;
@@ -38,6 +39,9 @@ public final class Accumulators {
             return () -> new Paths(trail, modulators, budget);
         }
         Value value = () -> slot.object(run);
+        if (reducer instanceof Reducer.Fold fold) {
+            return () -> new FromSeed(value, run.parameter(fold.seed()), fold.operator());
+        }
         return switch ((Reducer.Simple) reducer) {
             case COUNT -> () -> new Count(bulk);
             case SUM, MEAN -> () -> new Sum(value, bulk, reducer == Reducer.Simple.MEAN);
@@ -219,6 +223,33 @@ public final class Accumulators {
         @Override
         public void absorb(Accumulator other) {
             items.addAll(((Fold) other).items);
+        }
+    }
+
+    private static final class FromSeed implements Accumulator {
+        private final Value value;
+        private final BinaryOperator<@Nullable Object> operator;
+        private @Nullable Object result;
+
+        FromSeed(Value value, @Nullable Object seed, BinaryOperator<@Nullable Object> operator) {
+            this.value = value;
+            this.result = seed;
+            this.operator = operator;
+        }
+
+        @Override
+        public void add() {
+            result = operator.apply(result, value.get());
+        }
+
+        @Override
+        public @Nullable Object result() {
+            return result;
+        }
+
+        @Override
+        public void absorb(Accumulator other) {
+            throw new IllegalStateException("A fold from a seed runs on one thread");
         }
     }
 

@@ -50,6 +50,8 @@ public final class Barrier extends Stage {
         BulkSet<@Nullable Object> values = node.sideEffect() == null || newGroups != null ? null : new BulkSet<>();
         Accumulator groups = newGroups == null ? null : newGroups.get();
         budget.clear();
+        // No value's count can overflow before this has.
+        long total = 0;
         while (rows.size() < node.size() && input.next()) {
             run.tick();
             rows.add();
@@ -59,7 +61,10 @@ public final class Barrier extends Stage {
             Object found = values == null ? Value.NONE : value.get();
             if (values != null && found != Value.NONE) {
                 budget.add(values.add(found, inputBulk.value) ? 64 + Sizes.of(found) : 0);
-                Bulk.add(values.get(found), 0);
+                total += total < 0 ? 0 : inputBulk.value;
+                if (total < 0) {
+                    Bulk.add(values.get(found), 0);
+                }
             } else if (node.counts()) {
                 throw new IllegalArgumentException(
                         "The provided traverser does not map to a value for groupCount('" + node.sideEffect() + "')");

@@ -14,9 +14,11 @@ import io.cairngraph.process.row.Slot;
 import io.cairngraph.process.row.Transfer;
 import io.cairngraph.process.row.Value;
 import io.cairngraph.process.row.VertexBag;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,10 @@ final class Groups implements Accumulator {
             Accumulators.Budget budget) {}
 
     private final Parts parts;
-    private final Map<@Nullable Object, Accumulator> groups = new LinkedHashMap<>();
+    /** Holds each group's accumulator, until it becomes the result. */
+    private final Map<@Nullable Object, @Nullable Object> groups = new HashMap<>();
+
+    private final List<@Nullable Object> keys = new ArrayList<>();
 
     private Groups(Parts parts) {
         this.parts = parts;
@@ -101,30 +106,33 @@ final class Groups implements Accumulator {
     }
 
     private Accumulator groupOf(@Nullable Object key) {
-        Accumulator group = groups.get(key);
+        Accumulator group = (Accumulator) groups.get(key);
         if (group == null) {
             parts.budget.add(GROUP_BYTES + Sizes.of(key));
             group = parts.newGroup.get();
             groups.put(key, group);
+            keys.add(key);
         }
         return group;
     }
 
     @Override
     public Object result() {
-        Map<@Nullable Object, @Nullable Object> results = new HashMap<>();
-        groups.forEach((key, group) -> results.put(key, parts.finish.apply(group.result())));
-        return results;
+        groups.replaceAll((key, group) -> parts.finish.apply(((Accumulator) Objects.requireNonNull(group)).result()));
+        return groups;
     }
 
     @Override
     public void absorb(Accumulator other) {
-        ((Groups) other).groups.forEach((key, part) -> {
-            Accumulator own = groups.putIfAbsent(key, part);
-            if (own != null) {
+        Groups later = (Groups) other;
+        for (Object key : later.keys) {
+            Accumulator part = (Accumulator) Objects.requireNonNull(later.groups.get(key));
+            if (groups.putIfAbsent(key, part) instanceof Accumulator own) {
                 own.absorb(part);
+            } else {
+                keys.add(key);
             }
-        });
+        }
     }
 
     /** Makes an object of each vertex only once. */

@@ -19,12 +19,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import net.objecthunter.exp4j.Expression;
-import net.objecthunter.exp4j.ExpressionBuilder;
 import org.apache.tinkerpop.gremlin.process.traversal.Path;
+import org.apache.tinkerpop.gremlin.structure.Element;
 import org.apache.tinkerpop.gremlin.util.iterator.IteratorUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +60,7 @@ public final class Expressions {
             return on(on, layout);
         }
         if (expr instanceof Expr.PropertyMap map) {
-            return PropertyMaps.of(run, current, map);
+            return PropertyMaps.of(layout, map);
         }
         if (expr instanceof Expr.PathOf path) {
             return new PathValue(path, layout);
@@ -71,7 +69,13 @@ public final class Expressions {
             return new SortedItems(sorted, layout);
         }
         if (expr instanceof Expr.Equation equation) {
-            return equation(equation, all(equation.values(), layout));
+            return Equations.of(equation, all(equation.values(), layout));
+        }
+        if (expr instanceof Expr.Format format) {
+            return format(format, layout);
+        }
+        if (expr instanceof Expr.PropertyOr either) {
+            return propertyOr(either, layout);
         }
         if (expr instanceof Expr.Function function) {
             return function(function, layout);
@@ -248,29 +252,29 @@ public final class Expressions {
         return item instanceof Path path ? path.size() : IteratorUtils.count(IteratorUtils.asIterator(item));
     }
 
-    private static Value equation(Expr.Equation equation, Value[] values) {
-        Expression[] parsed = new Expression[1];
+    private static Value format(Expr.Format format, Layout layout) {
+        Value[] values = all(format.values(), layout);
         return () -> {
-            if (parsed[0] == null) {
-                parsed[0] = new ExpressionBuilder(equation.text())
-                        .variables(Set.copyOf(equation.variables()))
-                        .implicitMultiplication(false)
-                        .build();
-            }
+            StringBuilder text = new StringBuilder(format.texts().get(0));
             for (int i = 0; i < values.length; i++) {
                 Object value = values[i].get();
-                String name = equation.variables().get(i);
-                if (value == Value.NONE) {
-                    return value;
+                if (value == null || value == Value.NONE) {
+                    return Value.NONE;
                 }
-                if (!(value instanceof Number number)) {
-                    throw new IllegalStateException("The variable " + name
-                            + " for math() step must resolve to a Number - it is instead of type "
-                            + (value == null ? null : value.getClass().getName()) + " with value " + value);
-                }
-                parsed[0].setVariable(name, number.doubleValue());
+                text.append(value).append(format.texts().get(i + 1));
             }
-            return parsed[0].evaluate();
+            return text.toString();
+        };
+    }
+
+    private static Value propertyOr(Expr.PropertyOr either, Layout layout) {
+        Slot current = layout.current;
+        Value property = Reads.only(layout.run, current, either.key(), false);
+        Value otherwise = of(either.otherwise(), layout);
+        return () -> {
+            Object found =
+                    current.kind != Slot.Kind.VALUE || current.value instanceof Element ? property.get() : Value.NONE;
+            return found == Value.NONE ? otherwise.get() : found == null ? "null" : found;
         };
     }
 }

@@ -2,9 +2,11 @@ package io.cairngraph.process.expr;
 
 import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.logical.Expr;
+import io.cairngraph.process.row.Layout;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import io.cairngraph.process.row.Value;
+import io.cairngraph.structure.CairnEdge;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,17 +24,29 @@ import org.jspecify.annotations.Nullable;
 final class PropertyMaps {
     private PropertyMaps() {}
 
-    static Value of(Run run, Slot slot, Expr.PropertyMap wanted) {
-        if (slot.kind == Slot.Kind.VALUE) {
-            Slot vertex = new Slot(Slot.Kind.VERTEX);
-            Slot edge = new Slot(Slot.Kind.EDGE);
-            Value ofVertex = of(run, vertex, wanted);
-            Value ofEdge = of(run, edge, wanted);
-            return () -> {
-                (slot.value instanceof Edge ? edge : vertex).assign(slot, run);
-                return (slot.value instanceof Edge ? ofEdge : ofVertex).get();
-            };
+    static Value of(Layout layout, Expr.PropertyMap wanted) {
+        Run run = layout.run;
+        Slot slot = layout.current;
+        boolean takesEdges = wanted.form() != Expr.PropertyMap.Form.FIRST_VALUES;
+        if (slot.kind == Slot.Kind.VERTEX || (slot.kind == Slot.Kind.EDGE && takesEdges)) {
+            return of(run, slot, wanted);
         }
+        Slot vertex = new Slot(Slot.Kind.VERTEX);
+        Slot edge = new Slot(Slot.Kind.EDGE);
+        Value ofVertex = of(run, vertex, wanted);
+        Value ofEdge = of(run, edge, wanted);
+        Value ofOthers = wanted.ofOthers() == null ? null : Expressions.of(wanted.ofOthers(), layout);
+        return () -> {
+            boolean isEdge = takesEdges && slot.value instanceof CairnEdge own && own.graph() == run.graph;
+            if (ofOthers != null && !isEdge && run.ordinalOf(slot.value) < 0) {
+                return ofOthers.get();
+            }
+            (slot.value instanceof Edge ? edge : vertex).assign(slot, run);
+            return (slot.value instanceof Edge ? ofEdge : ofVertex).get();
+        };
+    }
+
+    private static Value of(Run run, Slot slot, Expr.PropertyMap wanted) {
         Consumer<BiConsumer<String, Object>> each = Reads.eachProperty(run, slot, wanted.keys());
         Value id = Reads.token(run, slot, T.id);
         boolean isElementMap = wanted.form() == Expr.PropertyMap.Form.ELEMENT_MAP;

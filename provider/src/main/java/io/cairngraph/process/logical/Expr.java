@@ -69,11 +69,19 @@ public sealed interface Expr extends Part, ExprConstants {
         }
     }
 
-    /** {@code valueMap()} and its kin; with no keys, of all. */
-    record PropertyMap(Form form, List<String> keys, int tokens) implements Expr {
+    /**
+     * {@code valueMap()} and its kin; with no keys, of all.
+     *
+     * @param ofOthers for an object that is not known to be one of the graph's vertices or edges
+     */
+    record PropertyMap(
+            Form form,
+            List<String> keys,
+            int tokens,
+            @Nullable Expr ofOthers) implements Expr {
         @Override
         public Traits traits() {
-            return Traits.CURRENT;
+            return ofOthers == null ? Traits.CURRENT : ofOthers.traits();
         }
 
         public enum Form {
@@ -265,6 +273,37 @@ public sealed interface Expr extends Part, ExprConstants {
                     subject.withChildren(context, children),
                     Expr.withChildren(operands, context, children),
                     alwaysGives);
+        }
+    }
+
+    /** {@code format()}: texts, with a value between each two. Nothing unless all values exist and are not null. */
+    record Format(List<String> texts, List<Expr> values) implements Expr {
+        @Override
+        public Traits traits() {
+            return Traits.ofAll(values).with(Trait.ENTRY_ORDER);
+        }
+
+        @Override
+        public boolean isTotal() {
+            return false;
+        }
+
+        @Override
+        public Expr withChildren(Demand context, Children children) {
+            return new Format(texts, Expr.withChildren(values, context, children));
+        }
+    }
+
+    /** A variable of {@code format()}: the property, if the present object is an element that has it, or what else the name means. */
+    record PropertyOr(String key, Expr otherwise) implements Expr {
+        @Override
+        public Traits traits() {
+            return otherwise.traits().with(Trait.CURRENT, Trait.MAY_FAIL);
+        }
+
+        @Override
+        public boolean isTotal() {
+            return false;
         }
     }
 

@@ -1,6 +1,7 @@
 package io.cairngraph.process.logical;
 
 import java.util.List;
+import org.apache.tinkerpop.gremlin.process.traversal.Operator;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one object of many rows. */
@@ -54,6 +55,20 @@ public sealed interface Reducer extends Part {
                 case COUNT, SUM, MEAN, MIN, MAX -> Demand.Order.NONE;
             };
             return after.ofChild(true, order, traits());
+        }
+    }
+
+    /** {@code fold(seed, operator)}, which takes each row once whatever its bulk. */
+    record Fold(int seed, Operator operator) implements Reducer {
+        @Override
+        public Traits traits() {
+            return Traits.of(Trait.CURRENT, Trait.MAY_FAIL, Trait.OWN_THREAD);
+        }
+
+        @Override
+        public Demand before(Demand after) {
+            return new Demand(
+                    true, Demand.ANY_NUMBER, Demand.Order.EXACT, true, false, Traits.CURRENT, after.identity());
         }
     }
 

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Where an index knows the goals, it searches from both ends. For one thread.
  */
 final class PathFinder {
+    static final IntPredicate NONE_BANNED = vertex -> false;
+
     private static final int MAX_GOALS = 4096;
     private static final int BYTES_PER_VISIT = 32;
 
@@ -29,6 +31,9 @@ final class PathFinder {
         private boolean sought;
         private @Nullable Domain domain;
 
+        /** The search from the goals' end, where all starts can share one. */
+        private @Nullable Backward shared;
+
         Goal(Run run, List<Criterion> criteria) {
             this.criteria = criteria;
             this.test = VertexTest.of(run, Criterion.allOf(criteria));
@@ -36,6 +41,7 @@ final class PathFinder {
 
         void forget() {
             sought = false;
+            shared = null;
         }
     }
 
@@ -99,22 +105,32 @@ final class PathFinder {
             }
         }
         Domain goals = frontier.isEmpty() ? null : goals(goal);
-        Backward back = goals == null ? null : new Backward(goals.vertices, isBanned);
-        for (int length = 2; !frontier.isEmpty() && allows.test(length); length++) {
+        Backward back =
+                goals == null ? null : goal.shared != null ? goal.shared : new Backward(goals.vertices, isBanned);
+        goal.shared = isBanned == NONE_BANNED ? back : null;
+        if (back != null) {
+            back.credit = back.earned;
+        }
+        int nearest = back == null ? -1 : back.nearestOf(frontier);
+        if (back != null && nearest >= 0) {
+            return allows.test(1 + back.distances.get(nearest)) ? pathThrough(nearest, parents, back) : null;
+        }
+        for (int length = 2 + (back == null ? 0 : back.depth); !frontier.isEmpty() && allows.test(length); length++) {
             holding.reach((long) BYTES_PER_VISIT * (parents.size() + (back == null ? 0 : back.distances.size())));
             int met = -1;
-            if (back != null && back.frontier.size() < frontier.size()) {
+            if (back != null && back.frontier.size() < frontier.size() + back.credit) {
                 if (back.frontier.isEmpty()) {
                     return null;
                 }
                 back.expand();
-                for (int i = 0; met < 0 && i < frontier.size(); i++) {
-                    met = back.distances.containsKey(frontier.get(i)) ? frontier.get(i) : -1;
-                }
+                met = back.nearestOf(frontier);
             } else {
                 IntArrayList next = new IntArrayList();
                 met = expand(frontier, next, parents, isBanned, back == null ? goal.test : back.distances::containsKey);
                 frontier = next;
+                if (back != null && back == goal.shared) {
+                    back.earned += frontier.size() + 1;
+                }
             }
             if (met >= 0) {
                 return pathThrough(met, parents, back);
@@ -186,6 +202,10 @@ final class PathFinder {
         IntArrayList frontier = new IntArrayList();
         int depth;
 
+        /** How many vertices the searches from earlier starts have reached since it last grew, which it could have spared them. */
+        long credit;
+
+        long earned;
         private final IntPredicate isBanned;
 
         Backward(int[] goals, IntPredicate isBanned) {
@@ -198,9 +218,23 @@ final class PathFinder {
             }
         }
 
+        /** The first of those that are nearest to a goal, or -1 if it knows none of them. */
+        int nearestOf(IntArrayList vertices) {
+            int nearest = -1;
+            int least = Integer.MAX_VALUE;
+            for (int i = 0; i < vertices.size(); i++) {
+                int distance = distances.getOrDefault(vertices.get(i), Integer.MAX_VALUE);
+                nearest = distance < least ? vertices.get(i) : nearest;
+                least = Math.min(least, distance);
+            }
+            return nearest;
+        }
+
         void expand() {
             IntArrayList next = new IntArrayList();
             depth++;
+            credit = 0;
+            earned = 0;
             for (int i = 0; i < frontier.size(); i++) {
                 int[] targets = backward.open(frontier.get(i)).targets();
                 for (int at = backward.from; at < backward.to; at++) {

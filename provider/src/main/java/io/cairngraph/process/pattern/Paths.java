@@ -49,6 +49,9 @@ final class Paths {
     @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
     private record Candidate(Hop end, Hop fork, LongHashSet excluded, int[] places) {}
 
+    private static final Comparator<Candidate> IN_ORDER = Comparator.<Candidate>comparingInt(each -> each.end.length)
+            .thenComparing(Candidate::places, Arrays::compare);
+
     /** What is the same for every start. */
     record Rules(
             PathFinder finder,
@@ -63,9 +66,7 @@ final class Paths {
     private final Rules rules;
     private final Hop start;
     private final IntHashSet earlierVertices;
-    private final PriorityQueue<Candidate> candidates =
-            new PriorityQueue<>(Comparator.<Candidate>comparingInt(each -> each.end.length)
-                    .thenComparing(Candidate::places, Arrays::compare));
+    private final PriorityQueue<Candidate> candidates = new PriorityQueue<>(1, IN_ORDER);
     private final Run.Holding holding;
 
     private @Nullable Candidate last;
@@ -145,7 +146,7 @@ final class Paths {
 
     private IntPredicate bannedAfter(Hop end) {
         if (!rules.simple) {
-            return vertex -> false;
+            return PathFinder.NONE_BANNED;
         }
         IntHashSet banned = end.length == 0 ? earlierVertices : earlierVertices.clone();
         end.hops().forEach(hop -> banned.add(hop.vertex));

@@ -54,6 +54,8 @@ public final class Run implements Supplier<Transaction> {
     /** Shared with the query's workers. */
     private final AtomicLong heldBytes;
 
+    private @Nullable Thread caller;
+    private @Nullable Supplier<Transaction> current;
     private @Nullable Transaction first;
     private @Nullable VertexHandles handles;
     private long ownBytes;
@@ -153,7 +155,11 @@ public final class Run implements Supplier<Transaction> {
 
     /** Takes up the calling thread's transaction, which other code may have ended since the last time. */
     public void resume() {
-        transaction = internals.current();
+        if (current == null || caller != Thread.currentThread()) {
+            caller = Thread.currentThread();
+            current = internals.currentOfThisThread();
+        }
+        transaction = current.get();
         first = first == null ? transaction : first;
     }
 

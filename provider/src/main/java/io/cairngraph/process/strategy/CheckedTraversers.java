@@ -1,5 +1,6 @@
 package io.cairngraph.process.strategy;
 
+import java.lang.reflect.Field;
 import java.util.Set;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
@@ -22,6 +23,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.traverser.B_O_Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.B_O_TraverserGenerator;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.util.DefaultTraverserGeneratorFactory;
+import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * cloning, so all that descend from it check too.
  */
 final class CheckedTraversers implements TraverserGenerator {
+    /** A traversal has no setter for it. */
+    private static final Field GENERATOR = FieldUtils.getDeclaredField(DefaultTraversal.class, "generator", true);
+
     private final Traversal.Admin<?, ?> root;
     private volatile @Nullable TraverserGenerator stock;
 
@@ -40,8 +45,8 @@ final class CheckedTraversers implements TraverserGenerator {
     static void install(Traversal.Admin<?, ?> traversal) {
         Traversal.Admin<?, ?> root = TraversalHelper.getRootTraversal(traversal);
         try {
-            // A traversal has no setter for it. Children ask the root.
-            FieldUtils.writeField(root, "generator", new CheckedTraversers(root), true);
+            // Children ask the root.
+            GENERATOR.set(root, new CheckedTraversers(root));
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
