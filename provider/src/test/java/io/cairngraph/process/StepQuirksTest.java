@@ -71,6 +71,8 @@ class StepQuirksTest extends WithGraph {
                 "g.V(0, 1, 0).order().by(local(aggregate('x')).select('x').count(local))",
                 "g.V(0, 1, 0).local(aggregate('x')).order().by(select('x').count(local))",
                 "g.V(0, 1, 0).property('k', local(aggregate('x')).select('x').count(local)).order().by('k')",
+                // The keys of two copies cannot be compared, since group() has left traversers in them.
+                "g.V().both().order().by(group().by().by(order().values('none')))",
                 // The rows hold a side effect that changes meanwhile.
                 "g.V().optional(group('x')).select('x').order().count()",
                 "g.V().optional(groupCount('c').cap('c')).groupCount().count(local)",

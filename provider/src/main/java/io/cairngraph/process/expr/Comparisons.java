@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Date;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.tinkerpop.gremlin.process.traversal.Compare;
@@ -29,7 +30,15 @@ public final class Comparisons {
 
     public static int order(@Nullable Object first, @Nullable Object second) {
         int order = quickly(first, second);
-        return order != UNUSUAL ? order : Order.asc.compare(first, second);
+        try {
+            return order != UNUSUAL ? order : Order.asc.compare(first, second);
+        } catch (ClassCastException e) {
+            // TinkerPop merges the copies of a row before it sorts, and so never compares their keys.
+            if (Objects.equals(first, second)) {
+                return 0;
+            }
+            throw e;
+        }
     }
 
     public static boolean test(Compare comparison, @Nullable Object first, @Nullable Object second) {
