@@ -73,6 +73,12 @@ class StepQuirksTest extends WithGraph {
                 "g.V(0, 1, 0).property('k', local(aggregate('x')).select('x').count(local)).order().by('k')",
                 // The keys of two copies cannot be compared, since group() has left traversers in them.
                 "g.V().both().order().by(group().by().by(order().values('none')))",
+                // A group keeps its last row, also if that is a copy of an earlier one.
+                "g.V(0, 1).both().both().both().group().by('n').by(id())",
+                // An object that a modulator starts on has the labels of its first step.
+                "g.V().as('a').select('a').by(select('a').as('a'))",
+                "g.V().path().by(out().as('a').select(first, 'a'))",
+                "g.V().fold().order(local).by(out().as('a').select(first, 'a').id(), desc)",
                 // The rows hold a side effect that changes meanwhile.
                 "g.V().optional(group('x')).select('x').order().count()",
                 "g.V().optional(groupCount('c').cap('c')).groupCount().count(local)",

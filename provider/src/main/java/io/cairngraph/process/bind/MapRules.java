@@ -202,7 +202,7 @@ final class MapRules {
     }
 
     private static boolean order(OrderLocalStep<?, ?> step, Binder binder) {
-        List<SortKey> keys = StreamRules.sortKeys(step, binder, Scope.START);
+        List<SortKey> keys = StreamRules.sortKeys(step, by -> Modulators.ofObject(binder, by, ANY));
         // The bounds of range(local) are known only here, since TinkerPop's own step runs it.
         long limit = step.getNextStep() instanceof RangeLocalStep<?> range
                         && range.getHighRange() > 0

@@ -13,6 +13,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.lambda.ConstantTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.IdentityTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.TokenTraversal;
 import org.apache.tinkerpop.gremlin.process.traversal.lambda.ValueTraversal;
+import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.StartStep;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code by()} gives, and what the name of a label means. */
@@ -71,9 +72,14 @@ final class Modulators {
                 : new Expr.First(plan);
     }
 
-    /** For an object that comes with no history. */
+    /** For an object that comes with no history. TinkerPop gives it the labels of the modulator's first step. */
     static @Nullable Expr ofObject(Binder binder, Traversal.@Nullable Admin<?, ?> by, Scope.Kind kind) {
-        return value(binder, by, Scope.START.at(kind));
+        if (by == null || by.getStartStep().getLabels().isEmpty() || by.getStartStep() instanceof StartStep) {
+            return value(binder, by, Scope.START.at(kind));
+        }
+        Binder child = binder.child(List.of(), Scope.START.at(kind));
+        child.label(List.copyOf(by.getStartStep().getLabels()), true);
+        return new Expr.First(child.bind(Steps.of(by)).plan());
     }
 
     /** Null if one of them cannot be bound. */

@@ -11,6 +11,7 @@ import io.cairngraph.process.logical.Trait;
 import io.cairngraph.process.strategy.OverflowStrategy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.tinkerpop.gremlin.process.traversal.Operator;
 import org.apache.tinkerpop.gremlin.process.traversal.Order;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
@@ -125,7 +126,7 @@ final class StreamRules {
     private static boolean order(OrderGlobalStep<?, ?> step, Binder binder) {
         binder.binding.sorted = true;
         int effects = binder.binding.effects;
-        List<SortKey> keys = sortKeys(step, binder, binder.scope);
+        List<SortKey> keys = sortKeys(step, by -> Modulators.value(binder, by, binder.scope));
         // Equal properties of different edges merge before the sort, and only element() gives them different keys.
         return keys != null
                 && binder.binding.effects == effects
@@ -144,11 +145,11 @@ final class StreamRules {
     }
 
     @SuppressWarnings("rawtypes") // As TinkerPop declares the comparators.
-    static @Nullable List<SortKey> sortKeys(ComparatorHolder<?, ?> step, Binder binder, Scope scope) {
+    static @Nullable List<SortKey> sortKeys(ComparatorHolder<?, ?> step, Function<Traversal.Admin<?, ?>, @Nullable Expr> modulator) {
         List<SortKey> keys = new ArrayList<>(2);
         for (var comparator : step.getComparators()) {
             Object order = comparator.getValue1();
-            Expr value = Modulators.value(binder, comparator.getValue0(), scope);
+            Expr value = modulator.apply(comparator.getValue0());
             if (value == null || (order != Order.asc && order != Order.desc)) {
                 return null;
             }

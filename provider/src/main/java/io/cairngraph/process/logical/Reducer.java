@@ -123,7 +123,10 @@ public sealed interface Reducer extends Part {
 
         @Override
         public Demand before(Demand after) {
-            Demand rows = members.before(ofMembers(after));
+            Demand wanted = ofMembers(after);
+            // A limit or a barrier among the members sees one row's only, and hides nothing of the order of the rows.
+            Demand rows = members.before(wanted);
+            rows = rows.withOrder(rows.max(wanted.order()));
             return new Demand(
                             true,
                             Demand.ANY_NUMBER,
