@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.process.traversal.Scope;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
@@ -65,6 +66,10 @@ final class Judge {
     static final String FREEDOM = "AnyRowsUnderLimit";
 
     static final String REWRITES_OFF = "cairn.rewrites.off";
+
+    /** With the one choice of the builder that spares work as they do. */
+    static final List<String> REWRITES = Stream.concat(Rewrites.names().stream(), Stream.of("LateProjection"))
+            .toList();
 
     private static final Answer NONE = new Answer(List.of(), null);
     private static final Set<String> LIMITS = Set.of("limit", "range", "skip");
@@ -225,7 +230,7 @@ final class Judge {
     /** A limit does, a pattern takes its clauses in its own order, and else only a rewrite may. */
     private boolean sparesRows(Gremlin gremlin) {
         return gremlin.hasStep(step -> isLimit(step) || step.name().equals("match"))
-                || compiled(withoutOptions(gremlin).withOption(REWRITES_OFF, Rewrites.names()), g)
+                || compiled(withoutOptions(gremlin).withOption(REWRITES_OFF, REWRITES), g)
                                 .failure()
                         != null;
     }

@@ -3,7 +3,6 @@ package io.cairngraph.process;
 import io.cairngraph.process.Gremlin.Call;
 import io.cairngraph.process.Gremlin.Made;
 import io.cairngraph.process.Gremlin.Test;
-import io.cairngraph.process.rewrite.Rewrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +36,7 @@ final class Variants {
         variants.add(inserted(gremlin, CUT, true));
         // What is otherwise done only for large inputs, such as dividing them among the cores.
         variants.add(gremlin.withOption("cairn.grain", 1 + data.below(3)));
-        List<String> rewrites = Rewrites.names();
+        List<String> rewrites = Judge.REWRITES;
         variants.add(gremlin.withOption(
                 Judge.REWRITES_OFF, data.oneIn(8) ? rewrites : List.of(Judge.FREEDOM, data.of(rewrites))));
         long hops =

@@ -145,7 +145,8 @@ final class StreamRules {
     }
 
     @SuppressWarnings("rawtypes") // As TinkerPop declares the comparators.
-    static @Nullable List<SortKey> sortKeys(ComparatorHolder<?, ?> step, Function<Traversal.Admin<?, ?>, @Nullable Expr> modulator) {
+    static @Nullable List<SortKey> sortKeys(
+            ComparatorHolder<?, ?> step, Function<Traversal.Admin<?, ?>, @Nullable Expr> modulator) {
         List<SortKey> keys = new ArrayList<>(2);
         for (var comparator : step.getComparators()) {
             Object order = comparator.getValue1();

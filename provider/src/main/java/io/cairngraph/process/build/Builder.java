@@ -187,7 +187,9 @@ final class Builder implements PlanBuilder {
                 && plan.at(next) instanceof Node.Sort sort
                 && sort.limit() != Demand.ANY_NUMBER
                 && LateProjection.allows(sort.keys().get(0));
-        if ((filters.isEmpty() && !isSorted) || !value.traits().isPure()) {
+        if ((filters.isEmpty() && !isSorted)
+                || !value.traits().isPure()
+                || layout.run.tuning.rewritesOff().contains("LateProjection")) {
             Projections.project(layout, value);
             return position + 1;
         }
