@@ -73,6 +73,9 @@ class StepQuirksTest extends WithGraph {
                 "g.V(0, 1, 0).property('k', local(aggregate('x')).select('x').count(local)).order().by('k')",
                 // The keys of two copies cannot be compared, since group() has left traversers in them.
                 "g.V().both().order().by(group().by().by(order().values('none')))",
+                // A group merges equal rows until it has enough different ones for its limit.
+                "g.with('cairn.rewrites.off', ['AnyRowsUnderLimit']).V().bothE().group().by(outV()).by(limit(2).fold())",
+                "g.with('cairn.rewrites.off', ['AnyRowsUnderLimit']).V().as('a').both().group().by('n').by(range(1, 3).fold())",
                 // A group keeps its last row, also if that is a copy of an earlier one.
                 "g.V(0, 1).both().both().both().group().by('n').by(id())",
                 // An object that a modulator starts on has the labels of its first step.

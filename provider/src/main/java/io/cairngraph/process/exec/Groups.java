@@ -2,6 +2,7 @@ package io.cairngraph.process.exec;
 
 import io.cairngraph.process.expr.Expressions;
 import io.cairngraph.process.logical.Expr;
+import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.Plan;
 import io.cairngraph.process.logical.Reducer;
 import io.cairngraph.process.row.Bulk;
@@ -176,20 +177,37 @@ final class Groups implements Accumulator {
         }
     }
 
-    /** The rows of a group, for steps that must see them all, such as {@code order().limit(3).fold()}. */
-    private record KeptRows(RowBuffer rows, Replay replay, Layout finish) implements Accumulator {
+    /**
+     * The rows of a group, for steps that must see them all, such as {@code order().limit(3).fold()}.
+     *
+     * @param enough so many different rows end a group that starts with a limit, and later copies of them add nothing
+     */
+    private record KeptRows(RowBuffer rows, long enough, Replay replay, Layout finish) implements Accumulator {
         static Supplier<Accumulator> of(Plan finish, Layout members) {
             Transfer transfer = new Transfer(members);
             Replay replay = new Replay();
             Layout kept = members.fedBy(members.operator);
             transfer.cross(kept, replay);
             kept.append(finish);
-            return () -> new KeptRows(new RowBuffer(members.run, transfer), replay, kept);
+            long enough = finish.at(finish.at(0) instanceof Node.Retain ? 1 : 0) instanceof Node.Limit limit
+                    ? Math.max(1, limit.high())
+                    : Long.MAX_VALUE;
+            return () -> new KeptRows(new RowBuffer(members.run, transfer), enough, replay, kept);
         }
 
         @Override
         public void add() {
-            rows.add();
+            if (rows.size() < enough) {
+                rows.add();
+            }
+        }
+
+        @Override
+        public void addAll(Operator members) {
+            boolean isOpen = rows.size() < enough;
+            while (isOpen && members.next()) {
+                rows.add();
+            }
         }
 
         @Override

@@ -116,9 +116,12 @@ public sealed interface Reducer extends Part {
         }
 
         private Demand ofMembers(Demand after) {
-            return values == null
-                    ? finish.before(ofResult(after))
-                    : values.before(finish.size() == 0 ? after : ofResult(after));
+            if (values != null) {
+                return values.before(finish.size() == 0 ? after : ofResult(after));
+            }
+            // Equal rows merge while they are kept.
+            Demand kept = finish.before(ofResult(after));
+            return kept.seesMerging() ? kept.alsoReading(kept.identity().with(Trait.CURRENT)) : kept;
         }
 
         @Override
