@@ -16,6 +16,8 @@ import io.cairngraph.structure.Internals;
 import java.nio.file.Path;
 import org.apache.commons.configuration2.BaseConfiguration;
 import org.apache.commons.configuration2.Configuration;
+import org.apache.commons.lang3.concurrent.LazyInitializer;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.tinkerpop.gremlin.process.computer.GraphComputer;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.apache.tinkerpop.gremlin.structure.Graph;
@@ -44,7 +46,9 @@ public final class CairnGraph extends BaseGraph {
     }
 
     private final Configuration configuration;
-    private final ServiceRegistry services;
+    /** Made at the first call, since loading their classes would be a tenth of the time to open a graph. */
+    private final LazyInitializer<ServiceRegistry> services;
+
     private final String place;
     private final Runnable release;
     private final Object closing = new Object();
@@ -54,7 +58,9 @@ public final class CairnGraph extends BaseGraph {
     CairnGraph(Engine engine, Configuration configuration, Settings settings, Runnable release) {
         super(engine, settings.defaultCardinality(), settings.optimize());
         this.configuration = configuration;
-        this.services = new Services();
+        this.services = LazyInitializer.<ServiceRegistry>builder()
+                .setInitializer(Services::new)
+                .get();
         this.place = settings.place();
         this.release = settings.archive().isEmpty() ? release : archiving(engine, configuration, settings, release);
     }
@@ -140,7 +146,7 @@ public final class CairnGraph extends BaseGraph {
 
     @Override
     public ServiceRegistry getServiceRegistry() {
-        return services;
+        return Failable.get(services);
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.cairngraph.process.row.Tuning;
 import io.cairngraph.structure.BaseGraph;
 import io.cairngraph.structure.Internals;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 /** Stands in a traversal for some of its steps, mostly all, and runs their plan. */
 public final class CairnStep<S, E> extends AbstractStep<S, E> implements TraversalParent, Profiling {
     private static final long serialVersionUID = 1L;
+
+    private static final Set<TraverserRequirement> OWN_REQUIREMENTS =
+            EnumSet.of(TraverserRequirement.OBJECT, TraverserRequirement.BULK);
 
     private final transient BaseGraph graph;
     private final transient List<Step<?, ?>> steps;
@@ -206,7 +210,7 @@ public final class CairnStep<S, E> extends AbstractStep<S, E> implements Travers
     @Override
     public Set<TraverserRequirement> getRequirements() {
         return written == null
-                ? Set.of(TraverserRequirement.OBJECT, TraverserRequirement.BULK)
+                ? OWN_REQUIREMENTS
                 : getSelfAndChildRequirements(TraverserRequirement.OBJECT, TraverserRequirement.BULK);
     }
 

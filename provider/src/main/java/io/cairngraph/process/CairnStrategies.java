@@ -141,20 +141,24 @@ public final class CairnStrategies extends DefaultTraversalStrategies {
         }
         ShortcutStrategy shortcut = new ShortcutStrategy();
         return new Iterator<>() {
+            private boolean started;
             private @Nullable Iterator<TraversalStrategy<?>> rest;
 
             @Override
             public boolean hasNext() {
-                return rest == null || (!shortcut.isDone() && rest.hasNext());
+                return !started || (!shortcut.isDone() && rest().hasNext());
             }
 
             @Override
             public TraversalStrategy<?> next() {
-                if (rest != null) {
-                    return rest.next();
-                }
-                rest = traversalStrategies.iterator();
-                return shortcut;
+                TraversalStrategy<?> next = started ? rest().next() : shortcut;
+                started = true;
+                return next;
+            }
+
+            private Iterator<TraversalStrategy<?>> rest() {
+                rest = rest != null ? rest : traversalStrategies.iterator();
+                return rest;
             }
         };
     }
