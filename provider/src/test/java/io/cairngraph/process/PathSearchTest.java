@@ -107,7 +107,8 @@ class PathSearchTest extends WithGraph {
         g.tx().commit();
         for (int goal = 0; goal < 12; goal++) {
             List<List<Path>> answers = new ArrayList<>();
-            for (GraphTraversalSource source : List.of(g, g.withoutStrategies(CompileStrategy.class))) {
+            for (GraphTraversalSource source :
+                    List.of(g.with("cairn.grain", goal % 2), g.withoutStrategies(CompileStrategy.class))) {
                 GraphTraversal<Vertex, Path> paths = source.V()
                         .local(repeat(out().has("group", P.neq(3))
                                         .where(__.loops().is(P.lt(2 + goal % 5))))

@@ -11,6 +11,7 @@ import io.cairngraph.process.expr.Reads;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.row.Layout;
+import io.cairngraph.process.row.Prefetch;
 import io.cairngraph.process.row.Run;
 import io.cairngraph.process.row.Slot;
 import java.util.ArrayList;
@@ -90,6 +91,13 @@ final class ListReader {
         this.cursor = new EdgeCursor(run, readsEdges);
         this.holding = run.new Holding();
         this.own = new Page(positions, positions, values, Page.NO_EDGES, null);
+    }
+
+    /** As {@link Neighbours#prefetch}, for lists that come from the cache one at a time. */
+    void prefetch(int[] vertices, int first, int end) {
+        if (run.prefetches && end - first >= Prefetch.FEWEST) {
+            hop.prefetch(run.transaction, readsEdges, vertices, first, end);
+        }
     }
 
     /** The number of edges before any test; it may stop counting once it is past a number. */

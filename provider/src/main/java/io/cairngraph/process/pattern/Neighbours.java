@@ -164,6 +164,9 @@ final class Neighbours {
 
     /** Touches the lists of some vertices, so that the processor waits for all of them at once and not for each in turn. */
     void prefetch(int[] vertices, int first, int end) {
+        if (shelf == null) {
+            reader.prefetch(vertices, first, end);
+        }
         @Nullable Page[] all = pages;
         int sum = 0;
         for (int i = first; i < end && all.length > 0; i++) {

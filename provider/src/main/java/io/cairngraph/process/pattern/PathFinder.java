@@ -2,9 +2,11 @@ package io.cairngraph.process.pattern;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
+import io.cairngraph.engine.tx.Transaction;
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.PathSearch;
 import io.cairngraph.process.logical.Trait;
+import io.cairngraph.process.row.Prefetch;
 import io.cairngraph.process.row.Run;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -20,6 +22,9 @@ final class PathFinder {
 
     private static final int MAX_GOALS = 4096;
     private static final int BYTES_PER_VISIT = 32;
+
+    /** After testing so many vertices, it is quicker to find by an index all that end a path. */
+    private static final int WORTH_LOOKING_UP = 256;
 
     /** So many vertices are reached backward before a search for paths of one length settles for a bound. */
     private static final int FEW = 1 << 17;
@@ -50,9 +55,11 @@ final class PathFinder {
     private final Neighbours backward;
     private final IntPredicate enters;
     private final IntPredicate leaves;
-    private final IntPredicate stops;
+    private final Goal stops;
     private final boolean mayGoBackward;
     private final Run.Holding holding;
+    private @Nullable Transaction stopsTestedIn;
+    private long stopsTested;
 
     PathFinder(Run run, PathSearch node) {
         PathSearch.Move move = node.move();
@@ -63,7 +70,7 @@ final class PathFinder {
                 run, new ListReader(run, move.hop(), false, List.of(move.edge()), null, List.of(), false));
         this.enters = VertexTest.of(run, move.to());
         this.leaves = VertexTest.of(run, move.from());
-        this.stops = VertexTest.of(run, node.stop());
+        this.stops = new Goal(run, List.of(node.stop()));
         // From the other end, tests meet vertices that the loop as written never would.
         this.mayGoBackward = !node.traits().has(Trait.MAY_FAIL);
         this.holding = run.new Holding();
@@ -74,7 +81,13 @@ final class PathFinder {
     }
 
     boolean stopsAt(int vertex) {
-        return stops.test(vertex);
+        if (!run.isUnchangedSince(stopsTestedIn)) {
+            stopsTestedIn = run.transaction;
+            stopsTested = 0;
+            stops.forget();
+        }
+        Domain known = run.tuning.isLarge(++stopsTested, WORTH_LOOKING_UP) ? goals(stops) : null;
+        return known != null ? known.contains(vertex) : stops.test.test(vertex);
     }
 
     private @Nullable Domain goals(Goal goal) {
@@ -143,8 +156,9 @@ final class PathFinder {
     private int expand(
             IntArrayList frontier, IntArrayList next, IntIntHashMap parents, IntPredicate isBanned, IntPredicate ends) {
         for (int i = 0; i < frontier.size(); i++) {
+            prefetch(forward, frontier, i);
             int vertex = frontier.get(i);
-            if (stops.test(vertex) || !leaves.test(vertex)) {
+            if (stopsAt(vertex) || !leaves.test(vertex)) {
                 continue;
             }
             int[] targets = forward.open(vertex).targets();
@@ -160,6 +174,12 @@ final class PathFinder {
             holding.reach((long) BYTES_PER_VISIT * parents.size());
         }
         return -1;
+    }
+
+    private static void prefetch(Neighbours lists, IntArrayList frontier, int position) {
+        if (position % Prefetch.WINDOW == 0) {
+            lists.prefetch(frontier.buffer, position, Math.min(frontier.size(), position + Prefetch.WINDOW));
+        }
     }
 
     private int[] pathThrough(int met, IntIntHashMap parents, @Nullable Backward back) {
@@ -236,13 +256,14 @@ final class PathFinder {
             credit = 0;
             earned = 0;
             for (int i = 0; i < frontier.size(); i++) {
+                prefetch(backward, frontier, i);
                 int[] targets = backward.open(frontier.get(i)).targets();
                 for (int at = backward.from; at < backward.to; at++) {
                     int vertex = targets[at];
                     if (!distances.containsKey(vertex)
                             && !isBanned.test(vertex)
                             && enters.test(vertex)
-                            && !stops.test(vertex)
+                            && !stopsAt(vertex)
                             && leaves.test(vertex)) {
                         distances.put(vertex, depth);
                         next.add(vertex);
