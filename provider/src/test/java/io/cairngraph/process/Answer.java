@@ -141,8 +141,14 @@ record Answer(List<String> rows, @Nullable Throwable failure) {
 
     private static String each(Collection<?> items, boolean sorted, boolean sortsLocally) {
         List<String> shown = new ArrayList<>(items.size());
+        long length = 0;
         for (Object item : items) {
-            shown.add(show(item, sortsLocally));
+            String text = show(item, sortsLocally);
+            length += text.length();
+            if (length > LONGEST_ROW) {
+                throw new CancellationException();
+            }
+            shown.add(text);
         }
         if (sorted) {
             Collections.sort(shown);
