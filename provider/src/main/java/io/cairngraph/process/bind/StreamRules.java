@@ -326,14 +326,15 @@ final class StreamRules {
         List<Step<?, ?>> rest = steps.subList(1, steps.size());
         if (barrier instanceof ReducingBarrierStep) {
             Reducer values = barrier.getLabels().isEmpty() ? reducer(barrier, members) : null;
-            return values == null
+            Plan finish = members.child(rest, Scope.START).plan();
+            // Where the rest gives nothing TinkerPop leaves the step's working state, which for a mean is no double.
+            boolean leavesState = values == Reducer.Simple.MEAN
+                    && !finish.nodes().stream()
+                            .allMatch(node -> node instanceof Node.Project map
+                                    && map.value().isTotal());
+            return values == null || leavesState
                     ? null
-                    : new Reducer.Group(
-                            key,
-                            members.plan(),
-                            values,
-                            members.child(rest, Scope.START).plan(),
-                            values.alwaysGives());
+                    : new Reducer.Group(key, members.plan(), values, finish, values.alwaysGives());
         }
         // Where the rest may give nothing, TinkerPop leaves its own working state in the map.
         Step<?, ?> last = steps.get(steps.size() - 1);
