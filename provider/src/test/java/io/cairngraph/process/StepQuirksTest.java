@@ -78,6 +78,8 @@ class StepQuirksTest extends WithGraph {
                 "g.with('cairn.rewrites.off', ['AnyRowsUnderLimit']).V().as('a').both().group().by('n').by(range(1, 3).fold())",
                 // A mean that the next step drops stays in its group, as TinkerPop's own kind of number.
                 "g.V().group().by('n').by(id().mean().is(1)).select(values).unfold().is(typeOf(GType.DOUBLE))",
+                // dateDiff() does not ask for the path that its child reads.
+                "g.V().count().asDate().dateDiff(path().count(local).asDate())",
                 // A group keeps its last row, also if that is a copy of an earlier one.
                 "g.V(0, 1).both().both().both().group().by('n').by(id())",
                 // An object that a modulator starts on has the labels of its first step.

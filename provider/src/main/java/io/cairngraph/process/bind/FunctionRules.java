@@ -143,6 +143,10 @@ final class FunctionRules {
 
     private static boolean parent(
             Step<?, ?> step, Binder binder, Function<List<Traversal.Admin<?, ?>>, Step<?, ?>> copy) {
+        // It does not tell TinkerPop what its child needs, which therefore finds no path unless another step asks for one.
+        if (step instanceof DateDiffStep && Steps.any(List.of(step), Steps::needsPath)) {
+            return false;
+        }
         List<Expr> operands = new ArrayList<>(1);
         for (Traversal.Admin<?, ?> child : ((TraversalParent) step).getLocalChildren()) {
             Expr operand = Modulators.value(binder, child, binder.scope);

@@ -99,5 +99,10 @@ record TinkerPopFunction(Class<?> type, Function<List<Traversal.Admin<?, ?>>, St
             }
             return next;
         }
+
+        @Override
+        public String toString() {
+            return "its child traversal";
+        }
     }
 }
