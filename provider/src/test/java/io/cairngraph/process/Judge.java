@@ -190,11 +190,12 @@ final class Judge {
             if (!actual.agreesWith(expected)) {
                 Answer plain = plain(gremlin);
                 if (!plain.agreesWith(expected) && !writes && !showsProperties(gremlin)) {
-                    return new Finding(
-                            isDetermined(gremlin, plain) ? Verdict.STRUCTURE : Verdict.UNDETERMINED,
-                            gremlin,
-                            expected,
-                            plain);
+                    Verdict verdict = !isDetermined(gremlin, plain)
+                            ? Verdict.UNDETERMINED
+                            : plain.failure() != null && oracle.sortsWithoutAnOrder(gremlin, false)
+                                    ? Verdict.NO_ORDER
+                                    : Verdict.STRUCTURE;
+                    return new Finding(verdict, gremlin, expected, plain);
                 }
                 expected = plain;
             }

@@ -10,6 +10,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.Order;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategy;
+import org.apache.tinkerpop.gremlin.process.traversal.Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.step.ComparatorHolder;
 import org.apache.tinkerpop.gremlin.process.traversal.strategy.AbstractTraversalStrategy;
 import org.javatuples.Pair;
@@ -54,7 +55,16 @@ final class SortWatcher extends AbstractTraversalStrategy<TraversalStrategy.Fina
     }
 
     boolean sawKeysWithoutAnOrder() {
-        return !keysOfEachSort.stream().allMatch(SortWatcher::haveAnOrder);
+        try {
+            return !keysOfEachSort.stream().allMatch(SortWatcher::haveAnOrder);
+        } catch (ClassCastException e) {
+            // Traversers that group() has left in its map compare only if they hold the very same Java object.
+            if (e.getStackTrace().length > 0
+                    && e.getStackTrace()[0].getClassName().equals(Traverser.class.getName())) {
+                return true;
+            }
+            throw e;
+        }
     }
 
     /** They have one exactly if each pair compares as the numbers of the keys below them do. */

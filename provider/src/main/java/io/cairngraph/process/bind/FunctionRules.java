@@ -143,7 +143,8 @@ final class FunctionRules {
 
     private static boolean parent(
             Step<?, ?> step, Binder binder, Function<List<Traversal.Admin<?, ?>>, Step<?, ?>> copy) {
-        // It does not tell TinkerPop what its child needs, which therefore finds no path unless another step asks for one.
+        // It does not tell TinkerPop what its child needs, which therefore finds no path unless another step asks for
+        // one.
         if (step instanceof DateDiffStep && Steps.any(List.of(step), Steps::needsPath)) {
             return false;
         }
