@@ -17,7 +17,7 @@ final class Proxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicReference<String> swallowed = new AtomicReference<>();
-    private volatile boolean cutsInstead;
+    private volatile String lastWords;
     private volatile int target;
 
     private interface Work {
@@ -48,9 +48,9 @@ final class Proxy implements AutoCloseable {
         swallowed.set(text);
     }
 
-    /** As {@link #swallowOnce}, but the connection ends. */
-    void cutOnce(String text) {
-        cutsInstead = true;
+    /** As {@link #swallowOnce}, but the connection ends, after the sender has been given this reply. */
+    void cutOnce(String text, String reply) {
+        lastWords = reply;
         swallowOnce(text);
     }
 
@@ -90,7 +90,8 @@ final class Proxy implements AutoCloseable {
                     swallowing |= unwanted != null
                             && new String(buffer, 0, length, ISO_8859_1).contains(unwanted)
                             && swallowed.compareAndSet(unwanted, null);
-                    if (swallowing && cutsInstead) {
+                    if (swallowing && lastWords != null) {
+                        from.getOutputStream().write(lastWords.getBytes(ISO_8859_1));
                         return;
                     }
                     to.getOutputStream().write(buffer, 0, swallowing ? 0 : length);

@@ -30,6 +30,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two servers in this process, with a proxy on the standby's way to the primary. */
 class StandbyTest {
@@ -96,9 +98,18 @@ class StandbyTest {
                 .isNotNegative();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"state", "copy", "piece"})
+    void aLostReplyDoesNotEndTheFirstStart(String operation) {
+        link.cutOnce("/replication/" + operation, "");
+        assertThat(follow("b").results(NAMES)).hasSize(1);
+    }
+
     @Test
-    void aLostReplyDuringTheFirstCopyDoesNotEndTheStart() {
-        link.cutOnce("/replication/piece");
+    void norDoesAPrimaryThatHasGivenTheCopyUp() {
+        link.cutOnce(
+                "/replication/piece",
+                "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
         assertThat(follow("b").results(NAMES)).hasSize(1);
     }
 

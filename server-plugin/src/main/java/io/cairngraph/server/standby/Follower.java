@@ -36,7 +36,7 @@ final class Follower implements AutoCloseable {
     private static final Duration DEMOTION_PATIENCE = Duration.ofMillis(1200);
 
     private static final int DEMOTION_ATTEMPTS = 25;
-    private static final int FIRST_COPY_ATTEMPTS = 4;
+    private static final int START_ATTEMPTS = 4;
     private static final Duration LONGEST_FAILURE = Duration.ofSeconds(5);
     private static final Duration CATCH_UP_CHECK = Duration.ofMillis(5);
 
@@ -64,6 +64,21 @@ final class Follower implements AutoCloseable {
         Settings graph = Settings.of(settings.graph());
         boolean wasStandby = DataFolder.primaryOf(graph.directory()).isPresent()
                 && copier.folder.spaceNames().contains(graph.space());
+        for (int attempt = 1; ; attempt++) {
+            try {
+                prepareFolder(wasStandby);
+                return;
+            } catch (IOException e) {
+                // A start may have been copying for long, and a primary that has just been promoted is at its busiest.
+                if (attempt == START_ATTEMPTS || !PrimaryLink.mayPass(e)) {
+                    throw e;
+                }
+                LOG.warn("Becoming a standby starts again. {}", e.getMessage());
+            }
+        }
+    }
+
+    private void prepareFolder(boolean wasStandby) throws IOException {
         ServerState primary;
         try {
             primary = copier.checkedState();
@@ -79,23 +94,10 @@ final class Follower implements AutoCloseable {
             if (!wasStandby) {
                 SpaceState ours = copier.stateOf(space.getKey());
                 if (ours == null || ours.lastSharedWith(space.getValue()) < ours.commit()) {
-                    copyFirst(space.getKey());
+                    copier.copy(space.getKey());
                 }
             }
         }
-    }
-
-    /** The primary has answered, so one lost reply must not end a start that may have been copying for long. */
-    private void copyFirst(String space) throws IOException {
-        for (int attempt = 1; attempt < FIRST_COPY_ATTEMPTS; attempt++) {
-            try {
-                copier.copy(space);
-                return;
-            } catch (PrimaryLink.UnreachableException e) {
-                LOG.warn("Copying the space {} starts again. {}", space, e.getMessage());
-            }
-        }
-        copier.copy(space);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.

@@ -48,6 +48,23 @@ final class PrimaryLink implements AutoCloseable {
         }
     }
 
+    /** The primary asks for another try, as when it has ended a series of requests that stalled or was overtaken. */
+    static final class TemporaryException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        TemporaryException(String message) {
+            super(message);
+        }
+    }
+
+    /** Whether a failure may be gone at the next try. A wrong address or certificate is not. */
+    static boolean mayPass(IOException failure) {
+        return failure instanceof TemporaryException
+                || (failure instanceof UnreachableException
+                        && ExceptionUtils.indexOfType(failure, ConnectException.class) < 0
+                        && ExceptionUtils.indexOfType(failure, SSLException.class) < 0);
+    }
+
     PrimaryLink(URI address, StandbySettings settings) throws SSLException {
         this.address = address;
         this.settings = settings;
@@ -96,12 +113,14 @@ final class PrimaryLink implements AutoCloseable {
                 throw new IOException("The primary at " + address + " needs the login of an admin of every space."
                         + " Give --user NAME, with the password in CAIRN_PASSWORD.");
             default -> {
-                IOException refusal = new IOException("The primary at " + address + " answered with status "
-                        + response.statusCode() + ": " + new String(response.body(), UTF_8));
-                // A proxy says these of a server that it cannot reach.
-                throw Set.of(502, 504).contains(response.statusCode())
-                        ? new UnreachableException(String.valueOf(refusal.getMessage()), refusal)
-                        : refusal;
+                String refusal = "The primary at " + address + " answered with status " + response.statusCode() + ": "
+                        + new String(response.body(), UTF_8);
+                throw switch (response.statusCode()) {
+                    // A proxy says these of a server that it cannot reach.
+                    case 502, 504 -> new UnreachableException(refusal, new IOException(refusal));
+                    case 503 -> new TemporaryException(refusal);
+                    default -> new IOException(refusal);
+                };
             }
         };
     }
