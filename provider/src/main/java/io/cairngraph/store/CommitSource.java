@@ -7,17 +7,36 @@ import org.jspecify.annotations.Nullable;
 /** What an archive needs of a store: its commits as {@link Frame}s, and a place to say how it fares. Safe for many threads. */
 public interface CommitSource {
     /** Reads commits in order. For one thread at a time. */
-    interface Reader extends Closeable {
+    abstract class Reader implements Closeable {
+        private long last;
+
+        protected Reader(long after) {
+            this.last = after;
+        }
+
         /** The last commit that was read whole. */
-        long last();
+        public final long last() {
+            return last;
+        }
 
         /**
          * Null once it has reached the limit.
          *
          * @param limit from {@link CommitSource#durable}
          */
-        @Nullable
-        Frame next(long limit) throws IOException;
+        public final @Nullable Frame next(long limit) throws IOException {
+            if (last >= limit) {
+                return null;
+            }
+            Frame frame = nextOf(last + 1, limit);
+            if (frame.endsCommit()) {
+                last++;
+            }
+            return frame;
+        }
+
+        /** The next frame of a commit that is within the limit. */
+        protected abstract Frame nextOf(long commit, long limit) throws IOException;
     }
 
     /** The store no longer has the next commit, so its reader must start from a new copy. */
@@ -30,7 +49,7 @@ public interface CommitSource {
     }
 
     /**
-     * Whether it is a log of fixed length that other processes read too. Any of them can then go on where another stopped, and
+     * Whether it is a log that other processes read and trim too. Any of them can then go on where another stopped, and
      * a {@link #hold} keeps nothing.
      */
     boolean isCommonLog();

@@ -26,7 +26,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the log's entries into frames. An ingest becomes the difference between its tree and the one before. */
-final class LogReader implements CommitSource.Reader {
+final class LogReader extends CommitSource.Reader {
     private static final int LONGEST_READ = 64;
 
     private final Log log;
@@ -36,7 +36,6 @@ final class LogReader implements CommitSource.Reader {
     private final Path scratch;
     private final Deque<Entry> entries = new ArrayDeque<>();
     private final Deque<Frame> frames = new ArrayDeque<>();
-    private long last;
 
     /** The next entry to fetch, or 0 until it has been looked for. */
     private long sequence;
@@ -49,38 +48,29 @@ final class LogReader implements CommitSource.Reader {
     private @Nullable Path ingestFolder;
 
     LogReader(Log log, Pages pages, Replica replica, Snapshots snapshots, Path scratch, long after) {
+        super(after);
         this.log = log;
         this.pages = pages;
         this.replica = replica;
         this.snapshots = snapshots;
         this.scratch = scratch;
-        this.last = after;
         this.checkpoint = replica.view().checkpoint();
     }
 
     @Override
-    public long last() {
-        return last;
-    }
-
-    @Override
-    public @Nullable Frame next(long limit) throws IOException {
-        if (last >= limit) {
-            return null;
-        }
+    protected Frame nextOf(long commit, long limit) throws IOException {
         try {
             while (frames.isEmpty() && ingest == null) {
                 take(nextEntry(limit));
             }
         } catch (UnavailableException e) {
             if (Pages.isExpiry(e)) {
-                throw new GapException(last + 1);
+                throw new GapException(commit);
             }
             throw e;
         }
         Frame frame = ingest != null ? ingest.next() : frames.remove();
         if (frame.endsCommit()) {
-            last++;
             close();
         }
         return frame;
@@ -91,7 +81,7 @@ final class LogReader implements CommitSource.Reader {
         if (entries.isEmpty() && (sequence == 0 || !fetch(limit))) {
             seek();
             if (!fetch(limit)) {
-                throw new GapException(last + 1);
+                throw new GapException(last() + 1);
             }
         }
         return entries.remove();
@@ -110,21 +100,21 @@ final class LogReader implements CommitSource.Reader {
         sequence = newest.sequence() + 1;
         number = newest.number();
         checkpoint = newest.checkpoint();
-        int count = newest.number() == last ? 0 : LONGEST_READ;
-        while (count > 0 && sequence > 1 && number >= last) {
+        int count = newest.number() == last() ? 0 : LONGEST_READ;
+        while (count > 0 && sequence > 1 && number >= last()) {
             count = (int) Math.min(count, sequence - 1);
             List<Entry> earlier = log.read(sequence - count, count).entries();
             if (earlier.size() < count) {
                 count /= 2;
                 continue;
             }
-            for (int i = count - 1; i >= 0 && number >= last; i--) {
+            for (int i = count - 1; i >= 0 && number >= last(); i--) {
                 sequence--;
                 number -= commitsIn(earlier.get(i).event());
             }
         }
-        if (number > last) {
-            throw new GapException(last + 1);
+        if (number > last()) {
+            throw new GapException(last() + 1);
         }
     }
 
@@ -135,7 +125,7 @@ final class LogReader implements CommitSource.Reader {
     private void take(Entry entry) throws IOException {
         long time = entry.time() != 0 ? entry.time() : Frame.micros(Instant.now());
         if (entry.event() instanceof Event.Commits batch) {
-            int passed = (int) Math.min(batch.commits().size(), Math.max(0, last - number));
+            int passed = (int) Math.min(batch.commits().size(), Math.max(0, last() - number));
             List<LoggedCommit> wanted =
                     batch.commits().subList(passed, batch.commits().size());
             List<Commit> commits = Replica.decode(wanted, pages);
@@ -149,7 +139,7 @@ final class LogReader implements CommitSource.Reader {
         } else if (entry.event() instanceof Event.Checkpointed folded) {
             checkpoint = folded.checkpoint();
         } else if (entry.event() instanceof Event.Ingested ingested) {
-            if (++number > last) {
+            if (++number > last()) {
                 beginIngest(ingested.checkpoint(), time);
             }
             checkpoint = ingested.checkpoint();

@@ -9,37 +9,24 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@link CommitStream} in order, from its files. For one thread at a time. */
-public final class StreamReader implements CommitSource.Reader {
+public final class StreamReader extends CommitSource.Reader {
     private static final int LARGEST_KEPT_BUFFER = 1 << 20;
 
     private final RetainedLogs retained;
     private Bytes batch = new Bytes(0);
-    private long last;
     private long logNumber;
     private @Nullable LogFile log;
     private @Nullable IngestFrames ingesting;
 
     StreamReader(RetainedLogs retained, long after) {
+        super(after);
         this.retained = retained;
-        this.last = after;
     }
 
     @Override
-    public long last() {
-        return last;
-    }
-
-    @Override
-    public @Nullable Frame next(long limit) throws IOException {
-        if (last >= limit) {
-            return null;
-        }
-        RetainedLogs.Ingest ingest = retained.ingest(last + 1);
-        Frame frame = ingest == null ? nextBatch(last + 1) : nextPiece(last + 1, ingest);
-        if (frame.endsCommit()) {
-            last++;
-        }
-        return frame;
+    protected Frame nextOf(long commit, long limit) throws IOException {
+        RetainedLogs.Ingest ingest = retained.ingest(commit);
+        return ingest == null ? nextBatch(commit) : nextPiece(commit, ingest);
     }
 
     private Frame nextPiece(long number, RetainedLogs.Ingest ingest) throws IOException {
