@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -30,11 +31,15 @@ public final class IgniteCells implements Cells {
     private static final int ROWS_PER_REQUEST = 128;
     private static final int BYTES_PER_REQUEST = 1 << 20;
     private static final int REQUESTS_AT_ONCE = 64;
+    private static final long SLOWEST_COUNTED = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final Connection connection;
     private final Table table;
     private final RecordView<Tuple> rows;
     private final Map<Integer, Partition> partitionOfPlace = new ConcurrentHashMap<>();
+
+    /** A running mean over the writes that are no pages. A lost update of it does no harm. */
+    private volatile long writeNanos;
 
     private IgniteCells(Connection connection, Table table) {
         this.connection = connection;
@@ -83,6 +88,7 @@ public final class IgniteCells implements Cells {
 
     @Override
     public void putAll(Map<Address, byte[]> values) {
+        long start = System.nanoTime();
         Function<Address, byte[]> valueOf = address -> Objects.requireNonNull(values.get(address));
         inRequests(
                 values.keySet(),
@@ -92,6 +98,16 @@ public final class IgniteCells implements Cells {
                         request.stream()
                                 .map(address -> row(address, valueOf.apply(address)))
                                 .toList()));
+        if (values.keySet().stream().anyMatch(Address::isMutable)) {
+            long mean = writeNanos;
+            writeNanos = mean + (Math.min(System.nanoTime() - start, SLOWEST_COUNTED) - mean) / 8;
+        }
+    }
+
+    /** Several writes, since a rival may be queueing behind others. */
+    @Override
+    public Duration patience() {
+        return Cells.super.patience().plusNanos(8 * writeNanos);
     }
 
     @Override

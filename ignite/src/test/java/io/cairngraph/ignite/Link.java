@@ -150,6 +150,11 @@ class Link implements Cells {
     }
 
     @Override
+    public Duration patience() {
+        return cluster.patience();
+    }
+
+    @Override
     public long roundTrips() {
         return roundTrips.get();
     }

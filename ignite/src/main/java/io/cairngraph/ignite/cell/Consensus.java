@@ -37,7 +37,7 @@ public final class Consensus {
     private static final int INDEX_BITS = 14;
     private static final long NUMBERS = 1L << (SERIES_SHIFT - INDEX_BITS);
 
-    private static final int MOST_DOUBLINGS = 6;
+    private static final int MOST_DOUBLINGS = 3;
     private static final int FARTHEST_RESERVATION = 8;
 
     /**
