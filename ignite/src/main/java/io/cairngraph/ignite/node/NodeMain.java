@@ -1,5 +1,6 @@
 package io.cairngraph.ignite.node;
 
+import java.nio.file.Path;
 import java.util.concurrent.Future;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -11,8 +12,9 @@ import java.util.logging.Logger;
 public final class NodeMain {
     private NodeMain() {}
 
-    /** Takes the arguments of Ignite's own runner. */
+    /** Takes the arguments of Ignite's own runner, the last of them {@code --work-dir=}. */
     public static void main(String[] arguments) throws ReflectiveOperationException {
+        forgetLowWatermark(Path.of(arguments[arguments.length - 1].split("=", 2)[1], "vault"));
         Object server = Class.forName("org.apache.ignite.internal.app.IgniteRunner")
                 .getMethod("start", String[].class)
                 .invoke(null, (Object) arguments);
@@ -26,6 +28,23 @@ public final class NodeMain {
         Thread detector = new Thread(() -> detectCrashes(server), "cairn-crash-detector");
         detector.setDaemon(true);
         detector.start();
+    }
+
+    /**
+     * A node looks up the catalog as of its own low watermark when it starts. The others compact the catalog by theirs, without
+     * asking a node that is away, which could then never start again. One that has no watermark, like a new one, starts from the
+     * earliest catalog that there is, and gets a watermark within minutes.
+     */
+    private static void forgetLowWatermark(Path vault) throws ReflectiveOperationException {
+        Object key = Class.forName("org.apache.ignite.internal.lowwatermark.LowWatermarkImpl")
+                .getField("LOW_WATERMARK_VAULT_KEY")
+                .get(null);
+        Object service = Class.forName("org.apache.ignite.internal.vault.persistence.PersistentVaultService")
+                .getConstructor(Path.class)
+                .newInstance(vault);
+        CrashDetector.call(service, "start");
+        service.getClass().getMethod("remove", key.getClass()).invoke(service, key);
+        CrashDetector.call(service, "close");
     }
 
     private static void shutDown(Object server) {
