@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cairngraph.OutcomeUnknownException;
 import io.cairngraph.UnavailableException;
 import io.cairngraph.ignite.cell.Address;
+import io.cairngraph.ignite.cell.Consensus;
 import io.cairngraph.ignite.cell.PlainCell;
 import io.cairngraph.ignite.cell.Register;
 import io.cairngraph.ignite.log.Checkpoint;
@@ -22,9 +23,12 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -111,6 +115,32 @@ class LateWritesTest {
         cells.list(SPACE, all::add);
         cells.removeAll(all.stream().filter(isTrimmed).toList());
         return next;
+    }
+
+    /** The leader is always first at the next place, and nobody's patience ever runs out. */
+    @Test
+    @Timeout(30)
+    void aProcessThatKeepsLosingGetsItsTurn() {
+        MemoryCells cells = new MemoryCells() {
+            @Override
+            public Duration patience() {
+                return Duration.ofDays(1);
+            }
+        };
+        Consensus leader = new Consensus(cells, SPACE, 1);
+        Consensus loser = new Consensus(cells, SPACE, 1);
+        byte[] leaders = {1};
+        byte[] losers = {2};
+        for (int number = 1; number <= 3; number++) {
+            leader.propose(number, leaders, number > 1);
+            assertThat(loser.propose(number, losers, false)).isEqualTo(leaders);
+        }
+        CompletableFuture<byte[]> outbid = CompletableFuture.supplyAsync(() -> leader.propose(4, leaders, true));
+        WithTwoServers.eventually(() -> loser.isBegun(4));
+
+        assertThat(loser.read(4, 1)).isEmpty();
+        assertThat(loser.propose(4, losers, false)).isEqualTo(losers);
+        assertThat(outbid.join()).isEqualTo(losers);
     }
 
     @ParameterizedTest

@@ -65,7 +65,7 @@ public final class Consensus {
     private final long series;
 
     /** A number at which this process owns round 1, and has found no vote. */
-    private long reserved = -1;
+    private volatile long reserved = -1;
 
     private int lossesInARow;
 
@@ -94,8 +94,12 @@ public final class Consensus {
      */
     public List<byte[]> read(long first, int count) {
         List<byte[]> values = new ArrayList<>();
+        long own = reserved;
         for (State state : look(first, count, true)) {
-            byte[] value = settle(first + values.size(), state, null);
+            long number = first + values.size();
+            // It would wait for itself, and knows that round 0 has failed.
+            boolean awaitsOwnVote = number == own && state.round() == 1 && !state.isChosen();
+            byte[] value = awaitsOwnVote ? null : settle(number, state, null);
             if (value == null) {
                 break;
             }
