@@ -114,12 +114,12 @@ final class Connection implements AutoCloseable {
         return retrying(call, briefly());
     }
 
-    /** A request that takes this long has probably gone to a node that died, and is better sent again. */
+    /** No first attempt is given longer. */
     Duration briefly() {
         return ObjectUtils.min(timeout.dividedBy(ATTEMPTS_PER_TIMEOUT), LONGEST_FIRST_ATTEMPT);
     }
 
-    private <R> R retrying(Supplier<CompletableFuture<R>> call, Duration firstAttempt) {
+    <R> R retrying(Supplier<CompletableFuture<R>> call, Duration firstAttempt) {
         Deadline deadline = new Deadline(timeout);
         long allowed = firstAttempt.toNanos();
         while (true) {

@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.ignite.table.RecordView;
 import org.apache.ignite.table.Table;
 import org.apache.ignite.table.Tuple;
@@ -31,6 +32,8 @@ public final class IgniteCells implements Cells {
     private static final int ROWS_PER_REQUEST = 128;
     private static final int BYTES_PER_REQUEST = 1 << 20;
     private static final int REQUESTS_AT_ONCE = 64;
+    private static final Duration PROMPTLY = Duration.ofMillis(500);
+    private static final Duration PER_REQUEST = Duration.ofMillis(75);
     private static final long SLOWEST_COUNTED = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final Connection connection;
@@ -60,14 +63,19 @@ public final class IgniteCells implements Cells {
 
     @Override
     public byte @Nullable [] get(Address address) {
-        Tuple row = connection.retrying(() -> rows.getAsync(null, key(address)));
+        Tuple row = connection.retrying(() -> rows.getAsync(null, key(address)), firstAttempt(1));
         return row == null ? null : row.value(VALUE);
     }
 
     @Override
     public Map<Address, byte[]> getAll(Collection<Address> addresses) {
+        if (addresses.size() == 1) {
+            Address only = addresses.iterator().next();
+            byte[] value = get(only);
+            return value == null ? Map.of() : Map.of(only, value);
+        }
         Map<Address, byte[]> found = new ConcurrentHashMap<>();
-        if (addresses.size() == 1 || addresses.stream().anyMatch(Address::isMutable)) {
+        if (addresses.stream().anyMatch(Address::isMutable)) {
             // A client's batch locks its rows, which would get in a writer's way. A single read takes no lock.
             inWaves(
                     List.copyOf(addresses),
@@ -99,9 +107,20 @@ public final class IgniteCells implements Cells {
                                 .map(address -> row(address, valueOf.apply(address)))
                                 .toList()));
         if (values.keySet().stream().anyMatch(Address::isMutable)) {
-            long mean = writeNanos;
-            writeNanos = mean + (Math.min(System.nanoTime() - start, SLOWEST_COUNTED) - mean) / 8;
+            noteWrite(start);
         }
+    }
+
+    private void noteWrite(long start) {
+        long mean = writeNanos;
+        writeNanos = mean + (Math.min(System.nanoTime() - start, SLOWEST_COUNTED) - mean) / 8;
+    }
+
+    /** A node does not fail a request that it has passed on to one that then died. So what takes this long is sent again. */
+    private Duration firstAttempt(int requests) {
+        return ObjectUtils.min(
+                connection.briefly(),
+                PROMPTLY.plus(patience().multipliedBy(2)).plus(PER_REQUEST.multipliedBy(requests)));
     }
 
     /** Several writes, since a rival may be queueing behind others. */
@@ -112,11 +131,16 @@ public final class IgniteCells implements Cells {
 
     @Override
     public boolean replace(Address address, byte @Nullable [] expected, byte[] value) {
-        return connection.once(
-                () -> expected == null
-                        ? rows.insertAsync(null, row(address, value))
-                        : rows.replaceAsync(null, row(address, expected), row(address, value)),
-                new Deadline(connection.briefly()));
+        long start = System.nanoTime();
+        try {
+            return connection.once(
+                    () -> expected == null
+                            ? rows.insertAsync(null, row(address, value))
+                            : rows.replaceAsync(null, row(address, expected), row(address, value)),
+                    new Deadline(firstAttempt(1)));
+        } finally {
+            noteWrite(start);
+        }
     }
 
     @Override
@@ -152,7 +176,8 @@ public final class IgniteCells implements Cells {
         for (int from = 0; from < requests.size(); from += REQUESTS_AT_ONCE) {
             List<T> wave = requests.subList(from, Math.min(requests.size(), from + REQUESTS_AT_ONCE));
             connection.retrying(
-                    () -> CompletableFuture.allOf(wave.stream().map(send).toArray(CompletableFuture<?>[]::new)));
+                    () -> CompletableFuture.allOf(wave.stream().map(send).toArray(CompletableFuture<?>[]::new)),
+                    firstAttempt(wave.size()));
         }
     }
 

@@ -54,6 +54,8 @@ public final class FailoverCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
+        // Ignite's client leaves a broken connection for Netty to report, with a stack trace.
+        System.setProperty("org.slf4j.simpleLogger.log.io.netty.channel.DefaultChannelPipeline", "error");
         List<Double> waits = new ArrayList<>();
         List<CairnGraph> graphs = new ArrayList<>();
         try (Scratch scratch = Scratch.in(options);

@@ -11,7 +11,6 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +25,9 @@ final class Management {
 
     /** A node that is starting may not know its users yet. */
     private static final int MOST_REFUSALS = 60;
+
+    /** The shortest that Ignite allows. No partition gets a new primary before the old one's lease has run out. */
+    private static final String LEASES = "ignite.replication.leaseExpirationIntervalMillis: 2000\n";
 
     private final NodeAddress address;
     private final Security.@Nullable Login login;
@@ -72,14 +74,20 @@ final class Management {
     /** Says whether it made the cluster, which then asks for the login. */
     boolean found(List<NodeAddress> founders) throws IOException, InterruptedException {
         List<String> names = founders.stream().map(NodeAddress::name).toList();
-        Map<String, Object> order =
-                new HashMap<>(Map.of("clusterName", "cairn", "metaStorageNodes", names, "cmgNodes", names));
+        String configuration = LEASES;
         if (login != null) {
-            order.put(
-                    "clusterConfiguration",
-                    "ignite.security { enabled: true, authentication.providers.default { type: basic, users: "
-                            + json(List.of(Map.of("username", login.user(), "password", login.password()))) + " } }");
+            configuration += "ignite.security { enabled: true, authentication.providers.default { type: basic, users: "
+                    + json(List.of(Map.of("username", login.user(), "password", login.password()))) + " } }";
         }
+        Map<String, Object> order = Map.of(
+                "clusterName",
+                "cairn",
+                "metaStorageNodes",
+                names,
+                "cmgNodes",
+                names,
+                "clusterConfiguration",
+                configuration);
         return send(request("cluster/init")
                         .header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(json(order))))

@@ -78,7 +78,7 @@ final class NodeFiles {
                   }
                   clientConnector { port: %d, listenAddresses: ["%s"] }
                   rest.port: %d
-                  raft.fsync: true
+                  raft { fsync: true, responseTimeoutMillis: 1000, retryDelayMillis: 50 }
                   nodeAttributes.nodeAttributes { %s: "%s" }
                   storage.profiles: [{ name: "default", engine: aipersist, sizeBytes: %d }]
                 }
