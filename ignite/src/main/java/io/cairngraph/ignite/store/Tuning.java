@@ -5,7 +5,8 @@ import java.time.Duration;
 /**
  * Sizes and times. Tests shrink them to make the rare common.
  *
- * @param logSegment how many entries are trimmed together, and the size of the ring in format 1. It is part of the stored format: all processes must agree on it
+ * @param logSegment how many entries are trimmed together, and the size of the ring in format 1. It is part of the stored
+ *     format: all processes must agree on it
  * @param checkpointBytes how much the log may add to the tree before it is folded in
  * @param leastGarbage below which a sweep is not worth reading the whole space
  * @param sweepRun how many addresses a sweep sorts in the heap at a time

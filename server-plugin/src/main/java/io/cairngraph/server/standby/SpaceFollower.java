@@ -122,7 +122,9 @@ final class SpaceFollower {
     }
 
     static String describe(Throwable cause) {
-        return cause.getClass() == IOException.class || cause instanceof PrimaryLink.UnreachableException || cause instanceof PrimaryLink.TemporaryException
+        return cause.getClass() == IOException.class
+                        || cause instanceof PrimaryLink.UnreachableException
+                        || cause instanceof PrimaryLink.TemporaryException
                 ? String.valueOf(cause.getMessage())
                 : cause.toString();
     }
