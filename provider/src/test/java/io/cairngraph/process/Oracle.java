@@ -23,6 +23,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSo
 import org.apache.tinkerpop.gremlin.process.traversal.step.SideEffectCapable;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.LocalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.RepeatStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.filter.SampleGlobalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.filter.WhereTraversalStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.FlatMapStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
@@ -44,6 +45,7 @@ import org.apache.tinkerpop.gremlin.process.traversal.strategy.verification.Stan
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.B_LP_O_S_SE_SL_Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.NL_SL_Traverser;
 import org.apache.tinkerpop.gremlin.process.traversal.traverser.TraverserRequirement;
+import org.apache.tinkerpop.gremlin.process.traversal.traverser.util.TraverserSet;
 import org.apache.tinkerpop.gremlin.process.traversal.util.DefaultTraversalStrategies;
 import org.apache.tinkerpop.gremlin.process.traversal.util.FastNoSuchElementException;
 import org.apache.tinkerpop.gremlin.process.traversal.util.TraversalInterruptedException;
@@ -229,13 +231,13 @@ final class Oracle {
             List<?> all = path.get(Pop.all, select.getScopeKeys().iterator().next());
             write(select, "pop", all.size() > 1 && all.get(0) == null ? Pop.all : Pop.mixed);
         }
+    }
 
-        private static void write(Object owner, String field, Object value) {
-            try {
-                FieldUtils.writeField(owner, field, value, true);
-            } catch (IllegalAccessException e) {
-                throw new IllegalStateException(e);
-            }
+    private static void write(Object owner, String field, Object value) {
+        try {
+            FieldUtils.writeField(owner, field, value, true);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -287,6 +289,16 @@ final class Oracle {
                     hop.getLabels().forEach(ordered::addLabel);
                     traversal.removeStep(i);
                     traversal.addStep(i, ordered);
+                }
+                if (step instanceof SampleGlobalStep) {
+                    // It draws forever if rows have become equal while it held them, and no interrupt reaches it.
+                    write(step, "traverserSet", new TraverserSet<Object>() {
+                        @Override
+                        public Iterator<Traverser.Admin<Object>> iterator() {
+                            weigh(null, 0);
+                            return super.iterator();
+                        }
+                    });
                 }
                 if (step instanceof TreeStep || step instanceof PathStep || step instanceof SideEffectCapable) {
                     // Trees of paths of trees double with each round, and hashing one cannot be interrupted.
