@@ -11,9 +11,8 @@ final class MultiplyBulks implements Rewrite.OfNodes {
     @Override
     public List<Node> replace(Plan plan, int position, Demand after) {
         Node node = plan.nodes().get(position);
-        if (node instanceof Apply apply && apply.traits().isPure() && !after.bulks() && !after.writes()) {
-            boolean keepsOrder = apply.mode() == Apply.Mode.FLAT_MAP || after.allowsMerging();
-            return List.of(new Apply(apply.mode(), apply.children(), keepsOrder));
+        if (node instanceof Apply apply && apply.traits().isPure() && after.allowsMerging()) {
+            return List.of(new Apply(apply.mode(), apply.children(), true));
         }
         return List.of(node);
     }
