@@ -82,6 +82,8 @@ class StepQuirksTest extends WithGraph {
                 "g.V().count().asDate().dateDiff(path().count(local).asDate())",
                 // flatMap() gives the copies of its child's row one by one, and a hop takes each to all its ends.
                 "g.V(0).flatMap(both().barrier()).out().id().fold()",
+                // Among TinkerPop's own steps, a filter whose modulator reads the sack of its object.
+                "g.withSack(1, sum).V().filter(out().fold().order(local).by(sack()))",
                 // A group keeps its last row, also if that is a copy of an earlier one.
                 "g.V(0, 1).both().both().both().group().by('n').by(id())",
                 // An object that a modulator starts on has the labels of its first step.

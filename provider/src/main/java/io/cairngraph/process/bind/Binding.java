@@ -16,10 +16,12 @@ import org.apache.tinkerpop.gremlin.process.traversal.Path;
 import org.apache.tinkerpop.gremlin.process.traversal.Step;
 import org.apache.tinkerpop.gremlin.process.traversal.Traversal;
 import org.apache.tinkerpop.gremlin.process.traversal.TraversalSideEffects;
+import org.apache.tinkerpop.gremlin.process.traversal.step.ByModulating;
 import org.apache.tinkerpop.gremlin.process.traversal.step.Mutating;
 import org.apache.tinkerpop.gremlin.process.traversal.step.branch.UnionStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.CallStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.map.GraphStep;
+import org.apache.tinkerpop.gremlin.process.traversal.step.map.SackStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.InjectStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.sideEffect.SackValueStep;
 import org.apache.tinkerpop.gremlin.process.traversal.step.util.RequirementsStep;
@@ -119,7 +121,19 @@ public final class Binding {
         binding.keepsPaths = false;
         Plan plan = new Binder(binding, Scope.START, false).bind(steps).plan();
         binding.query = new Query(plan, Traits.NONE, true);
-        return binding.opaqueSteps().isEmpty() && plan.traits().perRow().isLocal() ? binding : null;
+        return binding.opaqueSteps().isEmpty()
+                        && plan.traits().perRow().isLocal()
+                        && !Steps.any(steps, Binding::needsHistory)
+                ? binding
+                : null;
+    }
+
+    /** A modulator's object has a sack and a path of its own, which a plan's traits do not show. */
+    private static boolean needsHistory(Step<?, ?> step) {
+        return step instanceof SackStep
+                || step instanceof SackValueStep
+                || Steps.needsPath(step)
+                || (!step.getLabels().isEmpty() && step.getTraversal().getParent() instanceof ByModulating);
     }
 
     public Query query() {
