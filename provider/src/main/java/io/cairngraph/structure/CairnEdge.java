@@ -39,6 +39,11 @@ public final class CairnEdge extends CairnElement implements Edge {
         return key;
     }
 
+    /** Which holds its id also once it is gone. */
+    public byte[] rowAsFound() {
+        return row;
+    }
+
     /** Null if the edge does not exist in this transaction. */
     public byte @Nullable [] rowIn(Transaction transaction) {
         return transaction.edgeRow(key, row, readAt);

@@ -12,6 +12,7 @@ import java.util.EmptyStackException;
 import java.util.List;
 import java.util.Set;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.__;
+import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.junit.jupiter.api.BeforeEach;
@@ -152,6 +153,15 @@ class StepQuirksTest extends WithGraph {
     void aStepThatForgetsTheLoopsLeavesNoneToCount() {
         assertThatThrownBy(() -> Scripts.run(g, "g.V().repeat(repeat(out()).times(1)).until(tree().loops())"))
                 .isInstanceOf(EmptyStackException.class);
+    }
+
+    @Test
+    void aDroppedEdgeKeepsItsId() {
+        Edge edge = g.E().next();
+        edge.remove();
+        assertThat(g.inject(edge).elementMap().next()).containsEntry(T.id, edge.id());
+        graph.tx().commit();
+        assertThat(g.inject(edge).elementMap().next()).containsEntry(T.id, edge.id());
     }
 
     @Test

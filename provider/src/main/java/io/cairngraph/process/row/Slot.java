@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Slot {
     public static final int BYTES = 64;
 
+    /** As {@link #readAt}, the number of no commit. */
+    private static final long OUTDATED = Long.MIN_VALUE;
+
     public enum Kind {
         VERTEX,
         EDGE,
@@ -155,8 +158,8 @@ public final class Slot {
                     key.type(),
                     key.rank(),
                     key.target(),
-                    found == null ? Bytes.EMPTY : found,
-                    Transaction.UNCOMMITTED);
+                    found == null ? edge.rowAsFound() : found,
+                    found == null ? OUTDATED : Transaction.UNCOMMITTED);
         }
     }
 
