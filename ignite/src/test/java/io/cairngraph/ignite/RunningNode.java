@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** A node that {@code cairn cluster} runs in a folder. Its process id is read each time, since it may start again. */
 record RunningNode(Path folder) {
@@ -58,7 +59,11 @@ record RunningNode(Path folder) {
 
     /** Since it last started. */
     boolean hasLogged(String part) {
-        return read(folder.resolve("ignite-0.log")).contains(part);
+        return timesLogged(part) > 0;
+    }
+
+    int timesLogged(String part) {
+        return StringUtils.countMatches(read(folder.resolve("ignite-0.log")), part);
     }
 
     private static String read(Path file) {

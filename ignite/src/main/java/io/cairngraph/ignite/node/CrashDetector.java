@@ -132,7 +132,7 @@ final class CrashDetector {
         return (String) call(member, "alias");
     }
 
-    private static <T extends AccessibleObject> T opened(T member) {
+    static <T extends AccessibleObject> T opened(T member) {
         member.setAccessible(true);
         return member;
     }

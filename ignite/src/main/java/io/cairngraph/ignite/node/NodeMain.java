@@ -1,6 +1,6 @@
 package io.cairngraph.ignite.node;
 
-import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -12,15 +12,15 @@ import java.util.logging.Logger;
 public final class NodeMain {
     private NodeMain() {}
 
-    /** Takes the arguments of Ignite's own runner, the last of them {@code --work-dir=}. */
+    /** Takes the arguments of Ignite's own runner. */
     public static void main(String[] arguments) throws ReflectiveOperationException {
-        forgetLowWatermark(Path.of(arguments[arguments.length - 1].split("=", 2)[1], "vault"));
         Object server = Class.forName("org.apache.ignite.internal.app.IgniteRunner")
                 .getMethod("start", String[].class)
                 .invoke(null, (Object) arguments);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(server)));
         try {
             ((Future<?>) CrashDetector.call(server, "waitForInitAsync")).get();
+            keepCatalog(CrashDetector.call(server, "igniteImpl"));
         } catch (Exception e) {
             log().log(Level.SEVERE, "The node cannot start", e);
             Runtime.getRuntime().halt(1);
@@ -31,20 +31,17 @@ public final class NodeMain {
     }
 
     /**
-     * A node looks up the catalog as of its own low watermark when it starts. The others compact the catalog by theirs, without
-     * asking a node that is away, which could then never start again. One that has no watermark, like a new one, starts from the
-     * earliest catalog that there is, and gets a watermark within minutes.
+     * A node that starts looks up the catalog as of its own low watermark, and as of each rebalance that is pending. Ignite compacts
+     * the catalog with no regard for a node that is away, or for a rebalance that waits for one, and such a start then fails for
+     * good. Cairn makes only a few versions, so there is nothing to gain. There is no setting, but no compaction begins while one
+     * seems to be running.
      */
-    private static void forgetLowWatermark(Path vault) throws ReflectiveOperationException {
-        Object key = Class.forName("org.apache.ignite.internal.lowwatermark.LowWatermarkImpl")
-                .getField("LOW_WATERMARK_VAULT_KEY")
-                .get(null);
-        Object service = Class.forName("org.apache.ignite.internal.vault.persistence.PersistentVaultService")
-                .getConstructor(Path.class)
-                .newInstance(vault);
-        CrashDetector.call(service, "start");
-        service.getClass().getMethod("remove", key.getClass()).invoke(service, key);
-        CrashDetector.call(service, "close");
+    private static void keepCatalog(Object ignite) throws ReflectiveOperationException {
+        Object runner = CrashDetector.call(ignite, "catalogCompactionRunner");
+        synchronized (runner) {
+            CrashDetector.opened(runner.getClass().getDeclaredField("lastRunFuture"))
+                    .set(runner, new CompletableFuture<>());
+        }
     }
 
     private static void shutDown(Object server) {
