@@ -41,6 +41,8 @@ class StepQuirksTest extends WithGraph {
                 // Rows of a child differ by their paths, although the parent's own is never read.
                 "g.V().groupCount().by(until(loops().is(3)).repeat(both()).id().fold()).path()",
                 "g.V().order().by(T.id).map(both().both().order().by('n').id().fold()).fold().path()",
+                // Rows merge once their sack has become null.
+                "g.withSack(1).V().sack(assign).by(choose(has('n', 0), constant(null), id())).both().order().by('n').project('v', 's').by(id).by(sack())",
                 // A fold from a seed takes a row once, whatever its bulk.
                 "g.V().both().values('n').barrier().fold(10, sum)",
                 "g.V().local(both().both().barrier().values('n').fold(0, minus))",
@@ -162,6 +164,13 @@ class StepQuirksTest extends WithGraph {
         assertThat(g.inject(edge).elementMap().next()).containsEntry(T.id, edge.id());
         graph.tx().commit();
         assertThat(g.inject(edge).elementMap().next()).containsEntry(T.id, edge.id());
+    }
+
+    @Test
+    void aNullInAPathEqualsNoOtherObject() {
+        String script = "g.inject(null, '').constant(1).barrier().path()";
+        assertThat(Scripts.run(g, script) + " " + Scripts.run(Oracle.asWritten(graph), script))
+                .isEqualTo("[path[null, 1], path[, 1]] [path[null, 1], path[null, 1]]");
     }
 
     @Test

@@ -47,7 +47,7 @@ public final class RowBuffer {
             return;
         }
         Transfer.Row row = new Transfer.Row(transfer);
-        Transfer.Row equal = merges ? equalRows.putIfAbsent(row, row) : null;
+        Transfer.Row equal = merges && !row.hasSack() ? equalRows.putIfAbsent(row, row) : null;
         if (equal != null) {
             equal.bulk = Bulk.add(equal.bulk, row.bulk, maxBulk);
         } else {

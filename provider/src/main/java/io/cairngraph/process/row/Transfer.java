@@ -21,9 +21,14 @@ public final class Transfer {
                 cells[i] = switch (slot.kind) {
                     case VERTEX -> slot.vertex;
                     case EDGE -> new KeptEdge(slot.copy(), transfer.tellsEndsApart ? slot.origin : -1);
-                    case VALUE -> i == transfer.lateSack && slot.value != null ? new KeptSack(slot.value) : slot.value;
+                    case VALUE -> i == transfer.sack && slot.value != null ? new KeptSack(slot.value) : slot.value;
                 };
             }
+        }
+
+        /** Whether it is equal to no other row. */
+        boolean hasSack() {
+            return cells[cells.length - 1] instanceof KeptSack;
         }
 
         /** A rough size, with what it refers to. */
@@ -78,13 +83,13 @@ public final class Transfer {
     public final Bulk fromBulk;
     public final Bulk toBulk = new Bulk();
 
-    /** False if all rows have a sack, since TinkerPop never merges those. */
+    /** False if the rows started with a sack that nothing reads any more. TinkerPop never merges rows that have one. */
     public final boolean mayMerge;
 
     private final boolean tellsEndsApart;
 
-    /** The position of a sack that only some rows may have, or -1. */
-    private final int lateSack;
+    /** The position of the sack, which some rows may lack, or -1. */
+    private final int sack;
 
     /** For every slot that belongs to a row. It must be made before the operator, since it may append one. */
     public Transfer(Layout layout) {
@@ -108,8 +113,8 @@ public final class Transfer {
             to[i] = new Slot(from[i].kind);
         }
         this.fromBulk = layout.bulk;
-        this.mayMerge = layout.run.initialSack == null || layout.run.initialSack.value == null;
-        this.lateSack = mayMerge && layout.sack != null ? from.length - 1 : -1;
+        this.mayMerge = layout.sack != null || layout.run.initialSack == null || layout.run.initialSack.value == null;
+        this.sack = layout.sack != null ? from.length - 1 : -1;
         this.tellsEndsApart = layout.run.history == Layout.History.WHOLE;
     }
 
