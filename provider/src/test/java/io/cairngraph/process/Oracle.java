@@ -114,6 +114,7 @@ final class Oracle {
      *       not merge.
      *   <li>One whose empty set of tags has been asked for is not equal to one that has no set yet, nor is one that has
      *       left a loop, and keeps its name, equal to one that has not been in it.
+     *   <li>A null in a path equals any object with the same hash code, so that different traversers merge.
      *   <li>{@code select(mixed, label)} ends the stream where the first of several objects is null.
      *   <li>An infix {@code and()} or {@code or()} loses one of two steps that have the same hash code.
      *   <li>{@code group('x')} may keep the very traversers that it passes on, whose bulks later steps use up.
@@ -173,10 +174,7 @@ final class Oracle {
                         }
                     });
                 } else if (step instanceof GraphStep || step instanceof InjectStep) {
-                    traversal.addStep(
-                            i + 1,
-                            new LambdaSideEffectStep<>(
-                                    traversal, traverser -> traverser.asAdmin().getTags()));
+                    traversal.addStep(i + 1, new LambdaSideEffectStep<>(traversal, Mending::tag));
                 } else if (step instanceof MatchStep && !(traversal.getParent() instanceof MatchStep)) {
                     traversal.addStep(i + 1, new LambdaSideEffectStep<>(traversal, Mending::forgetClauses));
                 } else if (step instanceof GroupSideEffectStep) {
@@ -193,6 +191,14 @@ final class Oracle {
                     traversal.addStep(
                             i, new LambdaSideEffectStep<>(traversal, traverser -> choosePop(select, traverser.path())));
                 }
+            }
+        }
+
+        /** Each gets a set of tags, which tells a path that starts with null from any other. */
+        private static void tag(Traverser<?> traverser) {
+            Set<String> tags = traverser.asAdmin().getTags();
+            if (traverser.get() == null && !traverser.path().isEmpty()) {
+                tags.add("null");
             }
         }
 

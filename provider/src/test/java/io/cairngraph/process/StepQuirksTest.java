@@ -197,6 +197,7 @@ class StepQuirksTest extends WithGraph {
             g.union(V(0).repeat(identity()).times(2), V(0)).order().out().id()        | [1, 1, 2, 2]   | [1, 2, 1, 2]
             g.V(0).map(group('x').by(T.id).by(order().id().fold())).cap('x')            | [{0=[0]}]      | [{0=[]}]
             g.V(0).as('a').where(hasNot('none').out().out().as('a')).id()                | [0]            | []
+            g.inject(null, 0).constant(1).barrier().path() | [path[null, 1], path[0, 1]] | [path[null, 1], path[null, 1]]
             g.inject(null, 1).as('b').select(mixed, 'b')                              | [[null, null], 1] | []
             """)
     void doesNotCopyAFault(String script, String planned, String written) {
