@@ -80,6 +80,10 @@ public abstract class BaseGraph implements Graph {
         return transactions.currentOfThisThread();
     }
 
+    final <R> R within(Transaction transaction, Supplier<R> work) {
+        return transactions.within(transaction, work);
+    }
+
     final Access access() {
         return transactions.access();
     }

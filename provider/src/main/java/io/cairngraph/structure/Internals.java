@@ -33,6 +33,11 @@ public final class Internals {
         return graph.currentOfThisThread();
     }
 
+    /** For a worker: the elements that some work reads by TinkerPop's API are read in its query's transaction. */
+    public <R> R within(Transaction transaction, Supplier<R> work) {
+        return graph.within(transaction, work);
+    }
+
     /** What the calling thread may see and do. Asking opens no transaction. */
     public Access access() {
         return graph.access();

@@ -126,6 +126,21 @@ final class ThreadBoundTransactions extends Transactions {
     }
 
     @Override
+    <R> R within(Transaction transaction, Supplier<R> work) {
+        State state = local.get();
+        Transaction own = state.open;
+        Access ownAccess = state.access;
+        state.open = transaction;
+        state.access = transaction.access();
+        try {
+            return work.get();
+        } finally {
+            state.access = ownAccess;
+            state.open = own;
+        }
+    }
+
+    @Override
     public void adoptNewIndexes() {
         State state = local.get();
         Transaction older = state.open;

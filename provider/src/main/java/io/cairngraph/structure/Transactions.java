@@ -25,6 +25,11 @@ public abstract class Transactions extends AbstractTransaction {
         return this::current;
     }
 
+    /** Does work with a transaction as the calling thread's own, and leaves it open. */
+    <R> R within(Transaction transaction, Supplier<R> work) {
+        return work.get();
+    }
+
     abstract Access access();
 
     abstract List<Consumer<Status>> listeners();

@@ -177,6 +177,17 @@ class FilteredHopsTest {
     }
 
     @Test
+    void workersReadEdgesThatAreObjectsInTheQuerysOwnTransaction() {
+        Function<GraphTraversalSource, Traversal<?, ?>> sum =
+                s -> s.V().outE().unfold().values("n").sum();
+        g.E().property("n", 1).iterate();
+        assertSame(g, sum);
+        graph.tx().rollback();
+        graph.tx().restrict(new TestAccess(Set.of(), Set.of("n")));
+        assertThat(sum.apply(g.with("cairn.grain", 1)).toList()).isEmpty();
+    }
+
+    @Test
     void expiredVerticesPassNoTest() {
         graph.tx().rollback();
         graph.schema().vertexLabel("robot").setTtl(Ttl.afterLastWrite(Duration.ofDays(1)));

@@ -43,6 +43,9 @@ class StepQuirksTest extends WithGraph {
                 "g.V().order().by(T.id).map(both().both().order().by('n').id().fold()).fold().path()",
                 // Rows merge once their sack has become null.
                 "g.withSack(1).V().sack(assign).by(choose(has('n', 0), constant(null), id())).both().order().by('n').project('v', 's').by(id).by(sack())",
+                // A simple path does not take the edge at which it started.
+
+                "g.E().where(outV().hasId(0)).inV().local(repeat(bothE().otherV().simplePath()).emit(hasId(0)).limit(1)).path()",
                 // A fold from a seed takes a row once, whatever its bulk.
                 "g.V().both().values('n').barrier().fold(10, sum)",
                 "g.V().local(both().both().barrier().values('n').fold(0, minus))",
@@ -171,6 +174,13 @@ class StepQuirksTest extends WithGraph {
         String script = "g.inject(null, '').constant(1).barrier().path()";
         assertThat(Scripts.run(g, script) + " " + Scripts.run(Oracle.asWritten(graph), script))
                 .isEqualTo("[path[null, 1], path[, 1]] [path[null, 1], path[null, 1]]");
+    }
+
+    @Test
+    void aNullTakesALabel() {
+        String script = "g.V(0).as('a').sack().sack(assign).as('c').count()";
+        assertThat(Scripts.run(g, script)).isEqualTo(List.of(1L));
+        assertThatThrownBy(() -> Scripts.run(Oracle.asWritten(graph), script)).isInstanceOf(NullPointerException.class);
     }
 
     @Test

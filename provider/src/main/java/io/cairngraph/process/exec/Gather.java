@@ -58,8 +58,10 @@ public abstract class Gather<S> extends Stage {
         IntFunction<Copy> pipelines = workers.each(others);
         workers.run(parts, 1, (worker, part, end) -> {
             Copy copy = pipelines.apply(worker);
-            copy.source.read(own, slice(ranges, total * part / parts, total * end / parts));
-            states.set(part, ((Gather<S>) copy.end).gatherOwn());
+            states.set(part, run.internals.within(run.transaction, () -> {
+                copy.source.read(own, slice(ranges, total * part / parts, total * end / parts));
+                return ((Gather<S>) copy.end).gatherOwn();
+            }));
         });
         states.stream().skip(1).forEach(part -> merge(states.get(0), part));
         return states.get(0);

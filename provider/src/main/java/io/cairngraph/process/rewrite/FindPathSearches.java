@@ -2,9 +2,11 @@ package io.cairngraph.process.rewrite;
 
 import io.cairngraph.process.logical.Criterion;
 import io.cairngraph.process.logical.Demand;
+import io.cairngraph.process.logical.Expr;
 import io.cairngraph.process.logical.Node;
 import io.cairngraph.process.logical.PathSearch;
 import io.cairngraph.process.logical.Plan;
+import io.cairngraph.process.logical.Query;
 import io.cairngraph.process.logical.Repeat;
 import io.cairngraph.process.logical.Trait;
 import io.cairngraph.process.logical.Traits;
@@ -24,13 +26,51 @@ final class FindPathSearches implements Rewrite {
     private record Round(PathSearch.Move move, boolean simple, boolean distinct) {}
 
     @Override
+    public Query apply(Query query) {
+        boolean[] looseEdges = {false};
+        query.plan().transform(query.demand(), (plan, after) -> {
+            looseEdges[0] |= leavesLooseEdge(plan, after);
+            return plan;
+        });
+        return query.with(query.plan().transform(query.demand(), (plan, after) -> apply(plan, after, looseEdges[0])));
+    }
+
+    /** Whether a path may get an edge without both of its ends. A search avoids only a path's vertices, and could take it again. */
+    private static boolean leavesLooseEdge(Plan plan, Demand after) {
+        List<Demand> demands = plan.demands(after);
+        Node.Expand open = null;
+        for (int i = 0; i < plan.size(); i++) {
+            Node node = plan.nodes().get(i);
+            if (!node.moves()) {
+                continue;
+            }
+            Expr value = node instanceof Node.Project project ? project.value() : null;
+            boolean isLoose = open != null
+                    ? !open.leadsOn(value)
+                    : value instanceof Expr.End
+                            || (node instanceof Node.Scan scan && scan.edges())
+                            || (node instanceof Node.Unnest unnest && unnest.kind() == Node.Unnest.Kind.ENDS);
+            if (isLoose && demands.get(i + 1).reads().has(Trait.PATH)) {
+                return true;
+            }
+            open = node instanceof Node.Expand hop && hop.edges() ? hop : null;
+        }
+        return open != null && after.reads().has(Trait.PATH);
+    }
+
+    @Override
     public Plan apply(Plan plan, Demand after) {
+        return apply(plan, after, true);
+    }
+
+    private static Plan apply(Plan plan, Demand after, boolean looseEdges) {
         Plan changed = plan;
         for (int i = plan.size() - 1; i >= 0; i--) {
             Round round = changed.at(i) instanceof Repeat loop && isPlain(loop) && !changed.writesBefore(i)
                     ? roundOf(loop.body())
                     : null;
-            if (round != null) {
+            if (round != null
+                    && !(looseEdges && round.simple && round.move.hop().edges())) {
                 changed = rewrite(changed, i, round, after);
             }
         }
