@@ -46,6 +46,8 @@ class StepQuirksTest extends WithGraph {
                 // A simple path does not take the edge at which it started.
 
                 "g.E().where(outV().hasId(0)).inV().local(repeat(bothE().otherV().simplePath()).emit(hasId(0)).limit(1)).path()",
+                // A group's value is the first that its child gives, and not any.
+                "g.V().group().by(id).by(out().hasId(3, 2, 1, 0).id())",
                 // A fold from a seed takes a row once, whatever its bulk.
                 "g.V().both().values('n').barrier().fold(10, sum)",
                 "g.V().local(both().both().barrier().values('n').fold(0, minus))",

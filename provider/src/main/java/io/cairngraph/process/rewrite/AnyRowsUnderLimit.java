@@ -13,7 +13,10 @@ final class AnyRowsUnderLimit implements Rewrite.OfNodes {
     @Override
     public List<Node> replace(Plan plan, int position, Demand after) {
         Node node = plan.nodes().get(position);
+        // The value of a group that nothing reduces is its child's first row, with a limit that the user did not write.
+        boolean mayBeImplied = position == plan.size() - 1 && after.all() && after.order() == Demand.Order.EXACT;
         if (node instanceof Node.Limit limit
+                && !(mayBeImplied && limit.high() == 1)
                 && !limit.perRound()
                 && !limit.polls()
                 && plan.nodes().subList(0, position).stream().noneMatch(Node.Sort.class::isInstance)) {
