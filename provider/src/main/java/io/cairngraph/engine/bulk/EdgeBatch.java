@@ -39,13 +39,17 @@ public final class EdgeBatch implements AutoCloseable {
         return found;
     }
 
-    /** False, and nothing is added, if the edge is bad or an end is negative: see {@link #resumeAt}. */
+    /** False, and nothing is added, if the edge is bad, its label is new or an end is negative: see {@link #resumeAt}. */
     public boolean tryAdd(int position, @Nullable String labelName, int source, int target, List<Value> values) {
         if (source < 0 || target < 0) {
             return false;
         }
         if (writer == null) {
             writer = load.borrowWriter();
+        }
+        // A vertex gives its edges in the order in which their labels were made, which must not depend on the threads.
+        if (!writer.isKnown(labelName)) {
+            return false;
         }
         try {
             Label label = writer.label(labelName);

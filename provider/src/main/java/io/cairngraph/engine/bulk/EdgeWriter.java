@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an edge's values into its row, and writes it. For one thread at a time. */
 record EdgeWriter(LoadContext context, ElementWrites writes) {
+    boolean isKnown(@Nullable String label) {
+        return context.catalog.label(ElementKind.EDGE, label != null ? label : context.defaultLabel(ElementKind.EDGE))
+                != null;
+    }
+
     Label label(@Nullable String name) {
         return context.label(ElementKind.EDGE, name);
     }
